@@ -1,0 +1,1 @@
+"""The languages that mlir-ls reads, as data."""

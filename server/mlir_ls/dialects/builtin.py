@@ -1,0 +1,29 @@
+"""The builtin dialect. It is always loaded, so it also brings in the shared directives and interfaces."""
+
+from __future__ import annotations
+
+from ..api import Op, Problems, invariant, summaries
+from .shared import control_flow, functions, index_lists, switches
+
+__all__ = ["control_flow", "functions", "index_lists", "switches"]
+
+summaries(
+    "builtin",
+    {
+        "module": "Holds other ops, as a symbol table whose order does not matter.",
+        "unrealized_conversion_cast": "Stands for a conversion of types that a later pass is to resolve.",
+    },
+)
+
+
+@invariant("builtin.module")
+def has_only_dialect_attributes(op: Op) -> Problems:
+    for name in op.attributes:
+        if "." not in name and name not in ("sym_name", "sym_visibility"):
+            yield op.error(f"can only contain attributes with dialect-prefixed names, found: '{name}'")
+
+
+@invariant("builtin.unrealized_conversion_cast")
+def has_a_result(op: Op) -> Problems:
+    if not op.result_types:
+        yield op.error("expected at least one result for cast operation")

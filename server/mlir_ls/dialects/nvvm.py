@@ -1,0 +1,5 @@
+"""The nvvm dialect."""
+
+from ..api import accept_unknown_ops
+
+accept_unknown_ops("nvvm")

@@ -1,0 +1,48 @@
+"""Loops that carry values from one pass to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...api import Argument, Op, OpParser, Problems, Type
+from .control_flow import verify_edge
+
+
+def parse_carried_values(op: OpParser, inits: str, mismatch: str) -> list[Argument]:
+    """`iter_args(%a = %x) -> (f32)`, if it is there."""
+    if not op.accept("iter_args"):
+        return []
+    arguments, uses = op.assignments()
+    types = op.arrow_types()
+    if len(types) != len(arguments):
+        op.fail(mismatch, op.shape.name_span)
+    for argument, type in zip(arguments, types):
+        argument.type = type
+    op.set_operands(inits, uses, types)
+    op.results(types)
+    return arguments
+
+
+def verify_carried_values(op: Op, inits: Sequence[Type], counters: int = 1) -> Problems:
+    """The inits, the body's arguments after its counters, the yielded values and the results all agree."""
+    body, results = op.region(), op.result_types
+    arguments, terminator = body.argument_types[counters:], body.terminator
+    yielded = terminator.operand_types if terminator else []
+    if len(inits) != len(arguments):
+        yield op.error(f"different number of inits and region iter_args: {len(inits)} != {len(arguments)}")
+    if yielded and len(yielded) != len(arguments):
+        yield op.error(f"different number of region iter_args and yielded values: {len(arguments)} != {len(yielded)}")
+    if len(results) != len(arguments):
+        yield op.error(f"different number of loop results and region iter_args: {len(results)} != {len(arguments)}")
+    for n, (init, argument) in enumerate(zip(inits, arguments)):
+        if init != argument:
+            yield op.error(f"{n}-th init and {n}-th region iter_arg have different type: '{init}' != '{argument}'")
+        if yielded and argument != yielded[n]:
+            message = f"{n}-th region iter_arg and {n}-th yielded value have different type"
+            yield op.error(f"{message}: '{argument}' != '{yielded[n]}'")
+    for n, (result, argument) in enumerate(zip(results, arguments)):
+        if result != argument:
+            message = f"{n}-th region iter_arg and {n}-th loop result have different type"
+            yield op.error(f"{message}: '{argument}' != '{result}'")
+    if terminator:
+        yield from verify_edge(op, terminator, yielded, 0, arguments)

@@ -1,0 +1,76 @@
+"""Rules on shaped values that memrefs and tensors share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ...api import (
+    DYNAMIC,
+    ArrayAttr,
+    Op,
+    Problems,
+    RankedType,
+    Type,
+    Undecided,
+    integers_of,
+    invariant,
+    is_foreign,
+    quoted,
+)
+
+
+def verify_dynamic_sizes(op: Op, type: RankedType, group: str) -> Problems:
+    count = len(op.types(group))
+    if count != type.dynamic_count:
+        yield op.error(f"incorrect number of dynamic sizes, has {count}, expected {type.dynamic_count}")
+
+
+def reassociation(op: Op) -> list[tuple[int, ...]]:
+    return [integers_of(group) for group in op.attribute("reassociation", ArrayAttr).elements]
+
+
+def verify_output_shape(op: Op, result: RankedType, noun: str) -> Problems:
+    """`noun` is the dialect's word for the entries of `output_shape`."""
+    constants, value_count = op.integers("static_output_shape"), len(op.types("output_shape"))
+    if len(constants) != result.rank:
+        message = f"expected number of static shape {noun} to be equal to the output rank ({result.rank})"
+        yield op.error(f"{message} but found {len(constants)} inputs instead")
+    if constants.count(DYNAMIC) != value_count:
+        message = "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has"
+        yield op.error(f"{message} {constants.count(DYNAMIC)} dynamic dims while output_shape has {value_count} values")
+
+
+def verify_reshape_rank(op: Op, noun: str) -> Problems:
+    """The `shape` operand has an entry for each dimension of the result."""
+    result, length = op.result_types[0], op.type_as("shape", RankedType).shape[0]
+    if isinstance(result, RankedType) and length == DYNAMIC:
+        yield op.error(f"cannot use shape operand with dynamic length to reshape to statically-ranked {noun} type")
+    if isinstance(result, RankedType) and length != result.rank:
+        yield op.error(f"length of shape operand differs from the result's {noun} rank")
+
+
+def cast_rule(*op_names: str) -> Callable[[Callable[[Type, Type], bool]], Callable[[Type, Type], bool]]:
+    """`(source, target) -> bool` says whether these cast ops can turn the one type into the other."""
+
+    def register(is_castable: Callable[[Type, Type], bool]) -> Callable[[Type, Type], bool]:
+        @invariant(*op_names)
+        def check(op: Op) -> Problems:
+            inputs, result = op.operand_types, op.result_types[0]
+            if is_foreign(inputs[0]) or is_foreign(result):
+                raise Undecided
+            if not is_castable(inputs[0], result):
+                plural = "s" * (len(inputs) > 1)
+                yield op.error(
+                    f"operand type{plural} {quoted(inputs)} and result type '{result}' are cast incompatible"
+                )
+
+        return is_castable
+
+    return register
+
+
+def verify_inferred(op: Op, inferred: Sequence[Type]) -> Problems:
+    """For an op whose result types follow from the rest of it."""
+    if op.result_types != list(inferred):
+        message = f"inferred type(s) {quoted(inferred)} are incompatible with return type(s) of operation"
+        yield op.error(f"{message} {quoted(op.result_types)}")

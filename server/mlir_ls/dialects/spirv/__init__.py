@@ -1,0 +1,5 @@
+"""The spirv dialect."""
+
+from ...api import accept_unknown_ops
+
+accept_unknown_ops("spirv")

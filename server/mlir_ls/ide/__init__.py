@@ -1,0 +1,1 @@
+"""Editor features: a file for each, with plain data in and out."""

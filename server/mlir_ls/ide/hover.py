@@ -1,0 +1,148 @@
+"""Hover: what the thing under the cursor is, in Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..ir.attributes import TypeAttr
+from ..ir.base import UNKNOWN, Type, joined
+from ..ods import hooks
+from ..ods.definitions import Part
+from ..syntax.shapes import Identifier, Role
+from ..syntax.tree import AliasNode, BlockNode, OpNode
+from ..text.positions import Position, Range
+from ..workspace.document import Document
+from .cursor import Entity, Occurrence, entity_of, occurrence_at
+from .op_syntax import op_syntax
+
+_LONGEST_CODE = 2000
+_ARITIES = {"": "", "?": " (optional)", "*": " (any number)", "**": " (lists)"}
+
+
+class Hover(NamedTuple):
+    markdown: str
+    range: Range
+
+
+def hover(document: Document, position: Position) -> Hover | None:
+    found = occurrence_at(document, position)
+    paragraphs = list(_describe(found)) if found else []
+    return Hover("\n\n".join(paragraphs), found.part.range_of(found.place)) if found and paragraphs else None
+
+
+def _describe(found: Occurrence) -> Iterator[str]:
+    node, mark = found.node, found.mark
+    if mark.role is Role.OP_NAME and isinstance(node, OpNode):
+        yield from _op(node)
+    elif mark.role is Role.IDENTIFIER:
+        yield _identifier(mark.subject)
+    elif entity := entity_of(node, mark):
+        describe = {"%": _value, "^": _block, "@": _symbol}.get(entity.name[0], _alias)
+        yield from describe(entity, found)
+
+
+def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
+    definer, name = entity
+    use = found.mark.subject if found.mark.role is Role.VALUE_USE else None
+    index = definer.names.index(name)
+    if isinstance(definer, BlockNode):
+        number = index - (not definer.is_entry)
+        types: tuple[Type, ...] = (definer.shape.arguments[number].type,)
+        owner = f"block {_code(definer.label)}" if definer.label else _code(definer.region.owner.shape.name or "an op")
+        origin = f"Argument {number} of {owner}"
+    else:
+        assert isinstance(definer, OpNode)
+        types = definer.types_of(name)
+        number = sum(map(len, definer.shape.defines[:index])) + (use.number if use else 0)
+        is_single = sum(map(len, definer.shape.defines)) == 1 or (use is None and len(types) > 1)
+        origin = f"Result{'' if is_single else f' {number}'} of {_code(definer.shape.name or 'an op')}"
+    if use and len(types) > 1:
+        name, types = f"{name}#{use.number}", types[use.number : use.number + 1]
+    if use and all(type is UNKNOWN for type in types):
+        types = (use.type,)
+    yield _block_of_code(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
+    yield f"{origin}, on line {found.part.range_of(entity.place).start.line + 1}."
+
+
+def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
+    block = entity.definer
+    assert isinstance(block, BlockNode)
+    arguments = joined(f"{name}: {each.type}" for name, each in zip(block.names[1:], block.shape.arguments))
+    yield _block_of_code(f"{entity.name}({arguments})" if arguments else entity.name)
+    branches = found.part.tree.pages.mentioning({entity.name}, *block.region.extent)
+    sources = sorted(
+        {node.block for node in branches if node is not block and node.block.region is block.region},
+        key=lambda source: source.position,
+    )
+    reached = f" Reached from {joined(_code(each.label) if each.label else 'the entry' for each in sources[:20])}."
+    yield f"A block of {_code(block.region.owner.shape.name or 'an op')}.{reached if sources else ''}"
+
+
+def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
+    assert isinstance(entity.definer, OpNode)
+    shape = entity.definer.shape
+    type = next((value for value in shape.attributes.values() if isinstance(value, TypeAttr)), None)
+    yield _block_of_code(f"{shape.name} {entity.name}" + (f" : {type}" if type else ""))
+    yield f"A symbol, defined on line {found.part.range_of(entity.place).start.line + 1}."
+
+
+def _alias(entity: Entity, _: Occurrence) -> Iterator[str]:
+    assert isinstance(entity.definer, AliasNode)
+    value = entity.definer.shape.value
+    yield _block_of_code(f"{entity.name} = {value}" if value else entity.name)
+
+
+def _identifier(identifier: Identifier) -> str:
+    kind, letter = ("Symbol", "s") if identifier.is_symbol else ("Dimension", "d")
+    canonical = f"{letter}{identifier.position}"
+    printed = "" if canonical == identifier.name else f", printed as {_code(canonical)}"
+    return f"{_block_of_code(identifier.name)}\n\n{kind} {identifier.position}{printed}."
+
+
+def _op(node: OpNode) -> Iterator[str]:
+    definition = node.shape.definition
+    if not node.shape.name:
+        return
+    yield f"**{_code(node.shape.name)}**"
+    if definition is None:
+        yield "This op has no definition here."
+        return
+    if summary := hooks.summaries.get(definition.name):
+        yield summary
+    if syntax := op_syntax(definition):
+        yield _block_of_code(syntax)
+    for title, parts in (
+        ("Operands", definition.operands),
+        ("Results", definition.results),
+        ("Attributes", list(definition.attributes.values())),
+    ):
+        if parts:
+            yield "\n".join([f"{title}:", *map(_part, parts)])
+
+
+def _part(part: Part) -> str:
+    enum = part.constraint.enum
+    label = f"one of {joined(enum.cases)}" if enum else part.constraint.label.removeprefix("variadic of ")
+    escaped = re.sub(r"[\\`*_<>\[\]&]", r"\\\g<0>", label)
+    return f"- {_code(part.name)}{_ARITIES[part.arity]}: {escaped}"
+
+
+def _code(text: str) -> str:
+    """Users' text stays text: the fence is longer than any run of backticks in it."""
+    fence = _fence(text, 1)
+    padding = " " * (len(fence) > 1)
+    return f"{fence}{padding}{' '.join(_cut(text).splitlines())}{padding}{fence}"
+
+
+def _block_of_code(text: str) -> str:
+    return f"{_fence(text, 3)}mlir\n{_cut(text)}\n{_fence(text, 3)}"
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text[:_LONGEST_CODE]))])
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_CODE else text[:_LONGEST_CODE] + "…"

@@ -1,0 +1,54 @@
+"""Go to definition, and find references."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..syntax.problems import Place
+from ..syntax.shapes import Mark, Role
+from ..syntax.tree import Node
+from ..text.positions import Position, Range
+from ..workspace.document import Document
+from .cursor import Entity, Occurrence, entity_of, occurrence_at
+
+
+def definition(document: Document, position: Position) -> Range | None:
+    found = occurrence_at(document, position)
+    place = _definition(found) if found else None
+    return found.part.range_of(place) if found and place else None
+
+
+def references(document: Document, position: Position, include_definition: bool) -> list[Range]:
+    found = occurrence_at(document, position)
+    home = _definition(found) if found else None
+    if found is None or home is None:
+        return []
+    return sorted({found.part.range_of(place) for place in _mentions(found) if include_definition or place != home})
+
+
+def _definition(found: Occurrence) -> Place | None:
+    if found.mark.role is Role.IDENTIFIER:
+        return Place(found.node, found.mark.subject.declaration)
+    entity = entity_of(found.node, found.mark)
+    return entity.place if entity else None
+
+
+def _mentions(found: Occurrence) -> Iterator[Place]:
+    if found.mark.role is Role.IDENTIFIER:
+        marks = found.node.shape.marks
+        yield from (Place(found.node, mark.span) for mark in marks if mark.subject == found.mark.subject)
+        return
+    entity = entity_of(found.node, found.mark)
+    assert entity
+    region = entity.definer.block.region
+    extent = region.extent if entity.name[0] in "%^" else (0, None)
+    for node in found.part.tree.pages.mentioning({entity.name}, *extent):
+        for mark in node.shape.marks:
+            if _may_name(node, mark, entity) and entity_of(node, mark) == entity:
+                yield Place(node, mark.span)
+
+
+def _may_name(node: Node, mark: Mark, entity: Entity) -> bool:
+    """A quick test that spares most marks a look-up."""
+    slot = mark.subject.slot if mark.role is Role.VALUE_USE else mark.subject
+    return node.names[slot] == entity.name if isinstance(slot, int) else entity.name[0] not in "%^"

@@ -1,0 +1,1 @@
+"""Types, attributes and affine expressions: immutable, interned and printable."""

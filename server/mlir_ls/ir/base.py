@@ -1,0 +1,140 @@
+"""Interned values, and the third answer of "yes, no or unknown"."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Callable, Iterable
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
+from weakref import WeakValueDictionary
+
+T = TypeVar("T")
+
+
+class Undecided(Exception):
+    """The answer is unknown. Raised by whatever cannot answer, it ends the check that asked, with no diagnostic."""
+
+
+def any_holds(test: Callable[[T], object], items: Iterable[T]) -> bool:
+    """Three-valued `any`: one yes outweighs the unknowns."""
+    undecided = False
+    for item in items:
+        try:
+            if test(item):
+                return True
+        except Undecided:
+            undecided = True
+    if undecided:
+        raise Undecided
+    return False
+
+
+def all_hold(test: Callable[[T], object], items: Iterable[T]) -> bool:
+    """Three-valued `all`: one no outweighs the unknowns."""
+    return not any_holds(lambda item: not test(item), items)
+
+
+_pool: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+
+
+@dataclass_transform(eq_default=False)
+class _Interning(type):
+    """Makes a class's annotations its fields, and equal fields give the same object."""
+
+    fields: tuple[str, ...] = ()
+
+    def __init__(cls, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        cls.fields += tuple(name for name, kind in inspect.get_annotations(cls).items() if "ClassVar" not in kind)
+        cls.__match_args__ = cls.fields  # type: ignore[misc]
+
+    def __call__(cls, *values: Any, **named: Any) -> Any:
+        if len(values) < len(cls.fields):
+            values += tuple(named[f] if f in named else getattr(cls, f) for f in cls.fields[len(values) :])
+        key = (cls, *values)
+        found = _pool.get(key)
+        if found is None:
+            found = _pool[key] = super().__call__()
+            found.__dict__.update(zip(cls.fields, values))
+            if _any_vague(values):
+                found.vague = True
+        return found
+
+
+def _any_vague(values: tuple[object, ...]) -> bool:
+    for value in values:
+        if value.vague if isinstance(value, Interned) else isinstance(value, tuple) and _any_vague(value):
+            return True
+    return False
+
+
+class Interned(metaclass=_Interning):
+    """Immutable. `==` raises `Undecided` where two spellings may or may not mean the same."""
+
+    vague: ClassVar[bool] = False
+    """Whether some part is known only by its spelling, or not at all."""
+
+    def replace(self, **changes: object) -> Self:
+        return type(self)(*(changes.get(field, getattr(self, field)) for field in type(self).fields))
+
+    def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
+        if not isinstance(other, Interned) or not (self.vague or other.vague):
+            return False
+        if self.may_be(other) or other.may_be(self):
+            raise Undecided
+        return type(self) is type(other) and all_hold(
+            lambda field: getattr(self, field) == getattr(other, field), type(self).fields
+        )
+
+    __hash__ = object.__hash__
+
+    def may_be(self, other: Interned) -> bool:
+        """Whether this may be another spelling of `other`."""
+        return False
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self}>"
+
+
+class Type(Interned):
+    """Prints as the compiler prints it."""
+
+
+class Attribute(Interned):
+    """Prints as the compiler prints it."""
+
+    def brief(self) -> str:
+        """As printed inside an array or a memref, where `i64` and `f64` go without saying."""
+        return str(self)
+
+
+class UnknownType(Type):
+    """The type of a value whose op could not be read. It may be any type."""
+
+    vague: ClassVar[bool] = True
+
+    def may_be(self, other: Interned) -> bool:
+        return True
+
+    def __str__(self) -> str:
+        return "<unknown>"
+
+
+UNKNOWN = UnknownType()
+
+
+def joined(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))
+
+
+def quoted(items: Iterable[object]) -> str:
+    """A list of types as the compiler's messages give it."""
+    return ", ".join(f"'{item}'" for item in items)
+
+
+def expect(value: object, kind: Callable[..., T]) -> T:
+    """The value, narrowed to a class. Any other class is for another check to report."""
+    if not isinstance(value, kind):  # type: ignore[arg-type]
+        raise Undecided
+    return value  # type: ignore[return-value]

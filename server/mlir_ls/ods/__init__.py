@@ -1,0 +1,1 @@
+"""Definitions of ops, types and attributes: made from TableGen records, kept in a catalogue."""

@@ -1,0 +1,113 @@
+"""From records to the catalogue: interface facts only, with no prose and no C++."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from .cpp import plain_name
+from .cpp_names import NameIndex, Scope, qualified, value_key
+from .extract_constraints import Tables, default_value, without_blanks
+from .extract_ops import flattened, op_entry, trait_name
+from .records import Json, Record, Records
+
+_SCALARS = {
+    r"bool": "bool",
+    r"unsigned(?: int)?|u?int(?:\d+_t)?|size_t|APInt": "integer",
+    r"float|double|APFloat": "float",
+    r"StringRef|string": "string",
+    r"AffineMap": "map",
+}
+_ZEROS = {"bool": False, "integer": 0, "string": "", "array": ["list"]}
+
+
+def catalogue(roots: Sequence[Records]) -> dict[str, Json]:
+    """An entry for each dialect."""
+    index = NameIndex(roots)
+    dialects: dict[str, Json] = {}
+    tables: dict[str, Tables] = {}
+
+    def home(dialect: Record) -> tuple[Json, Scope, Tables]:
+        name = dialect["name"]
+        if name not in dialects:
+            tables[name] = Tables()
+            dialects[name] = {
+                "closed": "!" * dialect["useDefaultTypePrinterParser"]
+                + "#" * dialect["useDefaultAttributePrinterParser"],
+                "ops": {},
+                "values": {},
+                "enums": tables[name].enums,
+                "constraints": tables[name].constraints,
+            }
+        return dialects[name], Scope(index, dialect), tables[name]
+
+    for records in roots:
+        for op in records.derived_from("Op"):
+            entry, scope, table = home(op["opDialect"])
+            if op["opName"] not in entry["ops"]:
+                entry["ops"][op["opName"]] = op_entry(op, scope, table)
+        for definition in records.derived_from("AttrOrTypeDef"):
+            entry, scope, table = home(definition["dialect"])
+            if definition["mnemonic"] and definition["dialect"]["name"] != "builtin":
+                entry["values"][value_key(definition)] = _value_entry(definition, scope, table)
+        for dialect in records.derived_from("Dialect"):
+            _, scope, table = home(dialect)
+            for name, enum in index.enums.items():
+                if name.startswith(plain_name(dialect["cppNamespace"]) + "::"):
+                    table.enum(enum)
+    return dialects
+
+
+def _value_entry(definition: Record, scope: Scope, tables: Tables) -> Json:
+    classes = [
+        qualified(trait["cppNamespace"], trait["cppInterfaceName"]) if trait.is_a("Interface") else trait_name(trait)
+        for trait in flattened(definition["traits"])
+    ]
+    entry = {
+        "class": definition["cppClassName"],
+        "classes": sorted({name for name in classes if name}),
+        "parameters": [_parameter(record, name, scope, tables) for record, name in definition["parameters"]],
+        "format": definition["assemblyFormat"] and definition.text("assemblyFormat"),
+        "hand_written": bool(definition["hasCustomAssemblyFormat"]),
+        "verifier": bool(definition["genVerifyDecl"]),
+    }
+    return without_blanks(entry)
+
+
+def _parameter(record: Record | str, name: str, scope: Scope, tables: Tables) -> Json:
+    if isinstance(record, str):
+        return {"name": name, "cpp": record, "kind": _kind(record, scope, tables)}
+    cpp_type, default = record.text("cppType"), record.text("defaultValue")
+    kind = _kind(cpp_type, scope, tables)
+    if record.is_a("AttributeSelfTypeParameter"):
+        kind = ["self"]
+    elif record["parser"] and not record.is_a("EnumParameter"):
+        kind = ["unknown"]
+    entry = {"name": name, "cpp": cpp_type, "kind": kind}
+    if record.is_a("EnumParameter"):
+        entry["enum_parser"] = True
+    if record.is_a("TypeConstraint") or record.is_a("AttrConstraint"):
+        entry["constraint"] = tables.constraint(record, scope)
+    if default:
+        value = default_value(default, scope)
+        entry["default"] = [_ZEROS.get(kind[0]) if value is None and "optional" not in cpp_type else value]
+    return entry
+
+
+def _kind(cpp_type: str, scope: Scope, tables: Tables) -> Json:
+    """How a parameter of this C++ type is spelt."""
+    name = plain_name(cpp_type)
+    if match := re.fullmatch(r"(ArrayRef|SmallVector|optional)<(.*)>", name):
+        inner = _kind(match[2], scope, tables)
+        return inner if match[1] == "optional" or inner == ["unknown"] else ["array", inner]
+    for pattern, kind in _SCALARS.items():
+        if re.fullmatch(pattern, name):
+            return [kind]
+    if enum := scope.enum(cpp_type):
+        return ["enum", tables.enum(enum)]
+    key = tables.class_key(cpp_type, scope)
+    if re.search(r"^!|Type(?:Interface)?$", key or name):
+        return ["type", key]
+    if re.search(r"^#|^enum:|(?:Attr|Attribute|AttrInterface|Loc)$", key or name):
+        return ["attribute", key]
+    return ["unknown"]

@@ -1,0 +1,58 @@
+"""Writes the catalogue: `python -m mlir_ls.ods.generate INCLUDE_DIR OUTPUT_DIR`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+import subprocess
+from pathlib import Path
+
+from .extract import catalogue
+from .records import Json, Records
+
+_INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.M)
+# Defined in upstream's headers, but not registered by its tools.
+_UNREGISTERED = {"vcix"}
+
+
+def root_files(include_dir: Path) -> list[Path]:
+    """The files that no other includes. Some of the rest cannot stand alone."""
+    files = sorted((include_dir / "mlir").rglob("*.td"))
+    included = {include_dir / name for file in files for name in _INCLUDE.findall(file.read_text("utf-8"))}
+    return [file for file in files if file not in included]
+
+
+def read_records(tblgen: str, include_dir: Path, file: Path) -> Records:
+    command = [tblgen, "--dump-json", "-I", str(include_dir), "-I", str(file.parent), str(file)]
+    return Records(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
+
+
+def render(dialect: Json) -> str:
+    """JSON with a definition on each line, so that a new release gives a readable diff."""
+
+    def compact(value: Json) -> str:
+        return json.dumps(value, separators=(",", ":"))
+
+    def section(value: Json) -> str:
+        if isinstance(value, dict):
+            return "{\n" + ",\n".join(f"{compact(key)}:{compact(value[key])}" for key in sorted(value)) + "\n}"
+        return "[\n" + ",\n".join(map(compact, value)) + "\n]" if isinstance(value, list) else compact(value)
+
+    return "{\n" + ",\n".join(f"{compact(key)}:{section(value)}" for key, value in dialect.items()) + "\n}\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Generate the catalogue from MLIR's TableGen files.")
+    parser.add_argument("include_dir", type=Path, help="the folder that holds mlir/IR/OpBase.td")
+    parser.add_argument("output_dir", type=Path)
+    parser.add_argument("--tblgen", default="llvm-tblgen-22")
+    options = parser.parse_args()
+    roots = [read_records(options.tblgen, options.include_dir, file) for file in root_files(options.include_dir)]
+    for name, dialect in catalogue(roots).items():
+        if name not in _UNREGISTERED:
+            (options.output_dir / f"{name}.json").write_text(render(dialect), "utf-8")
+
+
+if __name__ == "__main__":
+    main()

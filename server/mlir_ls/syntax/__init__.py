@@ -1,0 +1,1 @@
+"""From text to a tree of ops, whatever the text holds. Names no dialect."""

@@ -1,0 +1,129 @@
+"""Reads what starts with `!` or `#`: an alias, or a dialect's type or attribute."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from ..ir.attributes import type_of_attribute
+from ..ir.base import Attribute, Type, Undecided, expect
+from ..ir.dialect_values import OpaqueAttr, OpaqueType
+from ..text.spelling import closest, did_you_mean
+from .problems import ROW_SHIFT, Code, ParseError, Span
+from .shapes import Mark, Role
+from .tokens import LOOSE_STRING, RESULTS, opening
+from .value_formats import parse_body
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+_find_in_body = re.compile(rf"{LOOSE_STRING}|->|[][<>(){{}}]|[#!@][A-Za-z_][\w$]*+(?![.<\-])|(?<=\s)//.*").finditer
+_OPENERS = {">": "<", "]": "[", ")": "(", "}": "{"}
+
+
+def parse_dialect_type(p: Parser) -> Type:
+    return expect(_parse(p, None), Type)
+
+
+def parse_dialect_attribute(p: Parser, type: Type | None) -> Attribute:
+    start, attribute = p.span, expect(_parse(p, type), Attribute)
+    actual = type_of_attribute(attribute)
+    if type and actual and not actual.vague and actual is not type:
+        p.reject(f"attribute type different than expected: expected '{type}', but got '{actual}'", p.since(start))
+    return attribute
+
+
+def _parse(p: Parser, type: Type | None) -> Type | Attribute:
+    has_body = p.text.startswith("<", p.end)
+    if "." not in p.token and not has_body:
+        return p.alias()
+    body = _Body(p) if has_body else None
+    if p.token[0] == "!" and body and body.line == p.line:
+        return p.remembered(body.end, lambda: expect(_dialect_value(p, body, type), Type))
+    return _dialect_value(p, body, type)
+
+
+def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | Attribute:
+    start, head, first = p.span, p.token, p.snapshot()
+    sigil, (dialect_name, dot, mnemonic) = head[0], head[1:].partition(".")
+    spelling = mnemonic + (body.text if body else "") if dot else body.text[1:-1] if body else ""
+
+    def skip() -> Type | None:
+        """Go past it, and past an attribute's type."""
+        p.rewind(first)
+        p.jump(*((body.line, body.end) if body else (p.line, p.end)))
+        return p.type() if sigil == "#" and p.accept(":") else type
+
+    dialect = p.registry.dialect(dialect_name)
+    if dialect is not None:
+        own_type = skip() if sigil == "#" else None
+        p.rewind(first)
+        p.advance()
+        if not dot:
+            p.advance()
+            mnemonic = p.optional_keyword() or ""
+        definition = dialect.value(f"{sigil}{dialect_name}.{mnemonic}")
+        if definition is None and (message := dialect.unknown_value_message(sigil, mnemonic)):
+            meant = closest(f"{sigil}{dialect_name}.{mnemonic}", [k for k in dialect.value_keys if k[0] == sigil])
+            p.reject(message + did_you_mean(meant), start, Code.UNDEFINED)
+        if definition is not None:
+            prefix, p.prefix = p.prefix, ""
+            try:
+                value = parse_body(p, definition, start, own_type)
+            except Undecided:
+                pass
+            else:
+                inner_marks = p.marks[first[-1] :]
+                skip()
+                p.marks += inner_marks
+                return value
+            finally:
+                p.prefix = prefix
+    own_type = skip()
+    if dialect is None:
+        p.marks.append(Mark(Role.FOREIGN, start, dialect_name))
+    for name, span in body.names if body else ():
+        p.mention(name, span)
+    return OpaqueType(dialect_name, spelling) if sigil == "!" else OpaqueAttr(dialect_name, spelling, own_type)
+
+
+class _Body:
+    """The balanced `<...>` after the token at the cursor, which need not consist of tokens."""
+
+    def __init__(self, p: Parser) -> None:
+        self.names: list[tuple[str, Span]] = []
+        self.line, self.end = p.line, p.end
+        pieces: list[str] = []
+        opened: list[str] = []
+        while self._scan_line(p, opened, pieces):
+            self.line, self.end = self.line + 1, 0
+            p.reach = max(p.reach, self.line)
+            if self.line == len(p.lines) or opening(p.lines[self.line]) == RESULTS:
+                self._unbalanced(p, opened)
+        self.text = " ".join(filter(None, pieces))
+
+    def _scan_line(self, p: Parser, opened: list[str], pieces: list[str]) -> bool:
+        """Whether the body goes on past this line."""
+        text, start, base = p.lines[self.line], self.end, (self.line - p.origin) << ROW_SHIFT
+        self.end = len(text)
+        for match in _find_in_body(text, start):
+            token = match[0]
+            if token in ("<", "[", "(", "{"):
+                opened.append(token)
+            elif token in _OPENERS:
+                if opened[-1] != _OPENERS[token]:
+                    self._unbalanced(p, opened)
+                opened.pop()
+                if not opened:
+                    self.end = match.end()
+                    break
+            elif token[0] in "#!@":
+                self.names.append((token, (base + match.start(), base + match.end())))
+            elif token[0] == "/":
+                self.end = match.start()
+        pieces.append(text[start : self.end].strip())
+        return bool(opened)
+
+    @staticmethod
+    def _unbalanced(p: Parser, opened: list[str]) -> None:
+        raise ParseError(f"unbalanced '{opened[-1]}' character in pretty dialect name", p.span)

@@ -1,0 +1,87 @@
+"""Reads the generic form of an op: `"name"(operands) [successors] <properties> (regions) {attributes} : type`."""
+
+from __future__ import annotations
+
+from ..ir.attributes import DenseArrayAttr, DictionaryAttr
+from ..ir.base import Attribute
+from ..ir.types import I32, FunctionType
+from ..ods.definitions import OpDefinition
+from .op_parser import ALL_OPERANDS, OpParser
+from .problems import Code
+
+
+def parse_generic(op: OpParser) -> None:
+    """From after the name."""
+    definition = op.shape.definition
+    op.expect("(", "expected '(' to start operand list")
+    uses = op.uses()
+    op.expect(")", "expected ')' to end operand list")
+    if op.token == "[":
+        if definition and "IsTerminator" not in definition.traits:
+            op.reject("successors in non-terminator")
+        op.advance()
+        if op.token == "]":
+            op.missing("expected list element")
+        op.until("]", op.successor)
+    properties = _properties(op)
+    if op.accept("("):
+        op.separated(lambda: _region(op))
+        op.expect(")", "expected ')' to end region list")
+    op.attributes.update(op.optional_dictionary())
+    op.expect(":", "expected ':' followed by operation type")
+    start, type = op.span, op.type()
+    if not isinstance(type, FunctionType):
+        op.reject("expected function type", op.since(start))
+    if len(type.inputs) != len(uses):
+        plural = " " if len(uses) == 1 else "s"
+        op.reject(f"expected {len(uses)} operand type{plural} but had {len(type.inputs)}", op.since(start))
+    op.set_operands(ALL_OPERANDS, uses, type.inputs)
+    op.results(type.results)
+    _set_properties(op, properties)
+
+
+def parse_properties(op: OpParser) -> None:
+    _set_properties(op, _properties(op))
+
+
+def _region(op: OpParser) -> None:
+    if op.token != "{":
+        op.missing("expected '{' to begin a region")
+    op.body((), op.dialect)
+
+
+def _properties(op: OpParser) -> Attribute | None:
+    if not op.accept("<"):
+        return None
+    properties = op.attribute()
+    op.expect(">", "expected '>' to close properties")
+    return properties
+
+
+def _set_properties(op: OpParser, properties: Attribute | None) -> None:
+    definition = op.shape.definition
+    if properties is None:
+        return
+    if definition and (fault := _properties_fault(definition, properties)):
+        message = f"invalid properties {properties} for op {definition.name}: {fault}"
+        op.reject(message, op.shape.name_span, Code.INVALID_ATTRIBUTE)
+    if isinstance(properties, DictionaryAttr):
+        op.attributes.update(entry for entry in properties.entries if not definition or entry[0] in definition.inherent)
+
+
+def _properties_fault(definition: OpDefinition, properties: Attribute) -> str | None:
+    if not definition.inherent:
+        return "this operation does not support properties"
+    if not isinstance(properties, DictionaryAttr):
+        return "expected DictionaryAttr to set properties"
+    segments = {"operandSegmentSizes": len(definition.operands), "resultSegmentSizes": len(definition.results)}
+    for name, value in properties.entries:
+        part = definition.attributes.get(name)
+        if part and part.constraint.is_wrong_class(value):
+            return f"Invalid attribute `{name}` in property conversion: {value}"
+        if name in segments and name in definition.inherent:
+            if not isinstance(value, DenseArrayAttr) or value.element_type is not I32:
+                return "expected DenseI32ArrayAttr for key `value`"
+            if len(value.elements) != segments[name]:
+                return f"size mismatch in attribute conversion: {len(value.elements)} vs {segments[name]}"
+    return None

@@ -1,0 +1,158 @@
+"""Puts newly read items into the tree in place of old ones, and records what that changed."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from .pages import Pages
+from .shapes import RegionShape
+from .tree import GONE, NEW, Anchor, BlockNode, Node, OpNode, RegionNode
+
+
+@dataclass
+class Change:
+    added: list[Node] = field(default_factory=list)
+    removed: list[Node] = field(default_factory=list)
+    disturbed: list[Node] = field(default_factory=list)
+    """Nodes that stay, but whose neighbours changed."""
+    names: dict[RegionNode, set[str]] = field(default_factory=lambda: defaultdict(set))
+    """For each region that stays, the names whose definitions came or went."""
+    edited: set[RegionNode] = field(default_factory=set)
+    """Regions whose items changed."""
+    rewired: set[RegionNode] = field(default_factory=set)
+    """Regions whose branches changed."""
+    transplanted: set[RegionNode] = field(default_factory=set)
+    """Regions in which any node may be affected."""
+
+
+def graft(pages: Pages, change: Change, region: RegionNode, start: int, stop: int, new: list[Node]) -> None:
+    """Replace the region's items from `start` to `stop`."""
+    items, old = region.items, region.items[start:stop]
+    block = items[start - 1].block if start else region.entry
+    old_labels = [item for item in old if isinstance(item, BlockNode)]
+    old_flow, old_lasts = _flow([block, *old_labels]), [each.last for each in (block, *old_labels)]
+    names = change.names[region]
+    for item in old:
+        for name in item.bindings():
+            region.unbind(name, item)
+            names.add(name)
+
+    items[start:stop] = new
+    block.last = _last_op_before(items, start)
+    anchors: list[Anchor] = []
+    labels = _adopt(change, anchors, region, block, new)
+    _adopt_rest(items, start + len(new), labels[-1] if labels else block, old_lasts[-1])
+    if labels or old_labels:
+        first = 0 if block is region.entry else region.labels.index(block) + 1
+        region.labels = (*region.labels[:first], *labels, *region.labels[first + len(old_labels) :])
+
+    gone: list[Anchor] = []
+    _discard(change, gone, old)
+    pages.remove(gone)
+    pages.place(anchors)
+
+    names.update(name for item in new for name in item.bindings())
+    change.edited.add(region)
+    flow = _flow([block, *labels])
+    if [label for label, _ in flow] != [label for label, _ in old_flow]:
+        change.transplanted.add(region)
+    if flow != old_flow:
+        change.rewired.add(region)
+    lasts = [each.last for each in (block, *labels)]
+    if labels or old_labels or lasts != old_lasts:
+        neighbours = [*region.labels[:1], *region.labels[-1:], block, *lasts, *old_lasts]
+        change.disturbed += [node for node in neighbours if node and node is not region.entry]
+        if region.depth and (block is region.entry or block is region.first_block or len(flow) != len(old_flow)):
+            change.disturbed.append(region.owner)
+
+
+def _flow(blocks: list[BlockNode]) -> list[tuple[str, list[str]]]:
+    return [(block.label, block.last.successor_names if block.last else []) for block in blocks]
+
+
+def _last_op_before(items: list[Node], stop: int) -> OpNode | None:
+    for index in range(stop - 1, -1, -1):
+        item = items[index]
+        if isinstance(item, OpNode | BlockNode):
+            return item if isinstance(item, OpNode) else None
+    return None
+
+
+def _adopt(
+    change: Change, anchors: list[Anchor], region: RegionNode, block: BlockNode, items: list[Node]
+) -> list[BlockNode]:
+    """Give new items their blocks, bind their names, and do the same in their regions. Returns the labels."""
+    labels, bound = [], region.names
+    change.added += items
+    for item in items:
+        anchors.append(item)
+        if type(item) is OpNode:
+            block.last = item
+        elif type(item) is BlockNode:
+            block, item.region, item.last = item, region, None
+            labels.append(item)
+        item.block = block
+        for name in item.bindings():
+            if name in bound:
+                region.bind(name, item)
+            else:
+                bound[name] = item
+        if item.bodies:
+            assert isinstance(item, OpNode)
+            _adopt_bodies(change, anchors, item)
+    return labels
+
+
+def _adopt_bodies(change: Change, anchors: list[Anchor], op: OpNode) -> None:
+    for body, form in zip(op.bodies, op.shape.bodies):
+        entry, is_new = body.entry, body.page is NEW
+        if not is_new:
+            if _surroundings(body.owner, body.form) != _surroundings(op, form):
+                change.transplanted.add(body)
+            for name in entry.names:
+                body.unbind(name, entry)
+            change.names[body].update(entry.names, (op.names[each.slot] for each in form.entry.arguments))
+            change.disturbed += (*body.labels[:1], *body.labels[-1:])
+        body.owner, body.form, entry.shape = op, form, form.entry
+        entry.names = tuple([op.names[argument.slot] for argument in form.entry.arguments])
+        for name in entry.names:
+            body.bind(name, entry)
+        if is_new:
+            body.labels = tuple(_adopt(change, anchors, body, entry, body.items))
+            anchors.append(body)
+
+
+def _surroundings(owner: OpNode, form: RegionShape) -> tuple[object, ...]:
+    """What the checks inside a region take from its op without recording it."""
+    return owner.shape.definition, owner.block.region, owner.block.label, form.may_shadow
+
+
+def _adopt_rest(items: list[Node], start: int, block: BlockNode, last: OpNode | None) -> None:
+    """The old items from this index to the next label belong to the block. `last` ended their old one."""
+    if start == len(items) or isinstance(items[start], BlockNode):
+        return
+    if items[start].block is block and last and not last.precedes(items[start]):
+        block.last = last
+        return
+    for index in range(start, len(items)):
+        item = items[index]
+        if isinstance(item, BlockNode):
+            return
+        item.block = block
+        if isinstance(item, OpNode):
+            block.last = item
+
+
+def _discard(change: Change, gone: list[Anchor], items: list[Node]) -> None:
+    change.removed += items
+    gone += items
+    for item in items:
+        for body in item.bodies:
+            if body.owner is item:
+                gone.append(body)
+                _discard(change, gone, body.items)
+
+
+def is_alive(anchor: Anchor) -> bool:
+    return anchor.page is not GONE

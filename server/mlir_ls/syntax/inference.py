@@ -1,0 +1,192 @@
+"""Completes an op that has been read: the types that it does not spell, and the order of its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
+from ..ir.base import UNKNOWN, Attribute, Type, Undecided
+from ..ir.types import I32
+from ..ods import hooks
+from ..ods.definitions import OpDefinition, Part, Relation
+from ..ods.predicates import evaluate
+from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
+from .problems import Code
+from .shapes import OpShape, RegionShape, Use
+
+
+def complete(op: OpParser) -> None:
+    shape, definition = op.shape, op.shape.definition
+    if definition and not shape.is_generic:
+        _infer_types(op, definition)
+    shape.operands = _operands(op)
+    shape.result_types = tuple(_results(op))
+    if definition:
+        shape.groups = _groups(definition.operands, len(shape.operands), shape.attributes.get("operandSegmentSizes"))
+        shape.groups |= _groups(definition.results, len(shape.result_types), shape.attributes.get("resultSegmentSizes"))
+    shape.regions = _regions(shape, op.implied_regions)
+
+
+def _infer_types(op: OpParser, definition: OpDefinition) -> None:
+    known = op.group_types
+    if ALL_OPERANDS in known or ALL_OPERANDS in op.operand_groups:
+        _share_out(op, definition.operands, ALL_OPERANDS)
+    else:
+        for part in definition.operands:
+            op.operand_groups.setdefault(part.name, [])
+    if ALL_RESULTS in known:
+        _share_out(op, definition.results, ALL_RESULTS)
+    inference = hooks.inferences.get(definition.name)
+    _propagate(op, definition)
+    if inference and ALL_RESULTS not in known:
+        with suppress(Undecided):
+            inference(op)
+        _propagate(op, definition)
+
+
+def _share_out(op: OpParser, parts: list[Part], name: str) -> None:
+    """File by their groups what was read all at once, where that can be told."""
+    uses, types = op.operand_groups.get(name), op.group_types.get(name)
+    if uses is None and name == ALL_OPERANDS and types is not None:
+        uses = [use for part in parts for use in op.operand_groups.setdefault(part.name, [])]
+        _give_types(op, uses, types)
+        op.group_types |= {part.name: [use.type for use in op.operand_groups[part.name]] for part in parts}
+        del op.group_types[name]
+        return
+    count = len(uses if uses is not None else types or ())
+    for part, where in _groups(parts, count, None).items():
+        if uses is not None:
+            op.operand_groups[part] = uses[where]
+        if types is not None and len(types) == count:
+            op.group_types[part] = types[where]
+
+
+def _propagate(op: OpParser, definition: OpDefinition) -> None:
+    known = op.group_types
+    if all(part.name in known for part in definition.operands + definition.results):
+        return
+    alike = [relation.same for relation in definition.relations if relation.same]
+    if "SameOperandsAndResultType" in definition.traits:
+        alike.append([part.name for part in definition.operands + definition.results])
+    elif "SameTypeOperands" in definition.traits:
+        alike.append([part.name for part in definition.operands])
+    if "FirstAttrDerivedResultType" in definition.traits:
+        alike.append([*list(definition.attributes)[:1], *(part.name for part in definition.results)])
+    for part in definition.operands + definition.results:
+        if part.constraint.type and (not part.arity or part.name in op.operand_groups):
+            _offer(op, part.name, part.constraint.type)
+    count = -1
+    while count != len(known):
+        count = len(known)
+        for names in alike:
+            if source := next(filter(None, (_single_type(op, name) for name in names)), None):
+                for name in names:
+                    _offer(op, name, source)
+        for relation in definition.relations:
+            if relation.source and relation.target not in known:
+                _derive(op, relation, relation.source)
+
+
+def _single_type(op: OpParser, name: str) -> Type | None:
+    attribute = op.attributes.get(name) if name in op.definition.attributes else None
+    if attribute is not None:
+        return attribute.value if isinstance(attribute, TypeAttr) else type_of_attribute(attribute)
+    return next(iter(op.group_types.get(name, ())), None)
+
+
+def _offer(op: OpParser, name: str, type: Type) -> None:
+    part = op.definition.parts.get(name)
+    if part and name not in op.group_types and name not in op.definition.attributes:
+        is_counted = name in op.operand_groups or not part.arity
+        op.set_types(name, type if is_counted else [type] * _spare_results(op))
+
+
+def _derive(op: OpParser, relation: Relation, source_name: str) -> None:
+    part, source = op.definition.parts.get(source_name), _single_type(op, source_name)
+    if part is None or source is None:
+        return
+    with suppress(Undecided):
+        if source_name not in op.definition.attributes and not part.constraint.admits(source):
+            message = f"'{source_name}' must be {part.constraint.label}, but got '{source}'"
+            op.fail(message, op.shape.name_span, Code.CONSTRAINT)
+        derived = evaluate(relation.test, op.definition.dialect, {"self": source})
+        if isinstance(derived, tuple):
+            op.set_types(relation.target, derived)
+        elif isinstance(derived, Type):
+            _offer(op, relation.target, derived)
+
+
+def _spare_results(op: OpParser) -> int:
+    """How many of the named results are left for a group whose size nothing gives."""
+    return max(op.result_count - sum(not part.arity for part in op.definition.results), 0)
+
+
+def _give_types(op: OpParser, uses: list[Use], types: Sequence[Type]) -> None:
+    if len(uses) != len(types):
+        message = f"number of operands and types do not match: got {len(uses)} operands and {len(types)} types"
+        op.fail(message, (uses[0].span[0], uses[-1].span[1]) if uses else op.shape.name_span)
+    for use, type in zip(uses, types):
+        use.type = type
+
+
+def _operands(op: OpParser) -> list[Use]:
+    if ALL_OPERANDS in op.group_types:
+        _give_types(op, op.operand_groups[ALL_OPERANDS], op.group_types[ALL_OPERANDS])
+        return op.operand_groups[ALL_OPERANDS]
+    groups = [op.operand_groups.get(part.name, []) for part in op.definition.operands]
+    for part, uses in zip(op.definition.operands, groups):
+        if part.name in op.group_types and (uses or part.arity != "?"):
+            _give_types(op, uses, op.group_types[part.name])
+    if ALL_OPERANDS in op.operand_groups:
+        return op.operand_groups[ALL_OPERANDS]
+    if "AttrSizedOperandSegments" in op.definition.traits:
+        op.attributes["operandSegmentSizes"] = DenseArrayAttr(I32, tuple(map(len, groups)))
+    for part in op.definition.operands:
+        if part.segments:
+            op.attributes.setdefault(part.segments, DenseArrayAttr(I32, ()))
+    return [use for uses in groups for use in uses]
+
+
+def _results(op: OpParser) -> list[Type]:
+    if ALL_RESULTS in op.group_types:
+        return op.group_types[ALL_RESULTS]
+    definition, groups = op.definition, []
+    spare = _spare_results(op) if definition.name not in hooks.op_syntax else 0
+    for part in definition.results:
+        groups.append(op.group_types.get(part.name, [UNKNOWN] * (spare if part.arity else 1)))
+        spare = 0 if part.arity else spare
+    if "AttrSizedResultSegments" in definition.traits:
+        op.attributes["resultSegmentSizes"] = DenseArrayAttr(I32, tuple(map(len, groups)))
+    return [type for types in groups for type in types]
+
+
+def _groups(parts: list[Part], count: int, segments: Attribute | None) -> dict[str, slice]:
+    """Nothing, where the count does not fit."""
+    variable = sum(bool(part.arity) for part in parts)
+    if isinstance(segments, DenseArrayAttr) and len(segments.elements) == len(parts):
+        sizes = [int(size) for size in segments.elements]
+    else:
+        each = (count - len(parts) + variable) // variable if variable else 0
+        sizes = [each if part.arity else 1 for part in parts]
+    if sum(sizes) != count or any(size < 0 for size in sizes):
+        return {}
+    groups, start = {}, 0
+    for part, size in zip(parts, sizes):
+        groups[part.name] = slice(start, start + size)
+        start += size
+    return groups
+
+
+def _regions(shape: OpShape, implied: list[RegionShape]) -> list[RegionShape]:
+    if shape.is_generic or shape.definition is None:
+        return shape.bodies
+    spelt = shape.bodies + implied
+    unnamed = [form for form in spelt if not form.part]
+    regions = []
+    for part in shape.definition.regions:
+        forms = [form for form in spelt if form.part == part.name]
+        if not forms:
+            forms, unnamed = (unnamed, []) if part.arity else (unnamed[:1] or [RegionShape()], unnamed[1:])
+        regions += forms
+    return regions + unnamed

@@ -1,0 +1,223 @@
+"""Runs an op's declarative assembly format."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import TypeVar
+
+from ..ir.attributes import UNIT
+from ..ir.base import Type, Undecided
+from ..ods import hooks
+from ..ods.definitions import OpDefinition, Part
+from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from .generic import parse_properties
+from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
+from .tokens import BLOCK, VALUE
+
+T = TypeVar("T")
+Step = Callable[[OpParser], object]
+
+
+@cache
+def compile_format(definition: OpDefinition) -> Step:
+    compiler = _Compiler(definition)
+    run, spelt = compiler.sequence(definition.format or ()), compiler.spelt_types
+
+    def parse(op: OpParser) -> None:
+        for name in spelt:
+            op.group_types[name] = []
+        run(op)
+
+    return parse
+
+
+class _Compiler:
+    def __init__(self, definition: OpDefinition) -> None:
+        self._definition = definition
+        self._regions = {part.name: part for part in definition.regions}
+        self._successors = {part.name: part for part in definition.successors}
+        self.spelt_types: list[str] = []
+        """The groups whose types the format spells: where it does not get to them, they have none."""
+
+    def sequence(self, elements: Sequence[Element], unread: Element | None = None) -> Step:
+        steps = [self._step(element) for element in elements if not isinstance(element, Space) and element != unread]
+
+        def run(op: OpParser) -> None:
+            for step in steps:
+                step(op)
+
+        return run
+
+    def _step(self, element: Element, is_optional: bool = False) -> Step:
+        match element:
+            case Literal(":"):
+                return _expect_colon
+            case Literal(text):
+                return lambda op: op.expect(text)
+            case Variable():
+                return self._variable(element, is_optional)
+            case Group():
+                return self._group(element)
+            case Clauses(clauses):
+                return self._clauses(clauses)
+            case Custom(name, arguments):
+                return self._custom(name, arguments)
+            case Directive("type", (subject,), is_qualified):
+                return self._types(subject, is_qualified, is_optional)
+            case Directive("functional-type", (inputs, results)):
+                return self._functional_type(self._spelt(inputs), self._spelt(results))
+            case Directive(name) if name in _DIRECTIVES:
+                return _DIRECTIVES[name]
+        return _give_up
+
+    def _variable(self, variable: Variable, is_optional: bool) -> Step:
+        name = variable.name
+        if part := self._definition.attributes.get(name):
+            is_optional |= part.arity == "?" and not part.has_default and not self._is_guarded(name)
+            return lambda op: op.named_attribute(name, is_optional, variable.qualified)
+        if part := self._regions.get(name):
+            return _list_of(lambda op: op.region(name=name), lambda op: op.token == "{", part, is_optional)
+        if part := self._successors.get(name):
+            return _list_of(OpParser.successor, lambda op: op.kind == BLOCK, part, is_optional)
+        arity = self._definition.parts[name].arity
+        if arity == "**":
+            return lambda op: op.set_operand_lists(name, _lists(op, op.uses))
+        if arity == "*":
+            return lambda op: op.operands(name)
+        if arity == "?" or is_optional:
+            return lambda op: op.kind == VALUE and op.operand(name)
+        return lambda op: op.operand(name)
+
+    def _is_guarded(self, name: str) -> bool:
+        """Whether the variable stands in an optional group or a clause, which makes it required there."""
+        return name in variables(*(e for e in self._definition.format or () if isinstance(e, Group | Clauses)))
+
+    def _spelt(self, subject: Element) -> str:
+        name = subject.name if isinstance(subject, Variable) else ALL_RESULTS
+        self.spelt_types.append(ALL_OPERANDS if subject == Directive("operands") else name)
+        return self.spelt_types[-1]
+
+    def _types(self, subject: Element, is_qualified: bool, is_optional: bool) -> Step:
+        name = self._spelt(subject)
+        part = self._definition.parts.get(name)
+
+        def parse(op: OpParser) -> list[Type]:
+            if part is None or part.arity == "*":
+                return op.types() if not is_optional or op.at_type() else []
+            if part.arity == "**":
+                return [type for types in _lists(op, lambda: [] if op.at(")") else op.types()) for type in types]
+            if part.arity == "?" or is_optional:
+                return [op.type()] if op.at_type() else []
+            return [op.type() if is_qualified else op.type_of_class(part.constraint.class_key, part.constraint.dialect)]
+
+        return lambda op: op.set_types(name, parse(op))
+
+    @staticmethod
+    def _functional_type(inputs: str, results: str) -> Step:
+        def parse(op: OpParser) -> None:
+            type = op.function_type()
+            op.set_types(inputs, type.inputs)
+            op.set_types(results, type.results)
+
+        return parse
+
+    def _unit(self, element: Element | None) -> str | None:
+        """The name of a unit attribute, which the presence of the words around it sets."""
+        part = self._definition.attributes.get(element.name) if isinstance(element, Variable) else None
+        return (
+            part.name if part and (part.constraint.class_key == "UnitAttr" or part.constraint.form == "unit") else None
+        )
+
+    def _group(self, group: Group) -> Step:
+        is_inverted = group.anchor is not None and group.anchor not in group.then and bool(group.otherwise)
+        first, *rest = (element for element in group.then if not isinstance(element, Space))
+        unit = self._unit(group.anchor) if group.anchor != first else None
+        unread = group.anchor if unit else None
+        guard = (lambda op: op.accept(first.text)) if isinstance(first, Literal) else self._step(first, True)
+        then, otherwise = self.sequence(rest, unread), self.sequence(group.otherwise, unread)
+
+        def parse(op: OpParser) -> None:
+            before = op.previous_end
+            guard(op)
+            is_present = op.previous_end != before
+            if unit and is_present != is_inverted:
+                op.attributes[unit] = UNIT
+            (then if is_present else otherwise)(op)
+
+        return parse
+
+    def _clauses(self, clauses: tuple[tuple[Element, ...], ...]) -> Step:
+        steps: dict[str, tuple[Step, str | None]] = {}
+        for keyword, *rest in clauses:
+            assert isinstance(keyword, Literal)
+            unit = self._unit(rest[0]) if len(rest) == 1 else None
+            steps[keyword.text] = self.sequence(() if unit else rest), unit
+
+        def parse(op: OpParser) -> None:
+            seen = set()
+            while op.token in steps:
+                if op.token in seen:
+                    op.fail(f"`{op.token}` clause can appear at most once in the expansion of the oilist directive")
+                seen.add(op.token)
+                step, unit = steps[op.take()]
+                step(op)
+                if unit:
+                    op.attributes[unit] = UNIT
+
+        return parse
+
+    def _custom(self, name: str, arguments: tuple[Element, ...]) -> Step:
+        directive = hooks.directives.get((self._definition.dialect.name, name)) or hooks.directives.get(
+            ("builtin", name)
+        )
+        if directive is None:
+            return _give_up
+        names = [self._argument(argument) for argument in arguments]
+        return lambda op: directive(op, *names)
+
+    def _argument(self, element: Element) -> str:
+        """A directive is given the names of its variables, and its strings."""
+        match element:
+            case Directive("type", (subject,)):
+                return self._spelt(subject)
+            case Directive("ref", (Directive("type", (Variable(name),)) | Variable(name),)) | Variable(name):
+                return name
+            case Literal(text) | Directive(text):
+                return text
+        return ""
+
+
+def _give_up(_: OpParser) -> None:
+    raise Undecided
+
+
+def _expect_colon(op: OpParser) -> None:
+    op.expect(":", "expected ':' and a type" if op.token != "{" else None)
+
+
+def _lists(op: OpParser, items: Callable[[], list[T]]) -> list[list[T]]:
+    """`(a, b), (c)`"""
+    lists = []
+    while op.accept("("):
+        lists.append(items())
+        op.expect(")")
+        if not op.accept(","):
+            break
+    return lists
+
+
+def _list_of(item: Step, at_item: Callable[[OpParser], bool], part: Part | None, is_optional: bool) -> Step:
+    if part is None or part.arity:
+        return lambda op: at_item(op) and op.separated(lambda: item(op))
+    return (lambda op: at_item(op) and item(op)) if is_optional else item
+
+
+_DIRECTIVES: dict[str, Step] = {
+    "attr-dict": OpParser.optional_attributes,
+    "attr-dict-with-keyword": OpParser.optional_attributes_with_keyword,
+    "prop-dict": parse_properties,
+    "operands": lambda op: op.operands(ALL_OPERANDS),
+    "regions": _list_of(OpParser.region, lambda op: op.token == "{", None, False),
+    "successors": _list_of(OpParser.successor, lambda op: op.kind == BLOCK, None, False),
+}

@@ -1,0 +1,183 @@
+"""Reads one op, in the first way that applies: generic form, hand-written syntax, its format, or tolerantly."""
+
+from __future__ import annotations
+
+from ..ir.attributes import StringAttr
+from ..ir.base import UNKNOWN, Undecided
+from ..ods import hooks
+from ..text.spelling import closest, did_you_mean, one_slip_away
+from .generic import parse_generic
+from .inference import complete
+from .locations import parse_trailing_location
+from .op_formats import compile_format
+from .op_parser import OpParser
+from .problems import ROW_SHIFT, Code, ParseError
+from .shapes import ANY_DIALECT, Mark, Role
+from .tokens import ENTRY, INTEGER, STRING, VALUE, WORD, integer_value, opening, string_value
+from .tolerant import read_tolerantly
+
+_MOST_RESULTS = 100_000
+
+
+def parse_op(op: OpParser) -> None:
+    """Raises `ParseError` for a fault, and `Undecided` where the syntax is unknown."""
+    shape, start = op.shape, op.span
+    counts = _result_names(op)
+    _name(op)
+    if shape.is_generic:
+        parse_generic(op)
+    elif shape.definition is None:
+        raise Undecided
+    else:
+        _custom(op)
+    parse_trailing_location(op)
+    if op.starts_line and op.source.braces.lacks_opener(op.origin + (op.previous_end >> ROW_SHIFT)):
+        op.missing("expected '{' to begin a region")
+    complete(op)
+    types = shape.result_types
+    if counts and not types:
+        op.reject("cannot name an operation with no results", start)
+    if counts and sum(counts) != len(types):
+        op.reject(f"operation defines {len(types)} results but was provided {sum(counts)} to bind", start)
+    shape.defines, first = [], 0
+    for count in counts:
+        shape.defines.append(types[first : first + count])
+        first += count
+    _describe(op)
+
+
+def skim_op(op: OpParser, error: ParseError | None) -> None:
+    """Read the op again after `parse_op` failed, for its names and its extent."""
+    shape, start = op.shape, op.span
+    try:
+        _result_names(op)
+        _name(op)
+    except (ParseError, Undecided):
+        if op.span == start and op.token != "{":
+            op.advance()
+    if op.span == start:
+        op.previous_end = start[0]
+    read_tolerantly(op, is_broken=error is not None)
+    if op.span == start:
+        op.advance()
+    # What an op of unknown syntax holds between braces need not be ops.
+    if op.dialect != ANY_DIALECT or shape.name:
+        shape.error = error
+    if op.unclosed and shape.error is None:
+        shape.error = ParseError("expected '}' to close this region", op.unclosed)
+    shape.regions = shape.bodies
+    _describe(op)
+
+
+def _result_names(op: OpParser) -> list[int]:
+    if op.kind != VALUE:
+        return []
+    counts = op.separated(lambda: _result_name(op))
+    op.result_count = sum(counts)
+    op.expect("=", "expected '=' after SSA name")
+    return counts
+
+
+def _result_name(op: OpParser) -> int:
+    if op.kind != VALUE:
+        op.reject("expected valid ssa identifier")
+    op.mark(Role.VALUE_DEFINITION, len(op.names))
+    op.names.append(op.take())
+    op.shape.defines.append((UNKNOWN,))
+    if not op.accept(":"):
+        return 1
+    if op.kind != INTEGER:
+        op.missing("expected integer number of results")
+    count = integer_value(op.token)
+    if count == 0:
+        op.reject("expected named operation to have at least 1 result")
+    if count > _MOST_RESULTS:
+        op.reject(f"an op may have at most {_MOST_RESULTS} results", code=Code.LIMIT)
+    op.advance()
+    op.shape.defines[-1] *= count
+    return count
+
+
+def _name(op: OpParser) -> None:
+    shape = op.shape
+    if op.kind not in (WORD, STRING):
+        is_dictionary = op.token == "{" and not op.starts_line and opening(op.text, op.end).startswith(ENTRY)
+        advice = "; an op's attributes belong before the ':' and its type" if is_dictionary else ""
+        if op.previous_end <= op.span[0] and not op.names:
+            op.reject("expected operation name in quotes" + advice)
+        op.missing("expected operation name in quotes")
+    shape.is_generic, shape.name_span = op.kind == STRING, op.span
+    spelt = string_value(op.token) if shape.is_generic else op.token
+    is_bare = "." not in spelt and not shape.is_generic
+    if op.dialect == ANY_DIALECT and shape.is_generic and "." not in spelt:
+        op.reject("expected operation name")
+    op.mark(Role.OP_NAME)
+    op.advance()
+    if is_bare and op.dialect == ANY_DIALECT:
+        raise Undecided
+    shape.name = f"{op.dialect}.{spelt}" if is_bare else spelt
+    if not spelt:
+        op.reject("empty operation name is invalid", shape.name_span)
+    shape.definition = op.registry.op(shape.name)
+    if shape.definition:
+        op.definition = shape.definition
+    else:
+        _unknown_op(op, spelt, is_bare)
+
+
+def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
+    shape = op.shape
+    prefix, _, mnemonic = shape.name.partition(".")
+    dialect = op.registry.dialect(prefix)
+    if dialect is None and not is_bare:
+        op.marks.append(Mark(Role.FOREIGN, shape.name_span, prefix))
+        return
+    if shape.is_generic and prefix in hooks.open_dialects:
+        return
+    if dialect and prefix in hooks.extended_dialects and not _is_misspelt(mnemonic, dialect.mnemonics):
+        return
+    tried = f" (tried '{shape.name}' as well)" if is_bare else ""
+    if shape.is_generic:
+        message = (
+            f"unregistered operation '{spelt}' found in dialect ('{prefix}') that does not allow unknown operations"
+        )
+    elif dialect is None:
+        message = f"Dialect `{prefix}' not found for custom op '{spelt}' {tried}"
+    else:
+        message = f"custom op '{spelt}' is unknown{tried}"
+    meant = next((name for name in (f"func.{spelt}", f"builtin.{spelt}") if is_bare and op.registry.op(name)), None)
+    if meant is None and dialect and (near := closest(mnemonic, dialect.mnemonics)):
+        meant = near if is_bare else f"{prefix}.{near}"
+    raise ParseError(message + did_you_mean(meant), shape.name_span, Code.UNKNOWN_OP)
+
+
+def _is_misspelt(mnemonic: str, known: frozenset[str]) -> bool:
+    return any(each[1:] in known for each in one_slip_away(f".{mnemonic}"))
+
+
+def _custom(op: OpParser) -> None:
+    definition = op.definition
+    op.prefix = f"custom op '{definition.name}' "
+    if parse := hooks.op_syntax.get(definition.name):
+        parse(op)
+    elif definition.format is not None:
+        compile_format(definition)(op)
+    elif definition.is_hand_written:
+        raise Undecided
+    else:
+        op.fail("has no custom assembly form", op.shape.name_span)
+
+
+def _describe(op: OpParser) -> None:
+    """What its definition says of the op's place in the tree."""
+    shape = op.shape
+    traits = shape.definition.traits if shape.definition else None
+    shape.is_terminator = None if traits is None else "IsTerminator" in traits
+    for form in shape.bodies:
+        form.is_isolated = traits is not None and "IsIsolatedFromAbove" in traits
+        form.may_be_graph = traits is None or "RegionKindInterface" in traits
+    if shape.is_tolerant:
+        guess = next((mark.subject for mark in op.marks if mark.role is Role.SYMBOL_DEFINITION), None)
+        shape.symbol = f"?@{guess[0]}" if guess else None
+    elif isinstance(name := shape.attributes.get("sym_name"), StringAttr):
+        shape.symbol = f"@{name.value}"

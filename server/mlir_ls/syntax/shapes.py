@@ -1,0 +1,177 @@
+"""What a node's own text says, apart from its names and its position. Alike lines share one shape."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, NamedTuple
+
+from ..ir.base import UNKNOWN, Attribute, Type
+from ..ods.definitions import OpDefinition
+from .problems import COLUMN_MASK, ROW_SHIFT, ParseError, Span
+from .tokens import NAME, indentation
+
+ANY_DIALECT = "?"
+"""The default dialect in the regions of an op that is read tolerantly."""
+
+
+class Role(Enum):
+    """What a marked piece of text is, and so what its `Mark.subject` holds."""
+
+    OP_NAME = auto()
+    VALUE_DEFINITION = auto()
+    """The slot of its name."""
+    VALUE_USE = auto()
+    """The `Use`."""
+    BLOCK_DEFINITION = auto()
+    BLOCK_USE = auto()
+    """The slot of its name."""
+    SYMBOL_DEFINITION = auto()
+    SYMBOL_USE = auto()
+    """The path up to this symbol."""
+    ALIAS_DEFINITION = auto()
+    ALIAS_USE = auto()
+    """Its name."""
+    IDENTIFIER = auto()
+    """In a map or a set: the `Identifier`."""
+    FOREIGN = auto()
+    """The name of a dialect that has no definition."""
+
+
+class Mark(NamedTuple):
+    role: Role
+    span: Span
+    subject: Any = None
+
+
+class Identifier(NamedTuple):
+    """A dimension or a symbol of a map or a set."""
+
+    name: str
+    is_symbol: bool
+    position: int
+    declaration: Span
+
+
+@dataclass(slots=True, eq=False)
+class Use:
+    slot: int
+    """The position of its name among the node's names."""
+    number: int
+    """Which result of a group."""
+    span: Span
+    type: Type = UNKNOWN
+
+
+@dataclass(slots=True, eq=False)
+class Argument:
+    """A block argument. One that is not named, as in a function's declaration, has the slot -1."""
+
+    slot: int
+    span: Span
+    type: Type = UNKNOWN
+    attributes: dict[str, Attribute] = field(default_factory=dict)
+    may_be_use: bool = False
+    """In a tolerantly read op, a name may be an operand rather than an argument."""
+
+
+@dataclass(slots=True, eq=False)
+class Shape:
+    marks: list[Mark] = field(default_factory=list)
+    error: ParseError | None = None
+    defines: list[tuple[Type, ...]] = field(default_factory=list)
+    """The types of the values that its first names define."""
+    aliases: dict[str, Type | Attribute | None] = field(default_factory=dict)
+    """The aliases that were read: the shape holds only while they mean the same."""
+    locations: list[tuple[str, Span]] = field(default_factory=list)
+    """Location aliases, which may be defined further down."""
+    mentions: frozenset[str] = frozenset()
+    """Keys for the page index: aliases, `@symbols`, and `?dialects` with no definition."""
+    end: int = 0
+    """Where its last token ends."""
+    reach: int = 0
+    """How many lines down a failed reading looked, if that is not just to the next token."""
+    template: tuple[str, ...] = ()
+    """For a shared shape, the text of each row, in which the spans are counted."""
+
+    def real_column(self, spot: int, line: str) -> int:
+        """The column of a spot in a line that has this shape."""
+        row = spot >> ROW_SHIFT
+        return _carry(spot & COLUMN_MASK, self.template[row], line) if row < len(self.template) else spot & COLUMN_MASK
+
+    def spot(self, row: int, column: int, line: str) -> int:
+        """The reverse of `real_column`."""
+        return row << ROW_SHIFT | (_carry(column, line, self.template[row]) if row < len(self.template) else column)
+
+    def span_of(self, role: Role, subject: object = None) -> Span | None:
+        return next((m.span for m in self.marks if m.role is role and subject in (None, m.subject)), None)
+
+
+@dataclass(slots=True, eq=False)
+class BlockShape(Shape):
+    arguments: list[Argument] = field(default_factory=list)
+    is_guess: bool = False
+    """Its arguments are all the names in a tolerantly read op."""
+
+
+@dataclass(slots=True, eq=False)
+class AliasShape(Shape):
+    value: Type | Attribute | None = None
+    """None where its text is broken."""
+
+
+@dataclass(slots=True, eq=False)
+class RegionShape:
+    """What an op says about one of its regions."""
+
+    row: int = 0
+    """The row of its `{`."""
+    part: str = ""
+    entry: BlockShape = field(default_factory=BlockShape)
+    """The arguments that the op names for it."""
+    terminator: OpShape | None = None
+    """The one that is implied where the text has none."""
+    always_has_block: bool = False
+    is_implied: bool = False
+    """It is built by the op and never spelt, so nothing is known of it."""
+    is_isolated: bool = False
+    may_shadow: bool = False
+    may_be_graph: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class OpShape(Shape):
+    name: str = ""
+    name_span: Span = (0, 0)
+    definition: OpDefinition | None = None
+    is_generic: bool = False
+    is_tolerant: bool = False
+    """Only its names are known: it is broken, or its syntax has no definition."""
+    operands: list[Use] = field(default_factory=list)
+    result_types: tuple[Type, ...] = ()
+    attributes: dict[str, Attribute] = field(default_factory=dict)
+    successors: list[tuple[int, Span]] = field(default_factory=list)
+    bodies: list[RegionShape] = field(default_factory=list)
+    """The regions that it spells, in the order of the text."""
+    regions: list[RegionShape] = field(default_factory=list)
+    """All its regions, in the order of its definition."""
+    groups: dict[str, slice] = field(default_factory=dict)
+    """Where each named operand or result lies among the others, if their numbers fit the definition."""
+    symbol: str | None = None
+    """The key under which it is bound: `@name`, or `?@name` for a guess."""
+    is_terminator: bool | None = None
+    """None for unknown."""
+    pending: dict[object, tuple[Any, ...]] = field(default_factory=dict)
+    """The checks that must run for each op of this shape, by the outline of its regions. The others passed."""
+
+
+def _carry(column: int, source: str, target: str) -> int:
+    """The column in `target` that matches one in `source`, where they differ only in names and indentation."""
+    if source == target:
+        return column
+    shift = indentation(target) - indentation(source)
+    for old, new in zip(NAME.finditer(source), NAME.finditer(target)):
+        if old.end() > column:
+            return min(column + shift, new.end() - 1)
+        shift = new.end() - old.end()
+    return max(column + shift, 0)

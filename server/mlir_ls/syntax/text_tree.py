@@ -1,0 +1,183 @@
+"""The tree of one text, kept in step with it. An edit rereads the smallest run of items that lines up again."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from operator import attrgetter
+
+from ..ir.base import Attribute, Type
+from ..text.positions import Position, Range
+from .braces import Braces
+from .grafting import Change, graft, is_alive
+from .pages import Pages
+from .problems import Place
+from .reader import Context, Reader, ShapeCache
+from .shapes import AliasShape, OpShape, RegionShape
+from .tolerant import starts_region
+from .tree import AliasNode, Node, OpNode, RegionNode
+
+_line = attrgetter("line")
+
+
+class TextTree:
+    def __init__(self, lines: list[str], cache: ShapeCache) -> None:
+        self.lines = lines
+        self._cache = cache
+        self._braces = Braces(lines)
+        self.pages = Pages(len(lines))
+        self.root = _implicit_module(cache)
+        self._far_sighted: set[Node] = set()
+        """Nodes whose reading depends on lines beyond the next token."""
+
+    def read(self) -> Change:
+        """The first reading."""
+        change = Change()
+        self._reread(change, 0, len(self.lines), 0)
+        return change
+
+    def replace(self, start: int, stop: int, new: list[str]) -> Change:
+        """Replace whole lines."""
+        old, shift = self.lines[start:stop], len(new) - (stop - start)
+        self.lines[start:stop] = new
+        for line in self._braces.update(start, old, new):
+            start, stop = min(start, line), max(stop, line - shift + 1)
+        change = Change()
+        self._reread(change, start, stop, shift)
+        self._follow_aliases(change)
+        return change
+
+    def alias_at(self, name: str, position: Position) -> AliasShape | None:
+        definition = self.root.names.get(name)
+        return definition.shape if isinstance(definition, AliasNode) and definition.position < position else None
+
+    def range_of(self, place: Place) -> Range:
+        return Range(self.position_of(place.node, place.span[0]), self.position_of(place.node, place.span[1]))
+
+    def position_of(self, node: Node, spot: int) -> Position:
+        line = node.line_of(spot)
+        if line >= len(self.lines):
+            return Position(len(self.lines) - 1, len(self.lines[-1]))
+        return Position(line, node.shape.real_column(spot, self.lines[line]))
+
+    def _reread(self, change: Change, start: int, stop: int, shift: int) -> None:
+        """The lines from `start` to `stop`, as the tree still counts them, have changed and become `shift` more."""
+        for node in sorted(self._far_sighted, key=_line, reverse=True):
+            if node.line < start <= node.line + node.shape.reach:
+                start = node.line
+        path = self._path(start, stop)
+        self.pages.splice(start, stop, shift)
+        for region, _ in path:
+            region.height += shift
+        self._cache.trim()
+        first_added, first_removed = len(change.added), len(change.removed)
+        edit = _Edit(start, stop + shift, {region for region, _ in path})
+        for region, index in reversed(path):
+            if self._reread_items(change, edit, region, index):
+                break
+        self._far_sighted.difference_update(change.removed[first_removed:])
+        self._far_sighted.update([node for node in change.added[first_added:] if node.shape.reach])
+
+    def _path(self, start: int, stop: int) -> list[tuple[RegionNode, int]]:
+        """The regions that hold these lines, outermost first, each with its last item that starts above them."""
+        path: list[tuple[RegionNode, int]] = []
+        region: RegionNode | None = self.root
+        while region:
+            index = bisect_left(region.items, start, key=_line) - 1
+            path.append((region, index))
+            bodies = region.items[index].bodies if index >= 0 else ()
+            region = next((body for body in bodies if body.line - body.height < start and stop <= body.line), None)
+        return path
+
+    def _reread_items(self, change: Change, edit: _Edit, region: RegionNode, index: int) -> bool:
+        """Whether the edit could be settled inside this region."""
+        if index >= 0:
+            restart = region.items[index].position
+        elif region.opens_line:
+            restart = Position(region.line - region.height + 1 if region.depth else 0, 0)
+        else:
+            return False
+        reader = Reader(self.lines, self._braces, self._cache, lambda name: self.alias_at(name, restart))
+        reader.seek(*restart)
+        if index < 0 and region.form.entry.is_guess and not starts_region(reader.opening):
+            return False
+        first = max(index, 0)
+        old = _OldItems(region, first, edit, reader)
+        new = reader.items(Context(region.dialect, region.depth, region.limit), old.lines_up if region.items else None)
+        if not old.has_lined_up and region.depth and (reader.line, reader.column) != region.position:
+            return False
+        graft(self.pages, change, region, first, old.next if old.has_lined_up else len(region.items), new)
+        return True
+
+    def _follow_aliases(self, change: Change) -> None:
+        """Reread whatever read an alias whose meaning has changed."""
+        added = removed = 0
+        while True:
+            before, after = _aliases(change.removed[removed:]), _aliases(change.added[added:])
+            added, removed = len(change.added), len(change.removed)
+            if [(name, id(value)) for name, value in before] == [(name, id(value)) for name, value in after]:
+                return
+            for node in sorted(self.pages.mentioning({name for name, _ in before + after}), key=_line):
+                if is_alive(node) and self._is_stale(node):
+                    self._reread(change, node.line, node.line + 1, 0)
+
+    def _is_stale(self, node: Node) -> bool:
+        for name, value in node.shape.aliases.items():
+            definition = self.alias_at(name, node.position)
+            if definition is None or definition.value is None or definition.value is not value:
+                return True
+        return False
+
+
+class _Edit:
+    def __init__(self, start: int, stop: int, regions: set[RegionNode]) -> None:
+        self.start = start
+        self.stop = stop
+        self._regions = regions
+
+    def spares(self, region: RegionNode) -> bool:
+        """Whether the region's text, after its `{`, is as it was."""
+        if region in self._regions or region.column < 0 or not region.opens_line or region.limit is not None:
+            return False
+        return region.line < self.start or region.line - region.height + 1 >= self.stop
+
+
+class _OldItems:
+    """Follows a reader through the old items of a region, and offers it their regions as it passes them."""
+
+    def __init__(self, region: RegionNode, first: int, edit: _Edit, reader: Reader) -> None:
+        self._region = region
+        self._edit = edit
+        self._reader = reader
+        self.next = first
+        self.has_lined_up = False
+
+    def lines_up(self, position: Position) -> bool:
+        items = self._region.items
+        while self.next < len(items) and items[self.next].position <= position:
+            if position.line >= self._edit.stop and items[self.next].position == position:
+                self.has_lined_up = True
+                return True
+            self._offer(items[self.next])
+            self.next += 1
+        return self._region.depth > 0 and position > self._region.position
+
+    def _offer(self, node: Node) -> None:
+        for body in node.bodies:
+            if self._edit.spares(body):
+                self._reader.regions[Position(body.line - body.height + 1, 0)] = body
+            else:
+                for item in body.items:
+                    self._offer(item)
+
+
+def _aliases(nodes: list[Node]) -> list[tuple[str, Type | Attribute | None]]:
+    return [(node.names[0], node.shape.value) for node in nodes if isinstance(node, AliasNode)]
+
+
+def _implicit_module(cache: ShapeCache) -> RegionNode:
+    root = RegionNode([], "builtin", 0, 0, 0, 0)
+    root.form = RegionShape(always_has_block=True, is_isolated=True, may_be_graph=True)
+    shape = OpShape(name="builtin.module", definition=cache.registry.op("builtin.module"), is_terminator=False)
+    shape.bodies = shape.regions = [root.form]
+    root.owner = OpNode(shape, (), 0, 0, (root,))
+    return root

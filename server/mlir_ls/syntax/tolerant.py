@@ -1,0 +1,194 @@
+"""Reads an op whose syntax is unknown or broken: where it ends, the names in it, and its regions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from ..ir.base import UNKNOWN, Undecided
+from .op_parser import DEEPEST_NESTING, OpParser
+from .problems import ROW_SHIFT, ParseError
+from .shapes import ANY_DIALECT, Argument, Mark, Role, Use
+from .tokens import (
+    ALIAS,
+    BANG,
+    BARE_RESULTS,
+    BLANK,
+    BLOCK,
+    END,
+    ENTRY,
+    HASH,
+    OP,
+    RESULTS,
+    STRING,
+    SYMBOL,
+    VALUE,
+    opening,
+    string_value,
+)
+
+T = TypeVar("T")
+_BARE_OPS = ("return", "module", "func")
+_DANGLING = (",", "=", "->", ":")
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+
+
+def read_tolerantly(op: OpParser, is_broken: bool) -> None:
+    """From after the name. In a broken op, open brackets do not hold the next line back."""
+    op.shape.is_tolerant = True
+    _Skimmer(op, is_broken).run()
+
+
+def starts_region(kind: str) -> bool:
+    """Whether a line with this opening, just below a `{`, makes it a region's and not a dictionary's."""
+    return kind in (RESULTS, BARE_RESULTS, OP, "^") or (_is_word(kind) and not kind.startswith(ENTRY))
+
+
+def _is_word(kind: str) -> bool:
+    return kind[:1].isalpha() or kind[:1] == "_"
+
+
+class _Skimmer:
+    def __init__(self, op: OpParser, is_broken: bool) -> None:
+        self._op = op
+        self._is_broken = is_broken
+        self._open: list[str] = []
+        self._previous = ""
+        self._names: list[Argument] = []
+        self._bound: list[tuple[int, Use]] = []
+        """The names that look like arguments, each with the position of its mark."""
+
+    def run(self) -> None:
+        op = self._op
+        while op.unclosed is None:
+            if op.starts_line and op.source.braces.lacks_opener(op.origin + (op.previous_end >> ROW_SHIFT)):
+                self._region(has_brace=False)
+            elif self._is_at_end():
+                break
+            else:
+                token = op.token
+                self._step()
+                self._previous = token
+        if op.bodies:
+            for position, use in self._bound:
+                op.marks[position] = Mark(Role.VALUE_DEFINITION, use.span, use.slot)
+                op.shape.operands.remove(use)
+
+    def _is_at_end(self) -> bool:
+        op = self._op
+        if op.kind == END:
+            return True
+        if "{" in self._open:
+            return False
+        if op.token == "}":
+            return op.starts_line or not op.source.braces.is_partnerless(op.line, op.start)
+        if not op.starts_line:
+            return op.kind == VALUE and not self._open and opening(op.text, op.start) == RESULTS and self._may_end()
+        kind = opening(op.text)
+        if kind == RESULTS:
+            return self._is_broken or not self._open
+        if not self._is_broken and (self._open or self._previous in _DANGLING):
+            return False
+        if kind == "^":
+            return not self._open and self._previous not in _DANGLING
+        return kind in (OP, ALIAS) or (kind == BARE_RESULTS and not self._open) or self._is_bare_op(kind)
+
+    def _may_end(self) -> bool:
+        return not self._is_broken and self._previous not in _DANGLING and not _is_word(self._previous)
+
+    def _is_bare_op(self, word: str) -> bool:
+        return word in _BARE_OPS or (_is_word(word) and self._op.registry.op(f"{self._op.dialect}.{word}") is not None)
+
+    def _step(self) -> None:
+        op, token, kind = self._op, self._op.token, self._op.kind
+        if kind == VALUE:
+            self._value()
+        elif kind == BLOCK:
+            op.successor()
+        elif kind == SYMBOL:
+            self._symbol()
+        elif token == "{" and self._is_at_region():
+            self._region(has_brace=True)
+        elif token not in ("affine_map", "affine_set") or self._attempt(op.attribute) is None:
+            self._note(token, kind)
+            op.advance()
+
+    def _note(self, token: str, kind: int) -> None:
+        op = self._op
+        if token in ("(", "[") or (token == "{" and not op.source.braces.is_partnerless(op.line, op.start)):
+            self._open.append(token)
+        elif token in _OPENERS and _OPENERS[token] in self._open:
+            self._close(_OPENERS[token])
+        elif kind in (HASH, BANG) and "." not in token and not op.text.startswith("<", op.end):
+            op.mention(token, op.span)
+        elif kind == STRING and self._previous == "=" and op.text[: op.start].rstrip(" =").endswith("sym_name"):
+            op.mark(Role.SYMBOL_DEFINITION, (string_value(token),))
+
+    def _close(self, opener: str) -> None:
+        """Only a `}` closes a `{`."""
+        inside = self._open[len(self._open) - self._open[::-1].index(opener) :]
+        if opener == "{" or "{" not in inside:
+            del self._open[-len(inside) - 1 :]
+
+    def _value(self) -> None:
+        op = self._op
+        name_end = op.span[1]
+        use = self._attempt(op.use) or self._bare_use()
+        argument = Argument(use.slot, use.span)
+        op.shape.operands.append(use)
+        self._names.append(argument)
+        is_typed = op.token == ":" and op.span[0] == name_end
+        argument.may_be_use = not (is_typed or op.token == "=")
+        if not argument.may_be_use:
+            self._bound.append((len(op.marks) - 1, use))
+        if is_typed:
+            start = op.snapshot()
+            argument.type = self._attempt(op.colon_type) or UNKNOWN
+            op.rewind(start)
+
+    def _bare_use(self) -> Use:
+        op = self._op
+        use = Use(len(op.names), 0, op.span)
+        op.mark(Role.VALUE_USE, use)
+        op.names.append(op.take())
+        return use
+
+    def _symbol(self) -> None:
+        op, is_first = self._op, not self._open and not self._names
+        is_first &= not any(mark.role in (Role.SYMBOL_USE, Role.SYMBOL_DEFINITION) for mark in op.marks)
+        count = len(op.marks)
+        if self._attempt(op.attribute) is None:
+            op.symbol_name()
+        definition = op.shape.definition
+        may_define = definition is None or "sym_name" in definition.attributes
+        if is_first and may_define and len(op.marks) == count + 1 and (definition or not op.shape.defines):
+            op.marks[-1] = op.marks[-1]._replace(role=Role.SYMBOL_DEFINITION)
+
+    def _attempt(self, parse: Callable[[], T]) -> T | None:
+        op = self._op
+        start, name_count = op.snapshot(), len(op.names)
+        with suppress(ParseError, Undecided, RecursionError):
+            return parse()
+        op.rewind(start)
+        del op.names[name_count:]
+        return None
+
+    def _is_at_region(self) -> bool:
+        op, definition = self._op, self._op.shape.definition
+        if "{" in self._open or op.depth >= DEEPEST_NESTING or (definition and not definition.regions):
+            return False
+        kind = opening(op.text, op.end)
+        if kind != BLANK:
+            return starts_region(kind) and (kind in (RESULTS, OP, "^") or not self._is_broken)
+        below = (opening(op.lines[line]) for line in range(op.line + 1, len(op.lines)))
+        return starts_region(next(filter(None, below), BLANK)) or op.source.braces.is_partnerless(op.line, op.start)
+
+    def _region(self, has_brace: bool) -> None:
+        op, definition = self._op, self._op.shape.definition
+        dialect = definition.default_dialect if definition and self._is_broken else ANY_DIALECT
+        form = op.body(self._names, op.dialect if op.shape.is_generic else dialect, False, has_brace)
+        form.entry.is_guess = True
+        form.entry.defines = [(UNKNOWN,)] * len(form.entry.arguments)
+        form.may_shadow = not self._is_broken or definition is None
+        self._previous = "}"

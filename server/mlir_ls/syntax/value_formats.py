@@ -1,0 +1,176 @@
+"""Runs the declarative format of a dialect's type or attribute."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from ..ir.base import Type, Undecided
+from ..ir.dialect_values import DialectAttr, DialectType
+from ..ir.types import NONE
+from ..ods import hooks
+from ..ods.definitions import Enum, Parameter, ValueDefinition
+from ..ods.formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ..ods.records import Json
+from ..ods.value_printing import struct_members
+from .problems import Code, Span
+from .tokens import INTEGER, STRING, WORD
+
+if TYPE_CHECKING:
+    from .parser import Parser
+
+
+def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type | None) -> DialectType | DialectAttr:
+    """What follows the mnemonic. `Undecided` where only C++ knows the syntax."""
+    values: dict[str, Any] = {}
+    if spelling := hooks.value_syntax.get(definition.key):
+        values = spelling.parse(p)
+    elif definition.is_hand_written or (definition.format is None and definition.parameters):
+        raise Undecided
+    else:
+        _FormatRun(p, definition, values).sequence(definition.format or ())
+    for name, parameter in definition.parameters.items():
+        with suppress(Undecided):
+            if name in values and parameter.constraint and not parameter.constraint.admits(values[name]):
+                p.reject(f"failed to verify '{name}': {parameter.constraint.label}", p.since(start), Code.CONSTRAINT)
+    value = definition.make(values, type if type is not NONE else None)
+    p.verify_value(definition.key, value, p.since(start))
+    return value
+
+
+def parse_enum(p: Parser, enum: Enum, message: str | None = None) -> str | frozenset[str]:
+    """A case, or for a bit enum a list of them."""
+
+    def cases() -> list[str]:
+        start, suggestion = p.span, p.suggestion(enum.cases) if p.token not in enum.cases else ""
+        if p.kind not in (WORD, STRING):
+            p.fail(f"expected keyword for {enum.label}" if message is None else "expected valid keyword or string")
+        text = p.keyword_or_string()
+        spellings = [each.strip() for each in text.split(separator)] if separator else [text]
+        if enum.number(spellings) is None:
+            p.fail((message or f"invalid {enum.label} specification: {text}") + suggestion, start)
+        return spellings
+
+    separator = (enum.separator or "").strip()
+    spellings = cases()
+    while separator and p.accept(separator):
+        spellings += cases()
+    value = enum.value(enum.number(spellings) or 0)
+    if value is None:
+        raise Undecided
+    return value
+
+
+class _FormatRun:
+    def __init__(self, p: Parser, definition: ValueDefinition, values: dict[str, Any]) -> None:
+        self._p = p
+        self._definition = definition
+        self._values = values
+
+    def sequence(self, elements: tuple[Element, ...]) -> None:
+        for element in elements:
+            match element:
+                case Literal(text):
+                    self._p.expect(text)
+                case Variable():
+                    self._variable(element)
+                case Custom():
+                    self._custom(element)
+                case Group(then, otherwise):
+                    self._group(tuple(each for each in then if not isinstance(each, Space)), otherwise)
+                case Directive("struct"):
+                    self._struct(struct_members(self._definition, element))
+                case Directive():
+                    self._parameters(list(struct_members(self._definition, element).values()))
+
+    def _group(self, then: tuple[Element, ...], otherwise: tuple[Element, ...]) -> None:
+        before = self._p.span
+        if isinstance(then[0], Literal):
+            self._p.accept(then[0].text)
+        else:
+            self.sequence(then[:1])
+        self.sequence(then[1:] if self._p.span != before else otherwise)
+
+    def _parameters(self, members: list[Element]) -> None:
+        for position, member in enumerate(members):
+            rest = (self._definition.parameters[name] for name in variables(*members[position:]))
+            if position and not self._p.at(",") and all(parameter.is_optional for parameter in rest):
+                return
+            if position:
+                self._p.expect(",")
+            self.sequence((member,))
+
+    def _struct(self, members: dict[str, Element]) -> None:
+        p, seen = self._p, set()
+        required = [name for name in members if not self._definition.parameters[name].is_optional]
+        if not required and p.kind != WORD:
+            return
+        while True:
+            start, suggestion = p.span, p.suggestion(members) if p.token not in members else ""
+            key = p.optional_keyword() or p.fail("expected a parameter name in struct")
+            p.expect("=")
+            if key in seen or key not in members:
+                p.fail(f"duplicate or unknown struct parameter name: {key}{suggestion}", start)
+            seen.add(key)
+            self.sequence((members[key],))
+            if len(required) == len(members):
+                if len(seen) == len(members):
+                    return
+                p.expect(",")
+            elif not p.accept(","):
+                break
+        if absent := next((name for name in required if name not in seen), None):
+            p.fail(f"struct is missing required parameter: {absent}")
+
+    def _custom(self, custom: Custom) -> None:
+        spelling = hooks.value_directives.get((self._definition.dialect.name, custom.name))
+        if spelling is None:
+            raise Undecided
+        given = variables(*(each for each in custom.arguments if isinstance(each, Directive)))
+        wanted = [name for name in variables(custom) if name not in given]
+        parsed = spelling.parse(self._p, *(self._values.get(name) for name in given))
+        self._values.update(zip(wanted, [parsed] if len(wanted) == 1 else parsed))
+
+    def _variable(self, variable: Variable) -> None:
+        parameter = self._definition.parameters.get(variable.name)
+        if parameter is None:
+            raise Undecided
+        if own := hooks.parameter_syntax.get((self._definition.key, variable.name)):
+            self._values[variable.name] = own.parse(self._p)
+        elif parameter.kind == ["unknown"]:
+            raise Undecided
+        elif not parameter.is_optional or self._may_start(parameter.kind):
+            self._values[variable.name] = self._value(parameter, parameter.kind)
+
+    def _may_start(self, kind: Json) -> bool:
+        p = self._p
+        if kind[0] == "array":
+            return self._may_start(kind[1])
+        if kind[0] == "integer":
+            return p.kind == INTEGER or p.at("-", "true", "false")
+        if kind[0] == "enum":
+            return p.kind in (WORD, STRING)
+        return not p.at(">", ",", ")", "]", "}", ":")
+
+    def _value(self, parameter: Parameter, kind: Json) -> Any:
+        p, dialect = self._p, self._definition.dialect
+        match kind:
+            case ["array", inner]:
+                return tuple(p.separated(lambda: self._value(parameter, inner)))
+            case ["enum", name]:
+                enum = dialect.enum(name)
+                message = f"expected {enum.cpp} to be one of: {', '.join(enum.cases)}"
+                return parse_enum(p, enum, message if parameter.has_enum_parser else None)
+            case ["bool"]:
+                return bool(p.integer())
+            case ["integer"]:
+                return p.integer(bits=1 << 16 if "APInt" in parameter.cpp else 64)
+            case ["float"]:
+                return p.real()
+            case ["string"]:
+                return p.string()
+            case ["map"]:
+                return p.affine_map()
+            case ["type", key]:
+                return p.type_of_class(key, dialect)
+        return p.attribute_of_class(kind[1], dialect)

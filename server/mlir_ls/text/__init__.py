@@ -1,0 +1,1 @@
+"""Lines of text and positions in them."""

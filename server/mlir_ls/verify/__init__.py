@@ -1,0 +1,1 @@
+"""The checks on a tree of ops. Names no dialect."""

@@ -1,0 +1,80 @@
+"""Checks on blocks: terminators and successors."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.tree import BlockNode, OpNode, RegionNode
+from .dominance import dominators_of
+from .names import definition_place
+
+
+def check_position(op: OpNode) -> Iterator[Problem]:
+    """For a terminator, or an op with successors."""
+    shape, region, last = op.shape, op.block.region, op.block.last
+    here = Place(op, shape.name_span)
+    if not shape.is_tolerant:
+        for slot, span in shape.successors:
+            target = region.names.get(op.names[slot])
+            if target is None:
+                yield Problem(
+                    Code.UNDEFINED, "reference to an undefined block", Place(op, span), misspelt=op.names[slot]
+                )
+            elif target is region.first_block:
+                message = f"'{region.owner.shape.name}' op entry block of region may not have predecessors"
+                notes = (Note(Place(op, span), "branched to here"),)
+                yield Problem(Code.SUCCESSOR, message, Place(region.owner, region.owner.shape.name_span), notes)
+    if last is op or last is None or not last.shape.name or shape.error:
+        return
+    if shape.successors and not shape.is_tolerant:
+        yield Problem(Code.TERMINATOR, "operation with block successors must terminate its parent block", here)
+    elif shape.is_terminator:
+        yield Problem(Code.TERMINATOR, f"'{shape.name}' op must be the last operation in the parent block", here)
+
+
+def check_label(block: BlockNode) -> Iterator[Problem]:
+    region = block.region
+    if block is region.labels[0] and region.entry.names and not region.entry.last and not region.entry.shape.is_guess:
+        message = "invalid block name in region with named arguments"
+        yield Problem(Code.SYNTAX, message, definition_place(block, block.label))
+    if block is not region.first_block:
+        yield from check_terminator(block)
+
+
+def check_terminator(block: BlockNode) -> Iterator[Problem]:
+    region, last = block.region, block.last
+    if (last and (last.shape.is_terminator is not False or last.shape.error)) or _may_lack_terminator(block):
+        return
+    if last is None and block.is_entry and region.labels:
+        return  # The label below is reported.
+    if last is None:
+        yield Problem(
+            Code.TERMINATOR,
+            "empty block: expect at least a terminator",
+            Place(region.owner, region.owner.shape.name_span),
+        )
+    else:
+        yield Problem(
+            Code.TERMINATOR,
+            f"block with no terminator, has '{last.shape.name}' last",
+            Place(last, last.shape.name_span),
+        )
+
+
+def _may_lack_terminator(block: BlockNode) -> bool:
+    region = block.region
+    owner = region.owner.shape
+    if owner.definition is None or region.form.may_shadow or region.limit is not None:
+        return True
+    is_last = block is (region.labels[-1] if region.labels else region.entry)
+    if is_last and (region.form.terminator or (owner.is_tolerant and block is region.first_block)):
+        return True
+    return "NoTerminator" in owner.definition.traits and is_last and block is region.first_block
+
+
+def blocks_with_new_dominators(region: RegionNode) -> set[str] | None:
+    """Forget the region's dominators, and give the labels of the blocks for which that matters; None for all."""
+    earlier, region.dominators = region.dominators, None
+    now = dominators_of(region)
+    return now.differences(earlier) if isinstance(earlier, type(now)) else None

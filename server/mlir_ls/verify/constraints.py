@@ -1,0 +1,177 @@
+"""Checks of an op against its definition: how many parts it has, their constraints, and their relations."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Any
+
+from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
+from ..ir.base import UNKNOWN, Type, Undecided, all_hold
+from ..ods.definitions import Constraint, Relation
+from ..ods.predicates import evaluate
+from ..ods.vocabulary import OpTypes
+from .views import Op, Problems
+
+_EXACT = {
+    "region": ("requires zero regions", "requires one region", "expected {wanted} regions"),
+    "result": ("requires zero results", "requires one result", "expected {wanted} results"),
+    "successor": (
+        "requires 0 successors but found {found}",
+        "requires 1 successor but found {found}",
+        "requires {wanted} successors but found {found}",
+    ),
+    "operand": ("requires zero operands", "requires a single operand", "expected {wanted} operands, but found {found}"),
+}
+_AT_LEAST = {
+    "region": "expected {wanted} or more regions",
+    "result": "expected {wanted} or more results",
+    "successor": "requires at least {wanted} successors but found {found}",
+    "operand": "expected {wanted} or more operands, but found {found}",
+}
+
+
+class Halt(Exception):
+    """Nothing is wrong so far, but too little is known for the remaining checks."""
+
+
+def check_counts(op: Op) -> Problems:
+    definition = op.definition
+    for noun, parts, found in (
+        ("region", definition.regions, len(op.regions)),
+        ("result", definition.results, len(op.result_types)),
+        ("successor", definition.successors, op.successor_count),
+        ("operand", definition.operands, len(op.operand_types)),
+    ):
+        wanted = sum(not part.arity for part in parts)
+        if wanted == len(parts) and found != wanted:
+            yield op.error(_EXACT[noun][min(wanted, 2)].format(wanted=wanted, found=found))
+        elif found < wanted:
+            yield op.error(_AT_LEAST[noun].format(wanted=wanted, found=found))
+    if "AttrSizedOperandSegments" in definition.traits:
+        yield from _check_segments(op, "operandSegmentSizes", "operand", len(op.operand_types))
+    if "AttrSizedResultSegments" in definition.traits:
+        yield from _check_segments(op, "resultSegmentSizes", "result", len(op.result_types))
+
+
+def _check_segments(op: Op, name: str, noun: str, count: int) -> Problems:
+    # The generic form may still use the attribute's older name.
+    if op.has(name.replace("SegmentSizes", "_segment_sizes")):
+        return
+    attribute = op.attributes.get(name)
+    sizes = attribute.elements if isinstance(attribute, DenseArrayAttr) else ()
+    if any(size < 0 for size in sizes):
+        yield op.error(f"'{name}' attribute cannot have negative elements")
+    elif sum(sizes) != count:
+        message = f"{noun} count ({count}) does not match with the total size ({sum(sizes)})"
+        yield op.error(f"{message} specified in attribute '{name}'")
+
+
+def check_attributes(op: Op) -> Problems:
+    parts = sorted(op.definition.attributes.values(), key=lambda part: part.name)
+    for part in parts:
+        if not part.arity and not op.has(part.name):
+            yield op.error(f"requires attribute '{part.name}'")
+    for part in op.definition.attributes.values():
+        if op.has(part.name) and _fails(part.constraint, op.attributes[part.name]):
+            yield op.error(f"attribute '{part.name}' failed to satisfy constraint: {part.constraint.label}")
+
+
+def check_types(op: Op) -> Problems:
+    for noun, parts in (("operand", op.definition.operands), ("result", op.definition.results)):
+        position = 0
+        for part in parts:
+            values = op.values(part.name)
+            if part.arity == "?" and len(values) > 1:
+                yield op.error(f"{noun} group starting at #{position} requires 0 or 1 element, but found {len(values)}")
+            if part.segments and op.has(part.segments):
+                yield from _check_segments(op, part.segments, part.name, len(values))
+            for value in values:
+                if _fails(part.constraint, value.type):
+                    yield op.error(f"{noun} #{position} must be {part.constraint.label}, but got '{value.type}'", value)
+                position += 1
+
+
+def check_relations(op: Op) -> Problems:
+    for relation in op.definition.relations:
+        with suppress(Undecided):
+            if not _holds(op, relation):
+                yield op.error(f"failed to verify that {relation.label}")
+
+
+def check_regions(op: Op) -> Problems:
+    parts = op.definition.regions
+    for position, region in enumerate(op.regions):
+        part = parts[min(position, len(parts) - 1)]
+        if not region.is_implied and _fails(part.constraint, region.block_count):
+            name = "" if part.name == f"region{position}" else f"('{part.name}') "
+            yield op.error(f"region #{position} {name}failed to verify constraint: {part.constraint.label}")
+
+
+def require_known_types(op: Op) -> Problems:
+    """Hand-written checks rely on the constraints, so they do not run where one is undecided for lack of a type."""
+    try:
+        for part in op.definition.operands + op.definition.results:
+            for type in op.types(part.name):
+                if type is UNKNOWN:
+                    raise Halt
+                if type.vague:
+                    part.constraint.admits(type)
+    except Undecided:
+        raise Halt from None
+    return ()
+
+
+def _fails(constraint: Constraint, value: object) -> bool:
+    try:
+        return not constraint.admits(value)
+    except Undecided:
+        return False
+
+
+def _types_of(op: Op, name: str) -> list[Type]:
+    if name not in op.definition.parts:
+        raise Undecided
+    if name not in op.definition.attributes:
+        return op.types(name)
+    attribute = op.attributes.get(name)
+    type = attribute.value if isinstance(attribute, TypeAttr) else type_of_attribute(attribute) if attribute else None
+    if type is None:
+        raise Undecided
+    return [type]
+
+
+def _holds(op: Op, relation: Relation) -> bool:
+    definition = op.definition
+    if relation.same:
+        groups = [_types_of(op, name) for name in relation.same]
+        if any(definition.parts[name].arity == "*" for name in relation.same):
+            if not all(definition.parts[name].arity == "*" for name in relation.same):
+                raise Undecided
+            return all_hold(lambda group: group == groups[0], groups)
+        types = [type for group in groups for type in group]
+        return all_hold(lambda type: type == types[0], types)
+    if relation.source is None:
+        return bool(evaluate(relation.test, definition.dialect, _variables(op)))
+    sources, targets = _types_of(op, relation.source), _types_of(op, relation.target)
+    if len(sources) != 1:
+        raise Undecided
+    derived = evaluate(relation.test, definition.dialect, {"self": sources[0]})
+    if isinstance(derived, tuple):
+        return list(derived) == targets
+    return all_hold(lambda type: type == derived, targets)
+
+
+def _variables(op: Op) -> dict[str, Any]:
+    variables: dict[str, Any] = {"op": OpTypes(tuple(op.operand_types), tuple(op.result_types))}
+    for name, part in op.definition.parts.items():
+        if name in op.definition.attributes:
+            variables[f"${name}"] = op.attributes.get(name)
+        else:
+            types = op.types(name)
+            variables[f"${name}"] = tuple(types) if "*" in part.arity else next(iter(types), None)
+    # An attribute that is not there has a default, which only its getter knows.
+    return {
+        key: value
+        for key, value in variables.items()
+        if value is not None or not op.definition.parts[key[1:]].has_default
+    }

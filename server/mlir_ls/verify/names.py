@@ -1,0 +1,189 @@
+"""Checks on names: each is defined once, and each use sees a definition of its type that dominates it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..ir.attributes import LocationAttr
+from ..ir.base import Type, Undecided
+from ..ir.dialect_values import DialectAttr, OpaqueAttr
+from ..syntax.pages import Pages
+from ..syntax.problems import ROW_SHIFT, Code, Note, Place, Problem, Span
+from ..syntax.shapes import Role, Use
+from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode, resolve
+from .dominance import dominators_of
+
+
+def definition_place(definer: Node, name: str) -> Place:
+    """Where a value, block, alias or symbol gets its name."""
+    if isinstance(definer, BlockNode) and definer.is_entry:
+        return Place(definer.region.owner, definer.argument(name).span)
+    role, subject = {
+        "%": (Role.VALUE_DEFINITION, definer.names.index(name) if name[0] == "%" else None),
+        "^": (Role.BLOCK_DEFINITION, None),
+        "#": (Role.ALIAS_DEFINITION, None),
+        "!": (Role.ALIAS_DEFINITION, None),
+    }.get(name[0], (Role.SYMBOL_DEFINITION, None))
+    shape = definer.shape
+    return Place(definer, shape.span_of(role, subject) or shape.span_of(Role.OP_NAME) or (0, 0))
+
+
+def on_name_line(op: OpNode, span: Span) -> Span:
+    """The compiler names the line of the op's name, so a culprit on another line gives way to the name."""
+    return span if span[0] >> ROW_SHIFT == op.shape.name_span[0] >> ROW_SHIFT else op.shape.name_span
+
+
+def has_plain_names(op: OpNode) -> bool:
+    """A quick look that clears most ops: each use is of a value above it in an enclosing block, and of its type."""
+    names, home = op.names, op.block.region
+    for use in op.shape.operands:
+        name, inner, region = names[use.slot], op, home
+        while (definer := region.names.get(name)) is None:
+            if region.form.is_isolated:
+                return False
+            inner = region.owner
+            region = inner.block.region
+        types = definer.shape.defines[definer.names.index(name)]
+        if use.number >= len(types) or types[use.number] is not use.type:
+            return False
+        if definer.block is not inner.block:
+            if not dominators_of(region).dominates(definer.block, inner.block):
+                return False
+        elif definer.page.first + definer.row >= inner.page.first + inner.row:
+            return False
+    return True
+
+
+def check_uses(op: OpNode, pages: Pages) -> Iterator[Problem]:
+    has_mismatch = False
+    for position, use in enumerate(op.shape.operands):
+        problem = _check_use(op, position, use, pages)
+        if problem and not (has_mismatch and problem.code is Code.TYPE_MISMATCH):
+            has_mismatch |= problem.code is Code.TYPE_MISMATCH
+            yield problem
+
+
+def _check_use(op: OpNode, position: int, use: Use, pages: Pages) -> Problem | None:
+    name, here = op.names[use.slot], Place(op, use.span)
+    definer, inner = resolve(op, name)
+    is_visible = definer is not None
+    # To the compiler, the next definition of an undefined name is its definition, wherever that is.
+    definer = definer or _next_definition(op, name, pages)
+    if definer is None:
+        return Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name)
+    if isinstance(definer, BlockNode) and definer.shape.is_guess:
+        return None if is_visible else Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name)
+    there, types = definition_place(definer, name), definer.types_of(name)
+    notes = (Note(there, "defined here"),)
+    if use.number >= len(types):
+        is_sure = not definer.shape.error
+        return Problem(Code.UNDEFINED, "reference to invalid result number", here, notes) if is_sure else None
+    is_above = is_visible and definer is not inner and definer.precedes(inner)
+    if _differ(use.type, types[use.number]):
+        if not is_above:
+            message = f"definition of SSA value '{name}#{use.number}' has type '{types[use.number]}'"
+            return Problem(
+                Code.TYPE_MISMATCH, message, there, (Note(here, f"previously used here with type '{use.type}'"),)
+            )
+        message = f"use of value '{name}' expects different type than prior uses: '{use.type}' vs '{types[use.number]}'"
+        return Problem(Code.TYPE_MISMATCH, message, here, notes)
+    at = Place(op, on_name_line(op, use.span))
+    if fence := _fence(op.block.region, definer.block.region):
+        note = Note(Place(fence.owner, fence.owner.shape.name_span), "required by region isolation constraints")
+        return Problem(
+            Code.ISOLATION, f"'{op.shape.name}' op using value defined outside the region", at, (*notes, note)
+        )
+    if _is_dead(op.block) or (is_visible and _dominates(definer, inner, is_above)):
+        return None
+    return Problem(Code.DOMINANCE, f"operand #{position} does not dominate this use", at, notes)
+
+
+def _differ(first: Type, second: Type) -> bool:
+    try:
+        return first != second
+    except Undecided:
+        return False
+
+
+def _next_definition(op: OpNode, name: str, pages: Pages) -> Node | None:
+    def definer_in(node: Node) -> Node | None:
+        if node is not op and name in node.bindings():
+            return node
+        return next((body.entry for body in node.bodies if name in body.entry.names), None)
+
+    found = pages.first_mentioning(name, op.line, lambda node: not node.precedes(op) and definer_in(node))
+    return found and definer_in(found)
+
+
+def _fence(region: RegionNode, home: RegionNode) -> RegionNode | None:
+    """The isolated region that lies between a use in one region and a definition in the other."""
+    around_home = set()
+    outer: RegionNode | None = home
+    while outer:
+        around_home.add(outer)
+        outer = outer.outer
+    while region not in around_home:
+        if region.form.is_isolated:
+            return region
+        region = region.owner.block.region
+    return None
+
+
+def _is_dead(block: BlockNode) -> bool:
+    """The compiler does not check dominance in a block that is never reached."""
+    return bool(block.region.labels) and not dominators_of(block.region).reaches(block)
+
+
+def _dominates(definer: Node, inner: Node, is_above: bool) -> bool:
+    region = inner.block.region
+    if region.form.may_be_graph and (region.owner.shape.definition is None or len(region.blocks) < 2):
+        return True
+    if definer.block is inner.block:
+        return is_above
+    return dominators_of(region).dominates(definer.block, inner.block)
+
+
+def earlier_definition(node: Node, name: str) -> Node | None:
+    """The definition that makes this node's a redefinition."""
+    region = node.block.region
+    first = region.names[name]
+    if first is not node:
+        return None if _is_guess(first) else first
+    if region.repeated and (name, node) in region.repeated:
+        return node
+    while region.depth and not region.form.may_shadow and name[0] == "%":
+        inner = region.owner
+        region = inner.block.region
+        if (outer := region.names.get(name)) is not None:
+            return outer if outer.precedes(inner) and not _is_guess(outer) else None
+    return None
+
+
+def _is_guess(node: Node) -> bool:
+    return isinstance(node, BlockNode) and node.shape.is_guess
+
+
+def check_definitions(node: Node) -> Iterator[Problem]:
+    for name in dict.fromkeys(node.names[: len(node.shape.defines)]):
+        if not _is_guess(node) and (earlier := earlier_definition(node, name)):
+            notes = (Note(definition_place(earlier, name), "previously defined here"),)
+            yield Problem(Code.REDEFINED, _redefinition_message(node, name), definition_place(node, name), notes)
+
+
+def _redefinition_message(node: Node, name: str) -> str:
+    if isinstance(node, BlockNode) and node.is_entry:
+        return f"region entry argument '{name}' is already in use"
+    if isinstance(node, AliasNode):
+        return f"redefinition of {'attribute' if name[0] == '#' else 'type'} alias id '{name[1:]}'"
+    return f"redefinition of {'block' if name[0] == '^' else 'SSA value'} '{name}'"
+
+
+def check_locations(node: Node, root: RegionNode) -> Iterator[Problem]:
+    for name, span in node.shape.locations:
+        alias = root.names.get(name)
+        if not isinstance(alias, AliasNode):
+            yield Problem(
+                Code.UNDEFINED, "operation location alias was never defined", Place(node, span), misspelt=name
+            )
+        elif (value := alias.shape.value) and not isinstance(value, LocationAttr | OpaqueAttr | DialectAttr):
+            yield Problem(Code.INVALID_ATTRIBUTE, f"expected location, but found '{value}'", Place(node, span))

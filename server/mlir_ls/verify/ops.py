@@ -1,0 +1,115 @@
+"""Runs an op's checks in the compiler's order, as far as the first problem, and only those that its shape needs."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cache
+
+from ..ir.base import Undecided
+from ..ods import hooks
+from ..ods.definitions import OpDefinition
+from ..syntax.problems import Code, Note, Problem
+from ..syntax.tree import OpNode
+from . import constraints, traits
+from .blocks import check_terminator
+from .names import definition_place
+from .traits import Check
+from .views import Op, Problems, Reads, outline
+
+_MOST_OUTLINES = 64
+_reads = Reads.keys
+
+
+def check_op(node: OpNode) -> Problem | None:
+    shape, bodies = node.shape, node.bodies
+    key = (outline(bodies[0]) if len(bodies) == 1 else tuple(map(outline, bodies))) if bodies else None
+    pending = shape.pending.get(key)
+    if pending == ():
+        return None
+    op = Op(node)
+    checks = pending or (_checks_for(shape.definition) if shape.definition else (_dialect_attributes,))
+    problem, still_pending = _run(op, checks)
+    if pending is None:
+        if len(shape.pending) > _MOST_OUTLINES:
+            shape.pending.clear()
+        shape.pending[key] = still_pending
+    return problem
+
+
+def check_symbol(node: OpNode, name: str) -> Problem | None:
+    """That no op above it in its symbol table has its name."""
+    region = node.block.region
+    _reads.extend((name, region.owner))
+    first, table = region.names[name], region.owner.shape.definition
+    if first is node or table is None or "SymbolTable" not in table.traits:
+        return None
+    notes = (Note(definition_place(first, name), "see existing symbol definition here"),)
+    return Problem(Code.REDEFINED, f"redefinition of symbol named '{name[1:]}'", Op(node).place, notes)
+
+
+def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check, ...]]:
+    """The first problem, and the checks that may say otherwise for another op of this shape."""
+    far: tuple[Check, ...] = ()
+    for position, check in enumerate(checks):
+        read_count = len(_reads)
+        try:
+            for problem in check(op):
+                if problem.code is Code.INVARIANT and check in _DECLARED:
+                    problem = replace(problem, code=Code.CONSTRAINT)
+                return problem, far + checks[position:]
+        except Undecided:
+            pass
+        except constraints.Halt:
+            break
+        if len(_reads) > read_count:
+            far += (check,)
+    return None, far
+
+
+@cache
+def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
+    names = definition.trait_order
+    checks: list[Check] = [constraints.check_counts]
+    checks += [traits.has_parent] * bool(definition.parents)
+    checks += [traits.STRUCTURAL[name] for name in names if name in traits.STRUCTURAL]
+    checks += [constraints.check_attributes, constraints.check_types]
+    checks += [constraints.check_relations] * bool(definition.relations)
+    checks += [constraints.check_regions] * bool(definition.regions)
+    checks += [traits.BY_NAME[name] for name in names if name in traits.BY_NAME]
+    checks.append(constraints.require_known_types)
+    checks += [check for name in (*names, definition.name) for check in hooks.invariants.get(name, ())]
+    if definition.regions:
+        checks += [_terminators, traits.single_block_terminator]
+    checks += [check for name in (*names, definition.name) for check in hooks.late_invariants.get(name, ())]
+    return (*checks, _dialect_attributes)
+
+
+def _terminators(op: Op) -> Problems:
+    """Each region's first block ends in a terminator, and one that is only implied passes its own checks."""
+    assert isinstance(Reads.subject, OpNode)
+    for body in Reads.subject.bodies:
+        if first := body.first_block:
+            yield from check_terminator(first)
+    for region in op.regions:
+        if not region.is_implied and (implied := region.implied_terminator):
+            problem, _ = _run(implied, _checks_for(implied.definition))
+            yield from [problem] if problem and not implied.definition.regions else []
+
+
+def _dialect_attributes(op: Op) -> Problems:
+    for name in op.attributes:
+        if "." in name and op.definition.dialect.registry.dialect(name.partition(".")[0]):
+            yield from hooks.attribute_invariants[name](op) if name in hooks.attribute_invariants else ()
+
+
+_DECLARED = {
+    constraints.check_counts,
+    constraints.check_attributes,
+    constraints.check_types,
+    constraints.check_relations,
+    constraints.check_regions,
+    traits.has_parent,
+    traits.single_block_terminator,
+    *traits.STRUCTURAL.values(),
+    *traits.BY_NAME.values(),
+}

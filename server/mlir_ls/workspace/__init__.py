@@ -1,0 +1,1 @@
+"""Documents, kept parsed and checked as they are edited."""
