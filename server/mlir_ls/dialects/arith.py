@@ -21,6 +21,7 @@ from ..api import (
     bit_width,
     element_of,
     invariant,
+    shapes_agree,
     summaries,
     syntax,
 )
@@ -128,12 +129,12 @@ def _width(type: Type) -> int:
 
 @cast_rule("arith.extf", "arith.extsi", "arith.extui", "arith.scaling_extf")
 def widens(source: Type, target: Type) -> bool:
-    return _width(source) < _width(target)
+    return _width(source) < _width(target) and shapes_agree(source, target)
 
 
 @cast_rule("arith.truncf", "arith.trunci", "arith.scaling_truncf")
 def narrows(source: Type, target: Type) -> bool:
-    return _width(source) > _width(target)
+    return _width(source) > _width(target) and shapes_agree(source, target)
 
 
 @cast_rule("arith.index_cast", "arith.index_castui")

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..api import Op, Problems, invariant, summaries
-from .shared import control_flow, functions, index_lists, switches
+from .shared import control_flow, functions, index_lists, shapes, switches
 
-__all__ = ["control_flow", "functions", "index_lists", "switches"]
+__all__ = ["control_flow", "functions", "index_lists", "shapes", "switches"]
 
 summaries(
     "builtin",

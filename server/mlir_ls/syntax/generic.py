@@ -9,6 +9,8 @@ from ..ods.definitions import OpDefinition
 from .op_parser import ALL_OPERANDS, OpParser
 from .problems import Code
 
+_RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
+
 
 def parse_generic(op: OpParser) -> None:
     """From after the name."""
@@ -33,11 +35,14 @@ def parse_generic(op: OpParser) -> None:
     if not isinstance(type, FunctionType):
         op.reject("expected function type", op.since(start))
     if len(type.inputs) != len(uses):
-        plural = " " if len(uses) == 1 else "s"
+        plural = "s" * (len(uses) != 1)
         op.reject(f"expected {len(uses)} operand type{plural} but had {len(type.inputs)}", op.since(start))
     op.set_operands(ALL_OPERANDS, uses, type.inputs)
     op.results(type.results)
     _set_properties(op, properties)
+    for old, new in _RENAMED.items():
+        if definition and new in definition.inherent and old in op.attributes:
+            op.attributes[new] = op.attributes.pop(old)
 
 
 def parse_properties(op: OpParser) -> None:
@@ -66,7 +71,11 @@ def _set_properties(op: OpParser, properties: Attribute | None) -> None:
         message = f"invalid properties {properties} for op {definition.name}: {fault}"
         op.reject(message, op.shape.name_span, Code.INVALID_ATTRIBUTE)
     if isinstance(properties, DictionaryAttr):
-        op.attributes.update(entry for entry in properties.entries if not definition or entry[0] in definition.inherent)
+        op.attributes.update(
+            entry
+            for entry in properties.entries
+            if not definition or _RENAMED.get(entry[0], entry[0]) in definition.inherent
+        )
 
 
 def _properties_fault(definition: OpDefinition, properties: Attribute) -> str | None:

@@ -269,7 +269,7 @@ class OpParser(Parser):
         form = self.body(arguments, self.definition.default_dialect)
         form.part = name
         if terminator := terminator or self.definition.terminator:
-            form.terminator = OpShape(name=terminator, definition=self.registry.op(terminator), is_terminator=True)
+            form.terminator = OpShape.implied(terminator, self.registry.op(terminator))
         form.always_has_block = terminator is not None or (
             self.definition.format_text is not None and "SingleBlock" in self.definition.traits
         )

@@ -109,7 +109,7 @@ def _name(op: OpParser) -> None:
     shape.is_generic, shape.name_span = op.kind == STRING, op.span
     spelt = string_value(op.token) if shape.is_generic else op.token
     is_bare = "." not in spelt and not shape.is_generic
-    if op.dialect == ANY_DIALECT and shape.is_generic and "." not in spelt:
+    if op.dialect == ANY_DIALECT and shape.is_generic and not op.text[op.end :].lstrip().startswith("("):
         op.reject("expected operation name")
     op.mark(Role.OP_NAME)
     op.advance()

@@ -164,6 +164,12 @@ class OpShape(Shape):
     pending: dict[object, tuple[Any, ...]] = field(default_factory=dict)
     """The checks that must run for each op of this shape, by the outline of its regions. The others passed."""
 
+    @staticmethod
+    def implied(name: str, definition: OpDefinition | None) -> OpShape:
+        """A terminator that the text leaves out."""
+        groups = {part.name: slice(0) for part in definition.operands + definition.results} if definition else {}
+        return OpShape(name=name, definition=definition, groups=groups, is_terminator=True)
+
 
 def _carry(column: int, source: str, target: str) -> int:
     """The column in `target` that matches one in `source`, where they differ only in names and indentation."""

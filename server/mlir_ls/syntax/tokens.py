@@ -75,7 +75,8 @@ _RESULT = rf"%{_SUFFIX}(?:\s*:\s*\d+)?"
 _match_opening = re.compile(
     rf"""[{SPACE}]*+(?:
         (?P<blank>//|$)
-      | {_RESULT}(?:\s*,\s*{_RESULT})*+\s*=\s*+(?:(?P<results>"[\w$]+\.|[A-Za-z_][\w$]*\.)|(?P<bare>[A-Za-z_]|//|$))
+      | {_RESULT}(?:\s*,\s*{_RESULT})*+\s*=\s*+
+        (?:(?P<results>"[\w$]+(?:\.|"\()|[A-Za-z_][\w$]*\.)|(?P<bare>[A-Za-z_]|//|$))
       | (?P<entry>{_WORD}|{_STRING})\s*[=,}}]
       | (?P<op>[A-Za-z_][\w$]*\.|{_STRING}\s*\()
       | (?P<alias>[#!]{_SUFFIX}\s*=|\{{-\#)

@@ -54,9 +54,6 @@ def check_counts(op: Op) -> Problems:
 
 
 def _check_segments(op: Op, name: str, noun: str, count: int) -> Problems:
-    # The generic form may still use the attribute's older name.
-    if op.has(name.replace("SegmentSizes", "_segment_sizes")):
-        return
     attribute = op.attributes.get(name)
     sizes = attribute.elements if isinstance(attribute, DenseArrayAttr) else ()
     if any(size < 0 for size in sizes):

@@ -79,6 +79,10 @@ def _check_use(op: OpNode, position: int, use: Use, pages: Pages) -> Problem | N
         is_sure = not definer.shape.error
         return Problem(Code.UNDEFINED, "reference to invalid result number", here, notes) if is_sure else None
     is_above = is_visible and definer is not inner and definer.precedes(inner)
+    if not is_visible and isinstance(definer, BlockNode) and definer.is_entry:
+        return Problem(
+            Code.REDEFINED, _redefinition_message(definer, name), there, (Note(here, "previously referenced here"),)
+        )
     if _differ(use.type, types[use.number]):
         if not is_above:
             message = f"definition of SSA value '{name}#{use.number}' has type '{types[use.number]}'"
@@ -111,7 +115,10 @@ def _next_definition(op: OpNode, name: str, pages: Pages) -> Node | None:
             return node
         return next((body.entry for body in node.bodies if name in body.entry.names), None)
 
-    found = pages.first_mentioning(name, op.line, lambda node: not node.precedes(op) and definer_in(node))
+    # Only a hand-written parser resolves its operands before it reads its regions.
+    is_early = not op.shape.is_generic and op.shape.definition and op.shape.definition.is_hand_written
+    start = op if is_early or not op.bodies else op.bodies[-1]
+    found = pages.first_mentioning(name, start.line, lambda node: not node.precedes(start) and definer_in(node))
     return found and definer_in(found)
 
 

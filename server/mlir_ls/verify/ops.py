@@ -75,9 +75,9 @@ def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
     checks += [constraints.check_attributes, constraints.check_types]
     checks += [constraints.check_relations] * bool(definition.relations)
     checks += [constraints.check_regions] * bool(definition.regions)
-    checks += [traits.BY_NAME[name] for name in names if name in traits.BY_NAME]
     checks.append(constraints.require_known_types)
-    checks += [check for name in (*names, definition.name) for check in hooks.invariants.get(name, ())]
+    for name in (*names, definition.name):
+        checks += [traits.BY_NAME[name]] if name in traits.BY_NAME else hooks.invariants.get(name, ())
     if definition.regions:
         checks += [_terminators, traits.single_block_terminator]
     checks += [check for name in (*names, definition.name) for check in hooks.late_invariants.get(name, ())]
@@ -91,9 +91,9 @@ def _terminators(op: Op) -> Problems:
         if first := body.first_block:
             yield from check_terminator(first)
     for region in op.regions:
-        if not region.is_implied and (implied := region.implied_terminator):
+        if not region.is_implied and (implied := region.implied_terminator) and not implied.definition.regions:
             problem, _ = _run(implied, _checks_for(implied.definition))
-            yield from [problem] if problem and not implied.definition.regions else []
+            yield from [problem] if problem else []
 
 
 def _dialect_attributes(op: Op) -> Problems:

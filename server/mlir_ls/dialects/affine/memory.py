@@ -112,7 +112,7 @@ def parse_dma(op: OpParser) -> None:
         op.attributes[f"{part}_map"], indices = op.subscripts()
         elements.append((memref, indices))
         op.expect(",")
-    counts = op.separated(op.use)
+    counts = [op.use(), *(op.uses() if op.accept(",") else ())]
     if len(counts) not in (1, len(parts)):
         op.fail("expected two stride related operands", op.shape.name_span)
     types = op.colon_types()

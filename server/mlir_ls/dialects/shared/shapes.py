@@ -11,12 +11,14 @@ from ...api import (
     Problems,
     RankedType,
     Type,
-    Undecided,
     integers_of,
     invariant,
     is_foreign,
     quoted,
 )
+
+CastRule = Callable[[Type, Type], bool]
+_cast_rules: dict[str, CastRule] = {}
 
 
 def verify_dynamic_sizes(op: Op, type: RankedType, group: str) -> Problems:
@@ -49,24 +51,26 @@ def verify_reshape_rank(op: Op, noun: str) -> Problems:
         yield op.error(f"length of shape operand differs from the result's {noun} rank")
 
 
-def cast_rule(*op_names: str) -> Callable[[Callable[[Type, Type], bool]], Callable[[Type, Type], bool]]:
-    """`(source, target) -> bool` says whether these cast ops can turn the one type into the other."""
+def cast_rule(*op_names: str) -> Callable[[CastRule], CastRule]:
+    """`(source, target) -> bool` says whether these ops, which have `CastOpInterface`, can make the one the other."""
 
-    def register(is_castable: Callable[[Type, Type], bool]) -> Callable[[Type, Type], bool]:
-        @invariant(*op_names)
-        def check(op: Op) -> Problems:
-            inputs, result = op.operand_types, op.result_types[0]
-            if is_foreign(inputs[0]) or is_foreign(result):
-                raise Undecided
-            if not is_castable(inputs[0], result):
-                plural = "s" * (len(inputs) > 1)
-                yield op.error(
-                    f"operand type{plural} {quoted(inputs)} and result type '{result}' are cast incompatible"
-                )
-
-        return is_castable
+    def register(rule: CastRule) -> CastRule:
+        _cast_rules.update(dict.fromkeys(op_names, rule))
+        return rule
 
     return register
+
+
+@invariant("CastOpInterface")
+def is_a_possible_cast(op: Op) -> Problems:
+    if not op.result_types:
+        yield op.error("expected at least one result for cast operation")
+    inputs, result, rule = op.operand_types, op.result_types[0], _cast_rules.get(op.name)
+    if rule is None or is_foreign(inputs[0]) or is_foreign(result):
+        return
+    if not rule(inputs[0], result):
+        plural = "s" * (len(inputs) > 1)
+        yield op.error(f"operand type{plural} {quoted(inputs)} and result type '{result}' are cast incompatible")
 
 
 def verify_inferred(op: Op, inferred: Sequence[Type]) -> Problems:

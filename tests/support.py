@@ -1,0 +1,65 @@
+"""What the tests share: documents, cursor markers, and the outside programs that some of them need."""
+
+import os
+import re
+import shutil
+import subprocess
+from functools import cache
+
+import pytest
+
+from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.text.positions import Position
+from mlir_ls.workspace.workspace import Workspace
+
+CURSOR = "‸"
+
+
+@cache
+def workspace():
+    return Workspace(is_loud=True)
+
+
+def document(text):
+    return workspace().document(text)
+
+
+def errors(text):
+    """Our errors, each as its line from 1 and its message."""
+    found = diagnostics(document(text))
+    return [(each.range.start.line + 1, each.message) for each in found if each.severity == "error"]
+
+
+def at_cursor(marked):
+    """The document without the marker, and the marker's position."""
+    lines = marked[: marked.index(CURSOR)].split("\n")
+    return document(marked.replace(CURSOR, "")), Position(len(lines) - 1, len(lines[-1]))
+
+
+def require(program):
+    """Its path. Without it the test is skipped, except in CI."""
+    path = shutil.which(program)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
+    return path
+
+
+def mlir_opt(text, *options):
+    """Expectations are disarmed, since the compiler acts on them even when not asked to."""
+    command = [require("mlir-opt-22"), "--allow-unregistered-dialect", "--split-input-file", *options]
+    return subprocess.run(
+        command,
+        input=text.replace("expected-error", "expected"),
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=120,
+    )
+
+
+def compiler_errors(text):
+    """The same as `errors`, from the compiler."""
+    run = mlir_opt(text, "--mlir-print-op-on-diagnostic=false")
+    assert run.returncode in (0, 1), run.stderr
+    found = re.findall(r"^(?:<stdin>:(\d+):\d+|\S+): error: (.*)", run.stderr, re.M)
+    return [(int(line or 0), message) for line, message in found]
