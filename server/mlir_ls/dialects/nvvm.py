@@ -1,5 +1,0 @@
-"""The nvvm dialect."""
-
-from ..api import accept_unknown_ops
-
-accept_unknown_ops("nvvm")
