@@ -1,0 +1,54 @@
+"""What the pattern dialects pdl and pdl_interp have in common."""
+
+from __future__ import annotations
+
+from ...api import (
+    ArrayAttr,
+    DialectType,
+    Op,
+    OpParser,
+    Problems,
+    StringAttr,
+    Type,
+    Use,
+    expect,
+    is_named,
+    make_type,
+)
+
+
+def range_of(element: Type) -> Type:
+    return make_type("pdl.range", elementType=element)
+
+
+def element_or_self(type: Type) -> Type:
+    return expect(expect(type, DialectType)["elementType"], Type) if is_named(type, "pdl.range") else type
+
+
+def named_values(op: OpParser, values: str, names: str) -> None:
+    """`{"name" = %value, ...}`, or nothing."""
+
+    def entry() -> tuple[StringAttr, Use]:
+        name = op.attribute_of(StringAttr)
+        op.expect("=")
+        return name, op.use()
+
+    entries = []
+    if op.accept("{"):
+        entries = op.separated(entry)
+        op.expect("}")
+    op.attributes[names] = ArrayAttr(tuple(name for name, _ in entries))
+    op.set_operands(values, [use for _, use in entries])
+
+
+def range_type(op: OpParser, arguments: str, result: str) -> None:
+    """The type is spelt only for a range of nothing."""
+    types = op.types_of(arguments)
+    op.set_types(result, [range_of(element_or_self(types[0])) if types else op.colon_type()])
+
+
+def has_one_element_type(op: Op) -> Problems:
+    wanted = element_or_self(op.type("result"))
+    for operand in op.operands:
+        if (found := element_or_self(operand.type)) != wanted:
+            yield op.error(f"expected operand to have element type '{wanted}', but got '{found}'", operand)
