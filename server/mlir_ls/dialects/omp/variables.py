@@ -1,0 +1,254 @@
+"""The clauses that list variables, and the declarations of privatizers and reductions that they name."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...api import (
+    ArrayAttr,
+    Attribute,
+    DialectType,
+    IntegerAttr,
+    MemRefType,
+    Op,
+    Problems,
+    Region,
+    SymbolRefAttr,
+    Type,
+    Value,
+    cpp_class,
+    expect,
+    invariant,
+    is_named,
+    quoted,
+)
+from ..shared.directive_variables import may_point_to, require_known_interfaces, yields_only
+from ..shared.functions import function_type
+
+
+@cpp_class("omp::PointerLikeType")
+def is_pointer_like(type: Type) -> bool:
+    require_known_interfaces(type)
+    return isinstance(type, MemRefType) or is_named(type, "llvm.ptr")
+
+
+def elements(op: Op, name: str) -> Sequence[Attribute]:
+    """Those of an array attribute that may be absent."""
+    return op.attribute(name, ArrayAttr).elements if op.has(name) else ()
+
+
+def symbols(op: Op, name: str) -> list[SymbolRefAttr]:
+    return [expect(element, SymbolRefAttr) for element in elements(op, name)]
+
+
+def _first_repeated(values: Sequence[Value]) -> Value | None:
+    return next((value for position, value in enumerate(values) if value in values[:position]), None)
+
+
+@invariant("omp.distribute", "omp.parallel", "omp.sections", "omp.single", "omp.taskloop", "omp.teams")
+def each_variable_has_an_allocator(op: Op) -> Problems:
+    if len(op.types("allocate_vars")) != len(op.types("allocator_vars")):
+        yield op.plain_error("expected equal sizes for allocate and allocator variables")
+
+
+@invariant("omp.allocate_dir")
+def alignment_is_a_power_of_two(op: Op) -> Problems:
+    if op.has("align") and op.integer("align").bit_count() > 1:
+        yield op.plain_error(f"ALIGN value : {op.integer('align')} must be power of 2")
+
+
+@invariant("omp.target", "omp.target_enter_data", "omp.target_exit_data", "omp.target_update", "omp.task")
+def each_dependence_has_a_kind(op: Op) -> Problems:
+    count = len(op.types("depend_vars"))
+    if count != len(elements(op, "depend_kinds")):
+        yield op.error("expected as many depend values as depend variables" if count else "unexpected depend values")
+
+
+@invariant("omp.simd")
+def aligned_and_nontemporal_variables_are_distinct(op: Op) -> Problems:
+    aligned, alignments = op.values("aligned_vars"), elements(op, "alignments")
+    if aligned and len(aligned) != len(alignments):
+        yield op.error("expected as many alignment values as aligned variables")
+    if not aligned and op.has("alignments"):
+        yield op.error("unexpected alignment values attribute")
+    if repeated := _first_repeated(aligned):
+        yield op.error("aligned variable used more than once", repeated)
+    if any(expect(alignment, IntegerAttr).value <= 0 for alignment in alignments):
+        yield op.error("alignment should be greater than 0")
+    if repeated := _first_repeated(op.values("nontemporal_vars")):
+        yield op.error("nontemporal variable used more than once", repeated)
+
+
+@invariant("omp.simd", "omp.wsloop")
+def each_linear_variable_has_a_type(op: Op) -> Problems:
+    if op.types("linear_vars") and len(op.types("linear_vars")) != len(elements(op, "linear_var_types")):
+        yield op.plain_error("Ill-formed type attributes for linear variables")
+
+
+@invariant("omp.single")
+def copy_functions_take_the_variables(op: Op) -> Problems:
+    types, names = op.types("copyprivate_vars"), symbols(op, "copyprivate_syms")
+    if len(types) != len(names):
+        message = f"inconsistent number of copyprivate vars (= {len(types)}) and functions (= {len(names)})"
+        yield op.error(f"{message}, both must be equal")
+    for type, name in zip(types, names):
+        function = op.lookup_as(name, "func.func", "llvm.func")
+        if function is None:
+            yield op.symbol_error(f"expected symbol reference {name} to point to a copy function", name)
+            return
+        inputs = _inputs(function)
+        if len(inputs) != 2:
+            yield op.error(f"expected copy function {name} to have 2 operands")
+        if inputs[0] != inputs[1]:
+            yield op.error(f"expected copy function {name} arguments to have the same type")
+        if inputs[0] != type:
+            message = f"expected copy function arguments' type ('{inputs[0]}') to be the same"
+            yield op.error(f"{message} as copyprivate variable's type ('{type}')")
+
+
+def _inputs(function: Op) -> Sequence[Type]:
+    if function.is_a("llvm.func"):
+        return expect(function.type_attribute("function_type", DialectType)["params"], tuple)
+    return function_type(function).inputs
+
+
+# Privatizers
+
+
+def _privatized_type(privatizer: Op) -> Type | None:
+    """The type by which its regions take the variable, if it has any."""
+    region = next((region for region in privatizer.regions if not region.is_empty), None)
+    return next(iter(region.argument_types), None) if region else None
+
+
+@invariant("omp.parallel")
+def private_variables_match_their_privatizers(op: Op) -> Problems:
+    variables, names = op.values("private_vars"), symbols(op, "private_syms")
+    if len(variables) != len(names):
+        message = "inconsistent number of private variables and privatizer op symbols"
+        yield op.plain_error(f"{message}, private vars: {len(variables)} vs. privatizer op symbols: {len(names)}")
+    for variable, name in zip(variables, names):
+        privatizer = op.lookup_as(name, "omp.private")
+        if privatizer is None:
+            yield op.plain_error(f"failed to lookup privatizer op with symbol: '{name}'")
+        elif (wanted := _privatized_type(privatizer)) and variable.type != wanted:
+            message = f"type mismatch between a {privatizer.enum('data_sharing_type')} variable and its privatizer op"
+            message += f", var type: '{variable.type}' vs. privatizer op type: '{wanted}'"
+            yield op.plain_error(message, variable, (privatizer, "the privatizer"))
+
+
+@invariant("omp.simd")
+def has_no_firstprivate_variables(op: Op) -> Problems:
+    for name in symbols(op, "private_syms"):
+        privatizer = op.lookup_as(name, "omp.private")
+        if privatizer is None:
+            yield op.plain_error(f"Cannot find privatizer '{name}'")
+        elif privatizer.enum("data_sharing_type") == "firstprivate":
+            yield op.plain_error("FIRSTPRIVATE cannot be used with SIMD")
+
+
+@invariant("omp.private", late=True)
+def regions_take_and_yield_the_variable(op: Op) -> Problems:
+    type = _privatized_type(op)
+    for found in (each for region in op.regions for each in region.argument_types):
+        if type and found != type:
+            yield op.plain_error(f"Region argument type mismatch: got '{found}' expected '{type}'.")
+    yield from _verify_privatizer_region(op, "init", 2, type)
+    has_copy = not op.region("copy_region").is_empty
+    if has_copy and op.enum("data_sharing_type") == "private":
+        yield op.plain_error("`private` clauses do not require a `copy` region.")
+    if not has_copy and op.enum("data_sharing_type") == "firstprivate":
+        yield op.plain_error("`firstprivate` clauses require at least a `copy` region.")
+    yield from _verify_privatizer_region(op, "copy", 2, type)
+    yield from _verify_privatizer_region(op, "dealloc", 1, None)
+
+
+def _verify_privatizer_region(op: Op, name: str, argument_count: int, result: Type | None) -> Problems:
+    region = op.region(f"{name}_region")
+    if not region.is_empty and len(region.arguments) != argument_count:
+        yield op.plain_error(f"`{name}`: expected {argument_count} region arguments, got: {len(region.arguments)}")
+    for terminator in (block.terminator for block in region.blocks):
+        if terminator is None or terminator.successor_count:
+            continue
+        if not terminator.is_a("omp.yield"):
+            yield terminator.plain_error("expected exit block terminator to be an `omp.yield` op.")
+        yielded = terminator.operand_types
+        if result is None and yielded:
+            yield terminator.plain_error("Did not expect any values to be yielded.")
+        if result and yielded != [result]:
+            yield terminator.plain_error(
+                f"Invalid yielded value. Expected type: '{result}', got: {quoted(yielded) or 'None'}"
+            )
+
+
+# Reductions
+
+
+@invariant("omp.loop", "omp.parallel", "omp.sections", "omp.taskloop", "omp.teams", "omp.wsloop")
+def reduction_variables_are_declared(op: Op) -> Problems:
+    return _verify_reductions(op, "reduction")
+
+
+@invariant("omp.task", "omp.taskloop", "omp.taskgroup")
+def task_reduction_variables_are_declared(op: Op) -> Problems:
+    return _verify_reductions(op, "task_reduction" if op.is_a("omp.taskgroup") else "in_reduction")
+
+
+def _verify_reductions(op: Op, clause: str) -> Problems:
+    variables, names = op.values(f"{clause}_vars"), symbols(op, f"{clause}_syms")
+    if not variables and op.has(f"{clause}_syms"):
+        yield op.error("unexpected reduction symbol references")
+    if len(variables) != len(names):
+        yield op.error("expected as many reduction symbol references as reduction variables")
+    if variables and op.has(f"{clause}_byref") and len(op.integers(f"{clause}_byref")) != len(variables):
+        yield op.plain_error("expected as many reduction variable by reference attributes as reduction variables")
+    for position, (variable, name) in enumerate(zip(variables, names)):
+        if variable in variables[:position]:
+            yield op.error("accumulator variable used more than once", variable)
+        declaration = op.lookup_as(name, "omp.declare_reduction")
+        if declaration is None:
+            yield op.symbol_error(f"expected symbol reference {name} to point to a reduction declaration", name)
+            return
+        for wanted in declaration.region("atomicReductionRegion").argument_types[:1]:
+            if variable.type != wanted:
+                message = f"expected accumulator ('{variable.type}') to be the same type as reduction declaration"
+                yield op.error(f"{message} ('{wanted}')", variable, (declaration, "the declaration"))
+
+
+@invariant("omp.declare_reduction", late=True)
+def regions_take_and_yield_the_reduced_type(op: Op) -> Problems:
+    type = op.type_attribute("type", Type)
+    allocator, initializer, combiner, atomic, cleanup = (
+        op.region(f"{name}Region") for name in ("alloc", "initializer", "reduction", "atomicReduction", "cleanup")
+    )
+
+    def verify_yields(region: Region, name: str) -> Problems:
+        if not yields_only(region, "omp.yield", type):
+            yield op.error(f"expects {name} region to yield a value of the reduction type")
+
+    yield from verify_yields(allocator, "alloc")
+    if initializer.is_empty:
+        yield op.error("expects non-empty initializer region")
+    count = len(initializer.arguments)
+    if count == 1 and not allocator.is_empty:
+        yield op.error("expects two arguments to the initializer region when an allocation region is used")
+    if count == 2 and allocator.is_empty:
+        yield op.error("expects one argument to the initializer region when no allocation region is used")
+    if count not in (1, 2):
+        yield op.error("expects one or two arguments to the initializer region")
+    if initializer.argument_types != [type] * count:
+        yield op.error("expects initializer region argument to match the reduction type")
+    yield from verify_yields(initializer, "initializer")
+    if combiner.is_empty:
+        yield op.error("expects non-empty reduction region")
+    if combiner.argument_types != [type, type]:
+        yield op.error("expects reduction region with two arguments of the reduction type")
+    yield from verify_yields(combiner, "reduction")
+    if not atomic.is_empty:
+        pointers = atomic.argument_types
+        if len(pointers) != 2 or pointers[0] != pointers[1]:
+            yield op.error("expects atomic reduction region with two arguments of the same type")
+        if not is_pointer_like(pointers[0]) or not may_point_to(pointers[0], type):
+            yield op.error("expects atomic reduction region arguments to be accumulators containing the reduction type")
+    if not cleanup.is_empty and cleanup.argument_types != [type]:
+        yield op.error("expects cleanup region with one argument of the reduction type")
