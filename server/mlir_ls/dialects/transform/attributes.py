@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...api import UNIT, Op, Problems, StringAttr, SymbolRefAttr, Undecided, attribute_invariant
+from .bodies import nested_ops
 from .consumption import CONSUMED, READONLY
 
 LIBRARY, _TAG = "transform.with_named_sequence", "transform.target_tag"
@@ -38,8 +39,8 @@ def has_no_recursion(op: Op) -> Problems:
 
 
 def _included(sequence: Op) -> Iterator[Op]:
-    with suppress(Undecided):
-        for op in sequence.walk():
+    for op in nested_ops(sequence):
+        with suppress(Undecided):
             if op.is_a("transform.include") and (callee := op.lookup(op.attribute("target", SymbolRefAttr))):
                 yield callee
 

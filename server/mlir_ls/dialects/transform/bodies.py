@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from ...api import Op, Problem, Problems, Type, Undecided
+
+
+def nested_ops(op: Op) -> Iterator[Op]:
+    """As `op.walk()`, but passing over what cannot be looked into, such as the regions of a project's own ops."""
+    with suppress(Undecided):
+        for region in op.regions:
+            for child in region.ops:
+                yield child
+                yield from nested_ops(child)
 
 
 def verify_children(op: Op, children: Iterable[Op], interface: str, noun: str = "expected children ops") -> Problems:

@@ -6,6 +6,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from ...api import ArrayAttr, DictionaryAttr, Op, Region, SymbolRefAttr, Undecided, Value, expect
+from .bodies import nested_ops
 
 CONSUMED, READONLY = "transform.consumed", "transform.readonly"
 
@@ -74,7 +75,7 @@ def consumed_arguments(body: Region) -> set[int]:
 def potential_consumers(owner: Op) -> dict[Value, list[Op]]:
     """For each value, an op for each use that may consume it. Any use by an op that is no transform may."""
     consumers: dict[Value, list[Op]] = defaultdict(list)
-    for op in owner.walk():
+    for op in nested_ops(owner):
         with suppress(Undecided):
             consumed = consumed_operands(op) if op.has_trait("TransformOpInterface") else op.operands
             for operand in op.operands:
