@@ -1,8 +1,10 @@
 """LLVM IR, as a dialect."""
 
 from ...api import accept_unknown_ops
-from . import type_syntax, types
+from . import aggregates, arithmetic, branches, calls, debug_info, functions, memory, references, type_syntax
 
-__all__ = ["type_syntax", "types"]
+__all__ = [
+    "aggregates", "arithmetic", "branches", "calls", "debug_info", "functions", "memory", "references", "type_syntax"
+]  # fmt: skip
 
 accept_unknown_ops("llvm")

@@ -34,8 +34,8 @@ _enclosing_structs: list[str | None] = []
 
 for _mnemonic in _WITHOUT_RECORDS:
     define_value(f"!llvm.{_mnemonic}", [])
-# A literal struct has None for its name, and an opaque one has None for its body.
-define_value("!llvm.struct", ["name", "body", "is_packed"])
+# A literal struct has None for its identifier, and an opaque one has None for its body.
+define_value("!llvm.struct", ["identifier", "body", "is_packed"])
 reject_unknown_values("!llvm", "unknown LLVM type: {}")
 
 
@@ -71,7 +71,7 @@ def _optional_self_reference(p: Parser) -> Type | None:
 
 
 def _show_struct(struct: DialectType) -> str:
-    name = "" if struct["name"] is None else f"{string_literal(struct['name'])}, "
+    name = "" if struct["identifier"] is None else f"{string_literal(struct['identifier'])}, "
     if struct["body"] is None:
         return f"<{name}opaque>"
     return f"<{name}{'packed ' * struct['is_packed']}({joined(map(show_nested, struct['body']))})>"
@@ -94,7 +94,7 @@ def parse_struct(p: Parser) -> dict[str, Any]:
     is_packed = not is_opaque and p.accept("packed")
     body = None if is_opaque else _parse_members(p, name, start)
     p.expect(">")
-    return {"name": name, "body": body, "is_packed": is_packed}
+    return {"identifier": name, "body": body, "is_packed": is_packed}
 
 
 def _parse_members(p: Parser, name: str | None, start: Span) -> tuple[Type, ...]:

@@ -9,6 +9,7 @@ from ...api import (
     I1,
     UNKNOWN,
     DialectType,
+    FloatType,
     FunctionType,
     IntegerType,
     OpaqueType,
@@ -60,7 +61,7 @@ def address_space(pointer: Type) -> int:
 
 @cpp_function("LLVM::LLVMStructType::getLiteral")
 def struct_type(members: Iterable[Type]) -> DialectType:
-    return make_type("llvm.struct", name=None, body=tuple(members), is_packed=False)
+    return make_type("llvm.struct", identifier=None, body=tuple(members), is_packed=False)
 
 
 def struct_members(struct: Type) -> tuple[Type, ...]:
@@ -168,6 +169,12 @@ def is_loadable(type: Type) -> bool:
     return is_compatible_outer(type) and not is_llvm(type, "void", "func") and not cannot_be_in_memory(type)
 
 
+def is_atomic_type(type: Type) -> bool:
+    if isinstance(type, IntegerType) or (isinstance(type, FloatType) and is_compatible_float(type)):
+        return type.width >= 8 and type.width.bit_count() == 1
+    return is_llvm(type, "ptr", "ppc_fp128")
+
+
 @cpp_function("LLVM::isScalableVectorType", "llvm::isScalableVectorType")
 def is_scalable(vector: Type) -> bool:
     return bool(expect(vector, VectorType).scalable)
@@ -197,9 +204,3 @@ def _is_token(value: object) -> bool:
 @cpp_function("LLVM::LLVMTokenType::get")
 def _token_type() -> Type:
     return make_type("llvm.token")
-
-
-def is_integer(type: Type) -> bool:
-    if type is UNKNOWN:
-        raise Undecided
-    return isinstance(type, IntegerType)
