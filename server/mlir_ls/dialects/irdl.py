@@ -20,6 +20,31 @@ from ..api import (
     expect,
     invariant,
     make_attribute,
+    summaries,
+)
+from .shared.pdl_syntax import named_values
+
+summaries(
+    "irdl",
+    {
+        "all_of": "Admits what all of the constraints admit.",
+        "any": "Admits any type or attribute.",
+        "any_of": "Admits what one of the constraints admits.",
+        "attribute": "Defines an attribute.",
+        "attributes": "Names and constrains an op's attributes.",
+        "base": "Admits a type or attribute with any parameters.",
+        "c_pred": "Admits what a C++ predicate accepts.",
+        "dialect": "Defines a dialect.",
+        "is": "Admits one type or attribute.",
+        "operands": "Names and constrains an op's operands.",
+        "operation": "Defines an op.",
+        "parameters": "Names and constrains the parameters of a type or attribute.",
+        "parametric": "Admits a type or attribute whose parameters meet the constraints.",
+        "region": "Admits a region by its arguments and its number of blocks.",
+        "regions": "Names and constrains an op's regions.",
+        "results": "Names and constrains an op's results.",
+        "type": "Defines a type.",
+    },
 )
 
 _LISTS = ("irdl.parameters", "irdl.operands", "irdl.results", "irdl.regions")
@@ -57,21 +82,7 @@ def named_constraints(op: OpParser, values: str, names: str, variadicities: str 
         op.attributes[variadicities] = make_attribute("irdl.variadicity_array", value=kinds)
 
 
-@directive("irdl", "AttributesOp")
-def attribute_constraints(op: OpParser, values: str, names: str) -> None:
-    """`{"name" = %constraint, ...}`, or nothing."""
-
-    def entry() -> tuple[Attribute, Use]:
-        name = op.attribute()
-        op.expect("=")
-        return name, op.use()
-
-    entries = []
-    if op.accept("{"):
-        entries = op.separated(entry)
-        op.expect("}")
-    op.set_operands(values, [use for _, use in entries])
-    op.attributes[names] = ArrayAttr(tuple(name for name, _ in entries))
+directive("irdl", "AttributesOp")(named_values)
 
 
 def _verify_name(op: Op, name: str, subject: str) -> Problems:

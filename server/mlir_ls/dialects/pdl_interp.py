@@ -18,11 +18,57 @@ from ..api import (
     invariant,
     is_named,
     make_type,
+    summaries,
     syntax,
 )
 from .shared.functions import parse_function
 from .shared.named_ops import may_infer_results
 from .shared.pdl_syntax import has_one_element_type, named_values, range_of, range_type
+
+summaries(
+    "pdl_interp",
+    {
+        "apply_constraint": "Branches on whether a native function accepts the arguments.",
+        "apply_rewrite": "Calls a native function during a rewrite.",
+        "are_equal": "Branches on whether two handles are equal.",
+        "branch": "Goes to a block.",
+        "check_attribute": "Branches on whether an attribute has the given value.",
+        "check_operand_count": "Branches on an op's number of operands.",
+        "check_operation_name": "Branches on whether an op has the given name.",
+        "check_result_count": "Branches on an op's number of results.",
+        "check_type": "Branches on whether a type is the given one.",
+        "check_types": "Branches on whether a range of types is the given one.",
+        "continue": "Goes on to the next element of the loop.",
+        "create_attribute": "Makes a handle to a constant attribute.",
+        "create_operation": "Creates an op.",
+        "create_range": "Builds a range from single handles and other ranges.",
+        "create_type": "Makes a handle to a constant type.",
+        "create_types": "Makes a handle to a constant range of types.",
+        "erase": "Erases an op.",
+        "extract": "Gives one element of a range.",
+        "finalize": "Ends a match or a rewrite.",
+        "foreach": "Runs its body for each element of a range, then goes to a block.",
+        "func": "Defines a matcher or a rewriter.",
+        "get_attribute": "Gives an op's attribute by name.",
+        "get_attribute_type": "Gives the type of an attribute.",
+        "get_defining_op": "Gives the op that defines a value.",
+        "get_operand": "Gives one operand of an op.",
+        "get_operands": "Gives all of an op's operands, or one group of them.",
+        "get_result": "Gives one result of an op.",
+        "get_results": "Gives all of an op's results, or one group of them.",
+        "get_users": "Gives the ops that use a value.",
+        "get_value_type": "Gives the type of a value, or the types of a range of values.",
+        "is_not_null": "Branches on whether a handle holds anything.",
+        "record_match": "Notes that a pattern matched, with the rewriter to run and its inputs.",
+        "replace": "Replaces an op with values.",
+        "switch_attribute": "Goes to the block whose case equals the attribute.",
+        "switch_operand_count": "Goes to the block whose case equals the op's number of operands.",
+        "switch_operation_name": "Goes to the block whose case equals the op's name.",
+        "switch_result_count": "Goes to the block whose case equals the op's number of results.",
+        "switch_type": "Goes to the block whose case equals the type.",
+        "switch_types": "Goes to the block whose case equals the range of types.",
+    },
+)
 
 syntax("pdl_interp.func", usage="@name(%argument: type, …) (attributes {…})? {body}")(parse_function)
 directive("pdl_interp", "CreateOperationOpAttributes")(named_values)

@@ -1,4 +1,4 @@
-"""What the pattern dialects pdl and pdl_interp have in common."""
+"""What pdl and pdl_interp, and in part irdl, have in common."""
 
 from __future__ import annotations
 
