@@ -1,0 +1,125 @@
+"""Conditionals, loops and variables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...api import (
+    DYNAMIC,
+    FunctionType,
+    Op,
+    OpParser,
+    Problems,
+    RankedTensorType,
+    Type,
+    Use,
+    element_of,
+    invariant,
+    shapes_agree,
+    syntax,
+)
+from .tensors import is_integer
+
+
+def _set_signature(op: OpParser, inputs: Sequence[Use]) -> FunctionType:
+    start, type = op.span, op.function_type()
+    if len(type.inputs) != len(inputs):
+        op.fail(f"expected as many input types as operands (expected {len(inputs)} got {len(type.inputs)})", start)
+    op.set_operands("input_list", inputs, type.inputs)
+    op.results(type.results)
+    return type
+
+
+@syntax("tosa.cond_if", usage="%condition (%a = %x, …)? : type ((types)? -> types)? {then} else {else} {…}?")
+def parse_if(op: OpParser) -> None:
+    op.operand("condition")
+    # Only the regions' own block headers bind these names.
+    inputs = op.assignments()[1] if op.at("(") else None
+    op.set_types("condition", op.colon_type())
+    if inputs is None:
+        op.results(op.optional_arrow_types())
+    else:
+        _set_signature(op, inputs)
+    op.region(terminator="")
+    if op.accept("else"):
+        op.region(terminator="")
+    op.optional_attributes()
+
+
+@syntax("tosa.while_loop", usage="(%a = %init, …)? : (types) -> types {condition} do {body} (attributes {…})?")
+def parse_while(op: OpParser) -> None:
+    arguments, inputs = op.assignments() if op.at("(") else ([], [])
+    op.expect(":")
+    for argument, type in zip(arguments, _set_signature(op, inputs).inputs):
+        argument.type = type
+    op.region(arguments, terminator="")
+    op.expect("do")
+    op.region(terminator="")
+    op.optional_attributes_with_keyword()
+
+
+def _verify_alike(op: Op, name: str, types: Sequence[Type], other_name: str, others: Sequence[Type]) -> Problems:
+    if len(types) != len(others):
+        yield op.error(f"require same number of values in {name} ({len(types)}) and {other_name} ({len(others)})")
+    for type, other in zip(types, others):
+        if element_of(type) != element_of(other):
+            elements = f"{name} ('{element_of(type)}') and {other_name} ('{element_of(other)}')"
+            yield op.error(f"require same element type for {elements}")
+        if not shapes_agree(type, other):
+            yield op.error(f"require same shapes for {name} ('{type}') and {other_name} ('{other}')")
+
+
+def _verify_arguments(op: Op, *regions: str) -> Problems:
+    for name in regions:
+        arguments = op.region(name).argument_types
+        yield from _verify_alike(op, f"'{name}' arguments", arguments, "'input_list'", op.types("input_list"))
+
+
+def _yielded(op: Op, region: str) -> list[Type] | None:
+    terminator = op.region(region).terminator
+    return terminator.operand_types if terminator and terminator.is_a("tosa.yield") else None
+
+
+def _verify_yields(op: Op, region: str, group: str) -> Problems:
+    if (types := _yielded(op, region)) is not None:
+        yield from _verify_alike(op, f"'{region}' results", types, f"'{group}'", op.types(group))
+
+
+def _verify_one_element(op: Op, noun: str, type: Type) -> Problems:
+    if isinstance(type, RankedTensorType) and type.num_elements not in (1, DYNAMIC):
+        yield op.error(f"{noun} must be a size 1 tensor, got '{type}'")
+
+
+@invariant("tosa.cond_if")
+def branches_take_the_inputs_and_yield_the_outputs(op: Op) -> Problems:
+    yield from _verify_arguments(op, "then_graph", "else_graph")
+    yield from _verify_yields(op, "then_graph", "output_list")
+    yield from _verify_yields(op, "else_graph", "output_list")
+    yield from _verify_one_element(op, "'condition'", op.type("condition"))
+
+
+@invariant("tosa.while_loop")
+def carries_its_values_round(op: Op) -> Problems:
+    yield from _verify_alike(op, "'input_list'", op.operand_types, "'output_list'", op.result_types)
+    yield from _verify_arguments(op, "cond_graph", "body_graph")
+    yield from _verify_yields(op, "body_graph", "input_list")
+    tested = _yielded(op, "cond_graph")
+    if tested is None:
+        return
+    if len(tested) != 1:
+        yield op.error("require 'cond_graph' only have one result")
+    yield from _verify_one_element(op, "'cond_graph' result", tested[0])
+    if not is_integer(element_of(tested[0]), 1):
+        yield op.error(f"'cond_graph' result must be a boolean tensor, got '{tested[0]}'")
+
+
+@invariant("tosa.variable_read", "tosa.variable_write")
+def matches_the_variable(op: Op) -> Problems:
+    name, group = op.string("name"), "output1" if op.result_types else "input1"
+    variable = op.lookup_as(name, "tosa.variable")
+    if variable is None:
+        yield op.symbol_error(f"'{name}' has not been declared by 'tosa.variable'", name)
+        return
+    shape = tuple(DYNAMIC if extent == -1 else extent for extent in variable.integers("var_shape"))
+    declared = RankedTensorType(variable.type_attribute("type", Type), shape)
+    yield from _verify_alike(op, f"'{group}'", op.types(group), "the input tensor", [declared])
