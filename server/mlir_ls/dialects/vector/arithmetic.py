@@ -24,6 +24,7 @@ from ...api import (
     expect,
     invariant,
     is_instance,
+    is_named,
     is_signless,
     make_attribute,
     syntax,
@@ -39,6 +40,13 @@ def _can_combine(op: Op, type: Type) -> bool:
     if type is INDEX or isinstance(type, IntegerType):
         return kind not in _FLOAT_KINDS
     return kind in ("add", "mul", *_FLOAT_KINDS) and is_instance(type, "FloatType")
+
+
+def _settle_kind(op: OpParser) -> None:
+    """A product adds unless it says otherwise."""
+    if not is_named(op.attributes.setdefault("kind", make_attribute("vector.kind", value="add")), "vector.kind"):
+        message = "expected 'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')"
+        op.reject(f"'{op.definition.name}' op {message}", op.shape.name_span)
 
 
 @invariant("vector.reduction")
@@ -75,7 +83,7 @@ def starts_from_one_slice(op: Op) -> Problems:
 @syntax("vector.outerproduct", usage="%lhs, %rhs (, %acc)? : type, type")
 def parse_outer_product(op: OpParser) -> None:
     uses = op.uses()
-    op.optional_attributes()
+    op.attributes.update(op.optional_dictionary())
     lhs = op.colon_type()
     op.expect(",")
     rhs = op.type()
@@ -87,7 +95,7 @@ def parse_outer_product(op: OpParser) -> None:
     result = vector_of(lhs.element_type, ((extents_of(type) or [Extent(1)])[0] for type in factors))
     for name, use, type in zip(("lhs", "rhs", "acc"), uses, (lhs, rhs, result)):
         op.set_operands(name, [use], type)
-    op.attributes.setdefault("kind", make_attribute("vector.kind", value="add"))
+    _settle_kind(op)
     op.results([result])
 
 
@@ -144,7 +152,7 @@ def parse_contract(op: OpParser) -> None:
         return make_attribute("vector.iterator_type", value=name)
 
     op.attributes["iterator_types"] = ArrayAttr(tuple(map(iterator_type, iterators.elements)))
-    op.attributes.setdefault("kind", make_attribute("vector.kind", value="add"))
+    _settle_kind(op)
     if len(masks) == 2:
         op.reject("'vector.contract' op expected 3 operands, but found 5", op.shape.name_span)
     if masks:

@@ -79,7 +79,7 @@ def views_the_same_scalars(op: Op) -> Problems:
     source, result = op.type_as("memref", MemRefType), op.type_as("result", MemRefType)
     if not _is_contiguous(source):
         yield op.error("expects operand to be a memref with identity layout")
-    if result.layout is not None:
+    if result.layout not in (None, StridedLayoutAttr((1,))):
         yield op.error("expects result to be a memref with identity layout")
     if source.space != result.space:
         yield op.error("expects result in same memory space")

@@ -34,10 +34,14 @@ def extracts_from_within(op: Op) -> Problems:
     if len(position) > source.rank:
         yield op.error("expected position attribute of rank no greater than vector rank")
     yield from _verify_position(op, source, "vector dimension or poison (-1)")
-    rest = extents_of(source)[len(position) :]
-    # A scalar and a vector of one element may stand for each other.
-    if {source.shape[len(position) :], result.shape if isinstance(result, VectorType) else ()} != {(), (1,)}:
-        yield from verify_inferred(op, [vector_or_scalar(source.element_type, rest)])
+    inferred = vector_or_scalar(source.element_type, extents_of(source)[len(position) :])
+    if _unwrapped(inferred) != _unwrapped(result) or isinstance(inferred, VectorType) == isinstance(result, VectorType):
+        yield from verify_inferred(op, [inferred])
+
+
+def _unwrapped(type: Type) -> Type:
+    """A vector of one element and its scalar may stand for each other."""
+    return type.element_type if isinstance(type, VectorType) and type.shape == (1,) else type
 
 
 @invariant("vector.insert")

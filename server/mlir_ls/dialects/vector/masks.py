@@ -65,14 +65,15 @@ def parse_mask(op: OpParser) -> None:
 @invariant("vector.mask")
 def yields_the_results_of_one_op(op: Op) -> Problems:
     body = op.region()
-    ops = body.ops
+    ops, terminator = body.ops, body.terminator
     if len(ops) > 2:
         yield op.error("expects only one operation to mask")
-    if not ops or not ops[-1].is_a("vector.yield"):
+    if terminator is None or not terminator.is_a("vector.yield"):
         yield op.error("expects a terminator within the mask region")
+        return
     masked = ops[0] if len(ops) == 2 else None
     # A terminator that is left out yields whatever the masked op gives.
-    yielded = masked.results if masked and body.implied_terminator else ops[-1].operands
+    yielded = masked.results if masked and body.implied_terminator else terminator.operands
     if len(yielded) != len(op.result_types):
         yield op.error("expects number of results to match mask region yielded values")
     if masked is None:
