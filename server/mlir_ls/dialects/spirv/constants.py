@@ -1,0 +1,273 @@
+"""Constants, and the specialization constants whose values a client may override."""
+
+from __future__ import annotations
+
+from ...api import (
+    NONE,
+    ArrayAttr,
+    Attribute,
+    Code,
+    DenseElementsAttr,
+    FloatAttr,
+    FloatType,
+    FunctionType,
+    IntegerAttr,
+    IntegerType,
+    Op,
+    OpParser,
+    Problems,
+    RankedType,
+    SparseElementsAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TensorType,
+    Type,
+    TypeAttr,
+    Undecided,
+    Value,
+    define_op,
+    element_of,
+    expect,
+    invariant,
+    make_type,
+    syntax,
+    type_of_attribute,
+)
+from .types import ARRAY, COOPERATIVE_MATRIX, TENSOR, is_a, is_composite, is_scalar, member_count, member_type
+
+
+def parse_flat_symbol(op: OpParser) -> Attribute:
+    start, symbol = op.span, op.attribute_of(SymbolRefAttr)
+    if len(symbol.path) > 1:
+        op.fail("invalid kind of attribute specified", op.since(start), Code.INVALID_ATTRIBUTE)
+    return symbol
+
+
+def integer_constant(value: Value) -> int | None:
+    """The number that a `spirv.Constant` gives it, as a 32-bit integer."""
+    source = value.defining_op
+    constant = source.attribute("value", Attribute) if source and source.is_a("spirv.Constant") else None
+    return (constant.value + 2**31) % 2**32 - 2**31 if isinstance(constant, IntegerAttr) else None
+
+
+def _type_of(attribute: Attribute) -> Type | None:
+    """None for an attribute of a kind that has no type."""
+    if attribute.vague:
+        raise Undecided
+    return type_of_attribute(attribute) or (NONE if isinstance(attribute, StringAttr) else None)
+
+
+@syntax("spirv.Constant", usage="value (: type)?")
+def parse_constant(op: OpParser) -> None:
+    value = op.attributes["value"] = op.attribute()
+    type = type_of_attribute(value) or NONE
+    if type is NONE or isinstance(type, TensorType):
+        type = op.colon_type()
+    if is_a(type, TENSOR) and op.accept(":"):
+        type = op.type()
+    op.results([type])
+
+
+@invariant("spirv.Constant")
+def has_the_type_of_its_value(op: Op) -> Problems:
+    return _verify_constant(op, op.attribute("value", Attribute), op.result_types[0])
+
+
+def _verify_constant(op: Op, value: Attribute, type: Type) -> Problems:
+    own_type = _type_of(value)
+    if is_a(type, COOPERATIVE_MATRIX) and not (isinstance(value, DenseElementsAttr) and value.is_splat):
+        found = value if isinstance(value, DenseElementsAttr) else "<<NULL ATTRIBUTE>>"
+        yield op.error(f"expected a splat dense attribute for cooperative matrix constant, but found {found}")
+    if isinstance(value, IntegerAttr | FloatAttr):
+        if own_type != type:
+            yield op.error(f"result type ('{type}') does not match value type ('{own_type}')")
+    elif isinstance(value, DenseElementsAttr | SparseElementsAttr):
+        if value.type != type:
+            yield from _verify_flattened(op, value.type, type)
+    elif isinstance(value, ArrayAttr):
+        if not is_a(type, ARRAY):
+            yield op.error("must have spirv.array result type for array value")
+        for element in value.elements:
+            yield from _verify_constant(op, element, member_type(type))
+    else:
+        yield op.error(f"cannot have attribute: {value}")
+
+
+def _verify_flattened(op: Op, shaped: Type, array: Type) -> Problems:
+    """Dense elements may fill nested arrays of scalars."""
+    if not is_a(array, ARRAY):
+        message = f"result or element type ('{array}') does not match value type ('{shaped}')"
+        yield op.error(f"{message}, must be the same or spirv.array")
+    element, count = array, 1
+    while is_a(element, ARRAY):
+        element, count = member_type(element), count * (member_count(element) or 0)
+    if not isinstance(element, IntegerType | FloatType):
+        yield op.error("only support nested array result type")
+    if element != element_of(shaped):
+        yield op.error(f"result element type ('{element}') does not match value element type ('{element_of(shaped)}')")
+    given = shaped.num_elements if isinstance(shaped, RankedType) else expect(member_count(shaped), int)
+    if count != given:
+        yield op.error(f"result number of elements ({count}) does not match value number of elements ({given})")
+
+
+@invariant("spirv.EXT.ConstantCompositeReplicate")
+def replicates_a_member(op: Op) -> Problems:
+    found, type = _replicated_type(op.attribute("value", Attribute)), op.result_types[0]
+    if found is None:
+        yield op.plain_error("unknown value attribute type")
+    if not is_composite(type):
+        yield op.plain_error("result type is not a composite type")
+    members = []
+    while is_composite(type):
+        type = member_type(type)
+        members.append(type)
+    if found not in members:
+        choices = " or ".join(map(str, members))
+        yield op.plain_error(f"expected value attribute type {choices}, but got: '{found}'")
+
+
+def _replicated_type(value: Attribute) -> Type | None:
+    if not isinstance(value, ArrayAttr):
+        return _type_of(value)
+    element = expect(_replicated_type(value.elements[0]) if value.elements else None, Type)
+    return make_type(ARRAY, length=len(value.elements), elementType=element, stride=0)
+
+
+# Specialization constants
+
+
+@syntax("spirv.SpecConstant", usage="@name (spec_id(number))? = value")
+def parse_spec_constant(op: OpParser) -> None:
+    op.define_symbol()
+    if op.accept("spec_id"):
+        op.expect("(")
+        op.attributes["spec_id"] = op.attribute_of(IntegerAttr)
+        op.expect(")")
+    op.expect("=")
+    op.attributes["default_value"] = op.attribute()
+
+
+@invariant("spirv.SpecConstant")
+def defaults_to_a_scalar(op: Op) -> Problems:
+    number, value = op.attributes.get("spec_id"), op.attribute("default_value", Attribute)
+    if isinstance(number, IntegerAttr) and number.value < 0:
+        yield op.error("SpecId cannot be negative")
+    if not isinstance(value, IntegerAttr | FloatAttr):
+        yield op.error("default value can only be a bool, integer, or float scalar")
+    elif not is_scalar(value.type):
+        yield op.error("default value bitwidth disallowed")
+
+
+@syntax("spirv.SpecConstantComposite", usage="@name (@constituent, …) : type")
+def parse_spec_composite(op: OpParser) -> None:
+    op.define_symbol()
+    op.expect("(")
+    op.attributes["constituents"] = ArrayAttr(tuple(op.separated(lambda: parse_flat_symbol(op))))
+    op.expect(")")
+    op.attributes["type"] = TypeAttr(op.colon_type())
+
+
+@syntax("spirv.EXT.SpecConstantCompositeReplicate", usage="@name (@constituent) : type")
+def parse_spec_replicate(op: OpParser) -> None:
+    op.define_symbol()
+    op.expect("(")
+    op.attributes["constituent"] = parse_flat_symbol(op)
+    op.expect(")")
+    op.attributes["type"] = TypeAttr(op.colon_type())
+
+
+def _spec_constant_type(constant: Op) -> Type:
+    if constant.is_a("spirv.SpecConstant"):
+        return expect(_type_of(constant.attribute("default_value", Attribute)), Type)
+    return constant.type_attribute("type", Type)
+
+
+@invariant("spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate")
+def is_a_composite(op: Op) -> Problems:
+    type = op.type_attribute("type", Type)
+    if not is_composite(type):
+        yield op.plain_error(f"result type must be a composite type, but provided '{type}'")
+
+
+@invariant("spirv.SpecConstantComposite")
+def has_a_constituent_for_each_member(op: Op) -> Problems:
+    type, symbols = op.type_attribute("type", Type), op.attribute("constituents", ArrayAttr).elements
+    if is_a(type, COOPERATIVE_MATRIX):
+        yield op.plain_error(f"unsupported composite type  '{type}'")
+    count = expect(member_count(type), int)
+    if len(symbols) != count:
+        yield op.plain_error(f"has incorrect number of operands: expected {count}, but provided {len(symbols)}")
+    for position, symbol in enumerate(expect(each, SymbolRefAttr) for each in symbols):
+        constituent = op.lookup(symbol)
+        if constituent is None:
+            yield op.symbol_error(f"constituent {symbol} is not defined", symbol)
+        elif (found := _spec_constant_type(constituent)) != (wanted := member_type(type, position)):
+            message = f"has incorrect types of operands: expected '{wanted}', but provided '{found}'"
+            yield op.plain_error(message, note=(constituent, "the constituent"))
+
+
+@invariant("spirv.EXT.SpecConstantCompositeReplicate")
+def replicates_a_spec_constant(op: Op) -> Problems:
+    symbol, wanted = op.attribute("constituent", SymbolRefAttr), member_type(op.type_attribute("type", Type))
+    constituent = op.lookup(symbol)
+    if constituent is None:
+        yield op.symbol_error("splat spec constant reference defining constituent not found", symbol)
+    elif not constituent.is_a("spirv.SpecConstant"):
+        yield op.plain_error("constituent is not a spec constant")
+    elif (found := _spec_constant_type(constituent)) != wanted:
+        yield op.plain_error(f"constituent has incorrect type: expected '{wanted}', but provided '{found}'")
+
+
+@invariant("spirv.mlir.referenceof")
+def names_a_spec_constant(op: Op) -> Problems:
+    symbol = op.attribute("spec_const", SymbolRefAttr)
+    constant = op.lookup_as(symbol, "spirv.SpecConstant", "spirv.SpecConstantComposite")
+    if constant is None:
+        yield op.symbol_error("expected spirv.SpecConstant or spirv.SpecConstantComposite symbol", symbol)
+    elif _spec_constant_type(constant) != op.result_types[0]:
+        message = "result type mismatch with the referenced specialization constant's type"
+        yield op.error(message, note=(constant, "the constant"))
+
+
+# The op that it wraps is written with no braces, so that op's operands are filed as its own.
+define_op("spirv.SpecConstantOperation", operands=[{"name": "wrapped", "arity": "*"}])
+
+
+@syntax("spirv.SpecConstantOperation", usage='wraps "spirv.Op"(%operand, …) : (types) -> type')
+def parse_spec_operation(op: OpParser) -> None:
+    op.expect("wraps")
+    start, name = op.span, op.optional_string()
+    if name is None:
+        op.reject("expected operation name in quotes")
+    op.expect("(", "expected '(' to start operand list")
+    op.operands("wrapped")
+    op.expect(")", "expected ')' to end operand list")
+    if op.accept("<"):
+        op.attribute()
+        op.expect(">", "expected '>' to close properties")
+    op.optional_dictionary()
+    op.expect(":", "expected ':' followed by operation type")
+    type = op.type_of(FunctionType)
+    op.optional_attributes()
+    wrapped = op.registry.op(name)
+    if wrapped is None or "UsableInSpecConstantOp" not in wrapped.traits:
+        op.reject("'spirv.SpecConstantOperation' op invalid enclosed op", start, Code.INVARIANT)
+    op.set_types("wrapped", type.inputs)
+    op.results(type.results[:1])
+    op.implied_region("body")
+
+
+@invariant("spirv.SpecConstantOperation", late=True)
+def computes_from_constants(op: Op) -> Problems:
+    operands = op.operands
+    if op.is_generic:
+        body = op.region().ops
+        if len(body) != 2:
+            yield op.error("expected exactly 2 nested ops")
+        if not body[0].has_trait("UsableInSpecConstantOp"):
+            yield op.error("invalid enclosed op")
+        operands = body[0].operands
+    for operand in operands:
+        source = operand.defining_op
+        if not (source and source.is_a("spirv.Constant", "spirv.mlir.referenceof", "spirv.SpecConstantOperation")):
+            yield op.error("invalid operand, must be defined by a constant operation", operand)

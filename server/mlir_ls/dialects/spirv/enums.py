@@ -1,0 +1,42 @@
+"""The three ways in which SPIR-V's syntax spells an enum's case."""
+
+from __future__ import annotations
+
+from ...api import NONE, Attribute, OpParser, Parser, StringAttr, find_enum, make_attribute
+
+
+def case(p: Parser, enum_name: str, message: str) -> str:
+    """A bare word. `message` has `{}` for a word that is no case."""
+    cases = find_enum("spirv", f"spirv::{enum_name}").cases
+    start, suggestion = p.span, "" if p.token in cases else p.suggestion(cases)
+    word = p.keyword()
+    if word not in cases:
+        p.fail(message.format(word) + suggestion, start)
+    return word
+
+
+def keyword_case(op: OpParser, mnemonic: str) -> Attribute:
+    """`Logical`, as the attribute with this mnemonic."""
+    word = case(op, _enum_name(mnemonic), f"invalid {mnemonic} attribute specification: {{}}")
+    return enum_attribute(mnemonic, word)
+
+
+def quoted_case(op: OpParser, mnemonic: str, name: str = "") -> Attribute:
+    """`"Volatile|Aligned"`, as the attribute with this mnemonic. Messages call it `name`."""
+    start, text, name = op.span, op.attribute(NONE), name or mnemonic
+    if not isinstance(text, StringAttr):
+        op.fail(f"expected {name} attribute specified as string", op.since(start))
+    enum = find_enum("spirv", f"spirv::{_enum_name(mnemonic)}")
+    words = [word.strip() for word in text.value.split("|")] if enum.separator else [text.value]
+    if enum.number(words) is None or (enum.separator and "None" in words and text.value != "None"):
+        op.fail(f"invalid {name} attribute specification: {StringAttr(text.value)}", start)
+    return enum_attribute(mnemonic, *words)
+
+
+def enum_attribute(mnemonic: str, *words: str) -> Attribute:
+    enum = find_enum("spirv", f"spirv::{_enum_name(mnemonic)}")
+    return make_attribute(f"spirv.{mnemonic}", value=enum.value(enum.number(words) or 0))
+
+
+def _enum_name(mnemonic: str) -> str:
+    return mnemonic.title().replace("_", "")
