@@ -11,12 +11,9 @@ from ...api import (
     DistinctAttr,
     IntegerAttr,
     IntegerType,
-    Op,
     OpParser,
     Parser,
-    Problems,
     StringAttr,
-    attribute_invariant,
     cpp_class,
     define_value,
     find_enum,
@@ -35,7 +32,6 @@ _KEYWORD_ATTRIBUTES = {
 }
 """By the name that ops give it: the attribute, its parameter and that parameter's enum."""
 _KEYWORD_INTEGERS = {"visibility_": "LLVM::Visibility", "unnamed_addr": "LLVM::UnnamedAddr"}
-_LAYOUT_SPECIFIERS = "aefimnpsvAEFGPS"
 
 
 def parse_keywords(op: OpParser, *names: str) -> None:
@@ -120,17 +116,3 @@ def has_a_value_for_its_key(flag: DialectAttr) -> Iterator[str]:
             yield "'ProfileSummary' key expects a '#llvm.profile_summary' attribute"
     elif not isinstance(value, IntegerAttr | StringAttr):
         yield f"only integer and string values are currently supported for unknown key '{flag['key']}'"
-
-
-@attribute_invariant("llvm.data_layout")
-def has_a_layout_string(op: Op) -> Problems:
-    """Only the letter that starts each specification is checked, and not its numbers."""
-    layout = op.attributes["llvm.data_layout"]
-    if not isinstance(layout, StringAttr):
-        yield op.error("expected 'llvm.data_layout' to be a string attributes")
-    elif layout.value:
-        for specification in layout.value.split("-"):
-            if not specification:
-                yield op.error("invalid data layout descriptor: empty specification is not allowed")
-            elif specification[0] not in _LAYOUT_SPECIFIERS:
-                yield op.error(f"invalid data layout descriptor: unknown specifier '{specification[0]}'")

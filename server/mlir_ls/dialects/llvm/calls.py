@@ -79,13 +79,13 @@ def _parse_ending(op: OpParser, operands: str, is_direct: bool) -> None:
     start, pointer = op.span, [] if is_direct else [op.type()]
     if pointer and not op.accept(","):
         op.fail("expected indirect call to have 2 trailing types", op.since(start))
-    if not op.at("("):
-        wanted = "direct call to have 1 trailing types" if is_direct else "trailing function type"
-        op.missing(f"expected '('; expected {wanted}")
-    op.advance()
+    malformed = "expected direct call to have 1 trailing types" if is_direct else "expected trailing function type"
+    op.expect("(")
     arguments = [] if op.at(")") else op.separated(lambda: (op.type(), op.optional_dictionary()))
     op.expect(")")
-    results, result_attributes = parse_results(op) if op.accept("->") else ([], [])
+    if not op.accept("->"):
+        op.fail(malformed, op.since(start))
+    results, result_attributes = parse_results(op)
     if len(results) > 1:
         op.fail("expected function with 0 or 1 result", op.since(start))
     if results and not results[0].vague and is_llvm(results[0], "void"):

@@ -97,12 +97,12 @@ def _verify_float(op: Op, given: FloatType, type: Type) -> Problems:
 
 def _flattened(type: Type) -> tuple[int, Type, bool]:
     """Of nested arrays and vectors: the number of scalars, their type, and whether that number is scalable."""
-    count, is_scalable = 1, False
+    count = 1
     while is_llvm(type, "array"):
         count, type = count * array_length(type), array_element(type)
     if isinstance(type, VectorType):
-        count, type, is_scalable = count * type.num_elements, type.element_type, bool(type.scalable)
-    return count, type, is_scalable
+        return count * type.num_elements, type.element_type, bool(type.scalable)
+    return count, type, False
 
 
 def _verify_elements(op: Op, value: ElementsAttr, type: Type) -> Problems:

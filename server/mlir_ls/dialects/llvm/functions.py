@@ -56,7 +56,8 @@ def _type_of(op: OpParser, signature: Signature, span: Span) -> Type:
         for type in types:
             with suppress(Undecided):
                 if not is_compatible(type):
-                    op.fail(f"failed to construct function type: expected LLVM type for function {noun}", span)
+                    culprit = f"'{type}'" if noun == "results" else f", but got '{type}'"
+                    op.fail(f"failed to construct function type: expected LLVM type for function {noun}{culprit}", span)
     return function_type(inputs, results[0] if results else None, signature.is_variadic)
 
 

@@ -66,9 +66,7 @@ def _parse_optional_type(op: OpParser) -> Type | None:
 
 def _parse_initializer(op: OpParser) -> None:
     """Its `llvm.return` must be spelt, though the definition calls it implicit."""
-    if not op.at("{"):
-        op.missing("expected '{' to begin a region")
-    op.body([], op.definition.default_dialect)
+    op.region(terminator="")
 
 
 @syntax(

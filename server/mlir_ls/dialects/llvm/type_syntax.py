@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from ...api import (
@@ -28,9 +28,8 @@ _WITH_PARAMETERS = ("array", "func", "ptr", "struct", "target")
 _WITHOUT_RECORDS = ("void", "token", "label", "metadata")
 _MNEMONICS = (*_WITH_PARAMETERS, *_WITHOUT_RECORDS, "ppc_fp128", "x86_amx")
 _NEVER_ELEMENTS = (*_WITHOUT_RECORDS, "func")
+_DIFFERENT_BODY = "identified type already used with a different body"
 
-_enclosing_structs: list[str | None] = []
-"""The names of the structs whose bodies are being read."""
 
 for _mnemonic in _WITHOUT_RECORDS:
     define_value(f"!llvm.{_mnemonic}", [])
@@ -64,7 +63,7 @@ def _optional_self_reference(p: Parser) -> Type | None:
     """`<"name">` inside that struct. A type cannot hold itself, so this one is known only by its spelling."""
     before = p.snapshot()
     name = p.optional_string() if p.accept("<") else None
-    if name is not None and name in _enclosing_structs and p.accept(">"):
+    if name is not None and _key(name) in p.being_defined and p.accept(">"):
         return OpaqueType("llvm", f"struct<{string_literal(name)}>")
     p.rewind(before)
     return None
@@ -94,17 +93,34 @@ def parse_struct(p: Parser) -> dict[str, Any]:
     is_packed = not is_opaque and p.accept("packed")
     body = None if is_opaque else _parse_members(p, name, start)
     p.expect(">")
+    if name is not None:
+        conflict = "redeclaring defined struct as opaque" if is_opaque else _DIFFERENT_BODY
+        p.declare(_key(name), (_outline(body), is_packed), start, conflict)
     return {"identifier": name, "body": body, "is_packed": is_packed}
 
 
 def _parse_members(p: Parser, name: str | None, start: Span) -> tuple[Type, ...]:
-    if name is not None and name in _enclosing_structs:
+    if name is not None and _key(name) in p.being_defined:
         p.fail("identifier already used for an enclosing struct", start)
-    _enclosing_structs.append(name)
-    try:
+    with nullcontext() if name is None else p.defining(_key(name)):
         return tuple(p.delimited("(", lambda: parse_nested(p)))
-    finally:
-        _enclosing_structs.pop()
+
+
+def _key(name: str) -> str:
+    return f"llvm.struct<{string_literal(name)}>"
+
+
+def _outline(part: object) -> object:
+    """What is the same in all spellings of a type. A named struct is spelt with its body only outside itself."""
+    if isinstance(part, tuple):
+        return tuple(map(_outline, part))
+    if isinstance(part, OpaqueType):
+        return f"{part.dialect}.{part.body}" if is_own(part) else part.name
+    if not isinstance(part, DialectType):
+        return None if isinstance(part, Type) and part.vague else part
+    if is_llvm(part, "struct") and part["identifier"] is not None:
+        return _key(part["identifier"])
+    return part.name, _outline(part.parameters)
 
 
 def _show_parameters(types: tuple[Type, ...], is_variadic: bool) -> str:
