@@ -126,7 +126,7 @@ def buffer_matches_the_tensor(op: Op) -> Problems:
 
 @attribute_invariant("bufferization.manual_deallocation")
 def is_on_an_allocation(op: Op) -> Problems:
-    if op.has_trait("NoMemoryEffect"):
+    if op.has_trait("NoMemoryEffect") or not any(map(op.has_trait, ("MemoryEffectOpInterface", "HasMemoryEffects"))):
         message = "can be used only on ops that have an allocation and/or free side effect"
         yield op.error(f"attribute 'bufferization.manual_deallocation' {message}")
 
@@ -159,5 +159,6 @@ def describes_an_argument(op: Op, name: str, value: Attribute, type: Type, is_re
             if not is_instance(value, "MemRefLayoutAttrInterface"):
                 yield op.plain_error(f"'{name}' is expected to be a memref layout attribute")
         case _:
-            message = "not supported as a region arg attribute by the bufferization dialect"
-            yield op.plain_error(f"attribute '\"{name}\"' {message}")
+            # The compiler names this one attribute, whichever it met.
+            message = "attribute 'bufferization.buffer_layout' not supported as a region arg attribute"
+            yield op.plain_error(f"{message} by the bufferization dialect; the unknown attribute is '{name}'")

@@ -10,6 +10,7 @@ from ..api import (
     SymbolRefAttr,
     Type,
     TypeAttr,
+    define_op,
     directive,
     invariant,
     summaries,
@@ -44,6 +45,7 @@ _FUNCTIONS = ("ml_program.func", "ml_program.subgraph")
 _STORES = ("ml_program.global_store", "ml_program.global_store_graph")
 
 syntax(*_FUNCTIONS, usage="visibility? @name(%argument: type, …) (-> types)? (attributes {…})? {body}?")(parse_function)
+define_op("ml_program.func", more_traits=["HasSSACFGRegions"])
 invariant(*_FUNCTIONS)(braces_are_not_empty)
 invariant(*_FUNCTIONS)(declaration_is_not_public)
 

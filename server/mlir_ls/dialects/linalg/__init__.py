@@ -13,7 +13,7 @@ cpp_class("linalg::IteratorTypeAttr")(lambda value: is_named(value, "linalg.iter
 def has_no_other_attributes(op: Op) -> Problems:
     for name in op.attributes:
         if name.startswith("linalg.") and name != structured.MEMOIZED_MAPS:
-            yield op.plain_error(f"attribute '{name}' not supported by the linalg dialect")
+            yield op.plain_error(f"attribute '\"{name}\"' not supported by the linalg dialect")
 
 
 def _summary(named: Named) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -40,8 +40,8 @@ _BINARY = {
 """The op for integers, for floats and for complex numbers."""
 
 
-class Unbuildable(Exception):
-    """There is no op for a step of the computation."""
+class Unbuildable(Undecided):
+    """There is no op for a step of the computation. The parser reports it, so a check need not."""
 
 
 class Step(NamedTuple):
@@ -50,6 +50,7 @@ class Step(NamedTuple):
     name: str
     operands: Sequence[Type]
     result: Type
+    attribute_names: Container[str] = ()
 
     def flaws(self, owner: Op | OpParser) -> Iterator[str]:
         """Where it does not meet its definition."""
@@ -65,6 +66,9 @@ class Step(NamedTuple):
         if found != wanted:
             counts = ("requires zero operands", "requires a single operand")
             yield f"{prefix} {counts[wanted] if wanted < 2 else f'expected {wanted} operands, but found {found}'}"
+        for name, part in sorted(definition.attributes.items()):
+            if not part.arity and name not in self.attribute_names:
+                yield f"{prefix} requires attribute '{name}'"
         for noun, parts, types in (
             ("operand", definition.operands, self.operands),
             ("result", definition.results, [self.result]),
@@ -165,7 +169,7 @@ class Body:
                 converted = self._cast(source.element_type if isinstance(source, ComplexType) else source, part)
                 if converted is not part:
                     raise Undecided
-                return target
+                return self._step("complex.create", [part, part], target)
             case _:
                 return source
         return self._step(f"arith.{name}", [source], target)

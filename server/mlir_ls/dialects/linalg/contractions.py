@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ...api import AffineExpr, AffineMap, Dim, Op, Problems, RankedType, Region, ShapedType, Value, invariant
 from ..shared.indexing_maps import maps_in
+from .bodies import Body
 from .named import NAMED
 from .structured import nest_of
 
@@ -94,8 +95,13 @@ def sums_products(op: Op) -> Problems:
         yield op.plain_error("expected op with 2 inputs and 1 output")
     if not all(map.is_projected_permutation() for map in nest_of(op).maps):
         yield op.plain_error("expected indexing maps to be projected permutations")
-    if not op.region().is_implied and not _adds_a_product(op.region()):
+    if _converts_to_complex(op) if op.region().is_implied else not _adds_a_product(op.region()):
         yield op.plain_error("expected add/mul op in the body")
+
+
+def _converts_to_complex(op: Op) -> bool:
+    """Of all the casts in an implied body, only that one takes an op with two operands."""
+    return any(step.name == "complex.create" for step in Body(op.name, op.attributes, op.operand_types).steps)
 
 
 def _adds_a_product(body: Region) -> bool:

@@ -7,11 +7,11 @@ from itertools import pairwise
 from ...api import (
     Op,
     Problems,
-    RankedType,
+    ShapedType,
     element_of,
+    extents_agree,
     invariant,
     joined,
-    shapes_agree,
 )
 from .structured import shape_of, verify_yield
 
@@ -36,7 +36,9 @@ def maps_elements_of_one_shape(op: Op) -> Problems:
 
 @invariant("linalg.reduce")
 def drops_the_dimensions(op: Op) -> Problems:
-    inputs, inits, dimensions = op.values("inputs"), op.values("inits"), op.integers("dimensions")
+    # The compiler halves the operands, whichever clause they are in. An odd one counts as both.
+    operands, dimensions = op.operands, op.integers("dimensions")
+    inputs, inits = operands[: (len(operands) + 1) // 2], operands[len(operands) // 2 :]
     if any(first >= second for first, second in pairwise(dimensions)):
         label = "i64 dense array attribute should be in increasing order"
         yield op.error(f"attribute 'dimensions' failed to satisfy constraint: {label}")
@@ -114,8 +116,8 @@ def implied_body_copies(op: Op) -> Problems:
 
 @invariant("linalg.softmax")
 def normalizes_one_dimension(op: Op) -> Problems:
-    input = op.type_as("input", RankedType)
-    if not shapes_agree(input, op.type_as("output", RankedType)):
+    input, output = (getattr(op.type_as(name, ShapedType), "shape", ()) for name in ("input", "output"))
+    if len(input) != len(output) or not all(map(extents_agree, input, output)):
         yield op.error("incompatible output shape", op.value("output"))
-    if not 0 <= op.integer("dimension") < input.rank:
+    if not 0 <= op.integer("dimension") < len(input):
         yield op.error("incorrect dimension specified")

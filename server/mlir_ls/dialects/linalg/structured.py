@@ -25,7 +25,7 @@ from ...api import (
 )
 from ..shared.destinations import destinations
 from ..shared.indexing_maps import maps_in, verify_indexing_maps
-from .bodies import Body, Unbuildable, scalar_of
+from .bodies import Body, scalar_of
 from .named import NAMED
 
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
@@ -156,10 +156,7 @@ def implied_body_is_sound(op: Op) -> Problems:
     """The compiler gives these errors no place, as they are in ops that the text does not have."""
     if not op.region().is_implied:
         return
-    try:
-        body = Body(op.name, op.attributes, op.operand_types)
-    except Unbuildable:
-        return
+    body = Body(op.name, op.attributes, op.operand_types)
     for step in body.steps:
         for flaw in step.flaws(op):
             yield op.plain_error(f"{flaw}, in the body that '{op.name}' builds")

@@ -40,9 +40,11 @@ def _parse_operands(op: OpParser) -> tuple[list[Type], list[Type]]:
         op.attributes.update(op.attribute_of(DictionaryAttr).entries)
         op.expect(">")
     start, attributes = op.span, op.optional_dictionary()
-    for name in sorted(attributes.keys() & op.attributes.keys()) if not has_properties else ():
-        op.fail(f"attribute '{name}' occurs more than once in the attribute list", start)
+    repeated = attributes.keys() & op.attributes.keys()
     op.attributes.update(attributes)
+    repeated |= op.attributes.keys() & op.definition.inherent & {"operandSegmentSizes"}
+    if repeated and not has_properties:
+        op.fail(f"attribute '{min(repeated)}' occurs more than once in the attribute list", op.shape.name_span)
     inputs, outputs = (part.name for part in op.definition.operands)
     miscounts = [_parse_clause(op, "ins", inputs), _parse_clause(op, "outs", outputs)]
     for name, place in zip((inputs, outputs), miscounts):
@@ -80,11 +82,11 @@ def parse_named(op: OpParser) -> None:
     wanted, found = operand_count(function_of(name, op.attributes)), len(inputs + outputs)
     if found != wanted:
         op.fail(f"[parseNamedStructuredOpRegion] ods-gen generated region expects {wanted} args, got {found}")
-    try:
-        with suppress(Undecided):
+    with suppress(Undecided):
+        try:
             Body(name, op.attributes, inputs + outputs)
-    except Unbuildable as error:
-        op.fail(str(error), start, Code.INVARIANT)
+        except Unbuildable as error:
+            op.fail(str(error), start, Code.INVARIANT)
     op.implied_region(op.definition.regions[0].name)
 
 
@@ -191,10 +193,10 @@ def _iterator_type(op: OpParser, name: Attribute) -> Attribute:
 @syntax("linalg.map", usage=f"({{ op.name }})? {_OPERANDS} {{…}}? ((%element: type, …) {{body}})?")
 @syntax("linalg.reduce", usage=f"({{ op.name }})? {_OPERANDS} dimensions = […] {{…}}? ((%element: type, …) {{body}})?")
 def parse_map_or_reduce(op: OpParser) -> None:
-    payload = None
+    payload, attributes = None, {}
     if op.accept("{"):
         payload = op.optional_keyword() or op.reject("expected bare identifier or keyword")
-        op.optional_dictionary()
+        attributes = op.optional_dictionary()
         op.expect("}")
     types = _parse_with_implied_results(op)
     if payload is None:
@@ -203,7 +205,7 @@ def parse_map_or_reduce(op: OpParser) -> None:
     op.implied_region(op.definition.regions[0].name)
     if types and all(isinstance(type, ShapedType) for type in types):
         *inputs, output = map(scalar_of, types)
-        step = Step(payload, inputs if op.definition.name == "linalg.map" else [output, *inputs], output)
+        step = Step(payload, inputs if op.definition.name == "linalg.map" else [output, *inputs], output, attributes)
         with suppress(Undecided):
             for flaw in step.flaws(op):
                 op.reject(flaw, op.shape.name_span, Code.CONSTRAINT)
