@@ -104,7 +104,7 @@ def can_infer_its_results(op: Op) -> Problems:
         return
     if op.types("inputResultTypes"):
         yield op.error("with inferred results cannot also have explicit result types")
-    if not may_infer_results(op, name := op.string("name")):
+    if not may_infer_results(name := op.string("name")):
         message = f"has inferred results, but the created operation '{name}' does not support result type inference"
         yield op.error(f"{message} (or is not registered)")
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...api import ArrayAttr, Op, OpParser, Problems, Value, directive, expect, invariant, is_named, make_type
-from ..shared.named_ops import is_dialect_used, may_infer_results, result_arities
+from ...api import ArrayAttr, Op, OpParser, Problems, Value, directive, expect, find_op, invariant, is_named, make_type
+from ..shared.named_ops import is_dialect_used, may_infer_results
 from ..shared.pdl_syntax import has_one_element_type, named_values, range_of, range_type
 
 directive("pdl", "OperationOpAttributes")(named_values)
@@ -62,12 +62,13 @@ def can_be_matched_or_created(op: Op) -> Problems:
 
 
 def _lacks_result_types(op: Op, name: str) -> bool:
-    if may_infer_results(op, name) or _replaces_an_earlier_op(op):
+    created = find_op(name)
+    if created is None or may_infer_results(name) or _replaces_an_earlier_op(op):
         return False
     if types := op.values("typeValues"):
         is_lacking = not all(_is_constrained(type, op) for type in types)
     else:
-        is_lacking = "" in result_arities(op, name)
+        is_lacking = any(not result.arity for result in created.results)
     # The compiler knows nothing of an op whose dialect it has not loaded, and so lets it pass.
     return is_lacking and is_dialect_used(op, name.partition(".")[0])
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import Op, Undecided
+from ...api import Op, find_op
 
 _INFERRING = ("InferTypeOpInterface", "InferTypeOpAdaptor", "InferTensorType", "SameOperandsAndResultType")
 
@@ -17,17 +17,12 @@ def is_dialect_used(op: Op, dialect: str) -> bool:
     return dialect == "builtin" or any(each.name.startswith(f"{dialect}.") for each in root.walk())
 
 
-def result_arities(op: Op, name: str) -> list[str]:
-    definition = op.definition.dialect.registry.op(name)
-    if definition is None:
-        raise Undecided
-    return [part.arity for part in definition.results]
-
-
-def may_infer_results(op: Op, name: str) -> bool:
+def may_infer_results(name: str) -> bool:
     """Whether the named op may work out its result types. One does whose definition fixes them all."""
-    definition = op.definition.dialect.registry.op(name)
-    if definition is None or any(trait.startswith(_INFERRING) for trait in definition.traits):
+    definition = find_op(name)
+    if definition is None:
+        return False
+    if any(trait.startswith(_INFERRING) for trait in definition.traits):
         return True
     related = {part for relation in definition.relations for part in (*relation.same, relation.target)}
     return bool(definition.results) and all(

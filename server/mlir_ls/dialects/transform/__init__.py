@@ -1,6 +1,6 @@
 """Scripts that transform other IR, with the ops that upstream's extensions add to them."""
 
-from ...api import accept_unknown_ops, define_op, summaries
+from ...api import accept_unknown_ops, define_op, reject_unknown_values, summaries
 from . import attributes, control_flow, extensions, handles, matchers, patterns, sequences, structured, tuning
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
 ]
 
 accept_unknown_ops("transform", in_custom_form=True)
+reject_unknown_values("!transform", "unknown type mnemonic: {}")
 # Its record names a default dialect, but it lacks the interface through which the compiler would ask.
 define_op("transform.foreach", default_dialect="")
 
