@@ -50,11 +50,13 @@ def indexes_global_memory(op: Op) -> Problems:
 def changes_only_space_and_offset(op: Op) -> Problems:
     source, result = op.type_as("source", MemRefType), op.type("result")
     wanted = source.replace(memory_space=make_attribute("amdgpu.address_space", value="fat_raw_buffer"))
-    if op.flag("resetOffset") and isinstance(source.layout, StridedLayoutAttr):
+    # The compiler takes `strided<[1]>` for the identity, and so leaves it as it is.
+    is_reset = op.flag("resetOffset") and source.layout not in (None, StridedLayoutAttr((1,)))
+    if is_reset and isinstance(source.layout, StridedLayoutAttr):
         strides = source.layout.strides
         is_identity = (source.is_static or source.rank < 2) and strides == contiguous_strides(source.shape)
         wanted = wanted.replace(layout=None if is_identity else StridedLayoutAttr(strides))
-    elif op.flag("resetOffset") and source.layout:
+    elif is_reset:
         yield op.error(f"source type '{source}' can't have its offset reset")
     if result != wanted:
         yield op.error(f"expected result type to be '{wanted}' but got '{result}'")

@@ -100,7 +100,7 @@ def multiplies_sparse_by_dense(op: Op) -> Problems:
 def multiplies_like_vectors(op: Op) -> Problems:
     a, b = op.type("sourceA"), op.type("sourceB")
     if _length(a) != _length(b):
-        yield op.error(f"source vectors have different lengths: {_length(a)} vs. {_length(b)}")
+        yield op.error(f"source vectors have different lengths: '{a}' vs. '{b}'")
     is_float, gives_float = bool(_float_width(a)), bool(_float_width(op.type("destC")))
     if is_float != gives_float:
         kind = "float" if gives_float else "int"

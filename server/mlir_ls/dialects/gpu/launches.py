@@ -39,9 +39,10 @@ def _parse_level(op: OpParser, keyword: str, group: str) -> tuple[list[Argument]
     """`blocks(%x, %y, %z) in (%sx = %a, %sy = %b, %sz = %c)`: the names of the ids and of the sizes."""
     op.expect(keyword)
     start, ids = op.span, op.delimited("(", op.argument, " in operand list")
-    if len(ids) < 3:
+    # The compiler does not count them: it ignores any beyond three, and leaves one that is missing without a name.
+    if len(ids) < 2:
         op.fail(f"{keyword} expects 3 arguments, but got {len(ids)}", op.since(start))
-    del ids[3:]  # The compiler ignores any more.
+    del ids[3:]
     op.expect("in")
     sizes = []
     for separator, axis in zip("(,,", "XYZ"):
@@ -85,11 +86,12 @@ def has_all_cluster_sizes_or_none(op: Op) -> Problems:
 
 @invariant("gpu.launch", late=True)
 def body_takes_ids_sizes_and_attributions(op: Op) -> Problems:
-    body = op.region()
-    if not body.is_empty and len(body.arguments) < 2 * _IDS_AND_SIZES + workgroup_count(op):
+    types, count = op.region().argument_types, _IDS_AND_SIZES * (3 if op.types("clusterSizeX") else 2)
+    if op.region().is_empty or (not op.is_generic and types[:count] != [INDEX] * count):
+        return  # No body, or an id without a name.
+    if len(types) < 2 * _IDS_AND_SIZES + workgroup_count(op):
         yield op.error("unexpected number of region arguments")
-    levels = 3 if op.types("clusterSizeX") else 2
-    yield from verify_attributions(op, body.argument_types[levels * _IDS_AND_SIZES :])
+    yield from verify_attributions(op, types[count:])
 
 
 @invariant("gpu.launch", late=True)

@@ -15,7 +15,6 @@ from ...api import (
     Problems,
     RankedType,
     Type,
-    Undecided,
     VectorType,
     bit_width,
     expect,
@@ -53,9 +52,7 @@ def holds_a_share_of_each_matrix(op: Op) -> Problems:
 
 def _verify_shares(op: Op, vectors: dict[str, VectorType], is_sparse: bool) -> Problems:
     """A thread has a row for each of a matrix's tiles. Only half of a sparse A is held."""
-    if len(op.integers("mmaShape")) != 3:
-        raise Undecided
-    (m, n, k), element = op.integers("mmaShape"), vectors["A"].element_type
+    (m, n, k), element = (*op.integers("mmaShape"), 0, 0, 0)[:3], vectors["A"].element_type
     divisors = {"A": 2 if is_sparse else 1, "B": 1, "C": 1}
     for matrix, count in zip("ABC", (m * k, k * n, m * n)):
         if vectors[matrix].num_elements * _WARP_SIZE != count // divisors[matrix]:
@@ -120,9 +117,10 @@ def fills_the_buffer(op: Op) -> Problems:
     result, buffer = _matrix(op, "matrixD"), op.type_as("dstMemref", MemRefType)
     if result.element_type != F32:
         yield op.error("hit a limitation: only f32 results for the time being")
-    if min(result.rank, buffer.rank) >= 2 and result.shape[:2] != buffer.shape[:2]:
+    if result.rank >= 2 and result.shape[:2] != buffer.shape[:2]:
         message = f"results ['{result}'][{result.shape[1]}] values. However, destination"
-        yield op.error(f"{message} memref[{buffer.shape[0]}][{buffer.shape[1]}]  does not have same size as results")
+        extents = "".join(f"[{extent}]" for extent in buffer.shape[:2])
+        yield op.error(f"{message} memref{extents}  does not have same size as results")
 
 
 @invariant("nvgpu.warpgroup.mma.init.accumulator")

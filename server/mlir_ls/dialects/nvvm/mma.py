@@ -15,6 +15,7 @@ from ...api import (
     OpParser,
     Problems,
     Type,
+    Use,
     invariant,
     joined,
     make_attribute,
@@ -56,7 +57,7 @@ def parse_mma(op: OpParser) -> None:
     is_sparse, is_scaled = "sparseMetadata" in op.definition.parts, "scaleAData" in op.definition.parts
     for matrix in "ABC":
         op.expect(matrix)
-        op.operands(f"operand{matrix}", "[" if is_scaled or op.at("[") else "")
+        op.set_operands(f"operand{matrix}", _optional_uses(op))
     for keyword, names in ((_SPARSITY if is_sparse else {}) | (_SCALES if is_scaled else {})).items():
         _parse_bracketed(op, keyword, names)
     op.optional_attributes()
@@ -67,29 +68,35 @@ def parse_mma(op: OpParser) -> None:
         message = f"expected one type for each operand segment but got {len(types)} types"
         op.fail("expected exactly 3 types" if is_scaled else message, op.shape.name_span)
     op.expect(")")
-    op.expect("->")
-    op.results([op.type()])
+    op.results(op.arrow_types())
     for matrix, type in zip("ABC", types):
         op.set_types(f"operand{matrix}", type)
     for matrix, type in zip("AB", types):
-        _infer_element(op, f"multiplicand{matrix}PtxType", type, is_required=not is_scaled)
+        element = _element_of(type)
+        if is_sparse or is_scaled:  # Only the dense parser reads these registers as if they held sums.
+            element = None if element == "s32" else "tf32" if element == "f32" else element
+        _imply_element(op, f"multiplicand{matrix}PtxType", element, is_required=not is_scaled)
     if is_sparse and is_scaled:
         op.attributes.setdefault("orderedMetadata", UNIT)
 
 
+def _optional_uses(op: OpParser) -> list[Use]:
+    return op.uses("[") if op.at("[") else []
+
+
 def _parse_bracketed(op: OpParser, keyword: str, names: tuple[str, ...]) -> None:
     op.expect(keyword)
-    start, uses = op.span, op.uses("[")
+    start, uses = op.span, _optional_uses(op)
     if len(uses) != len(names):
-        op.fail(f"expected {len(names)} operands in {keyword}, but got {len(uses)}", op.since(start))
+        op.fail(f"number of operands and types do not match: got {len(uses)} operands and {len(names)} types", start)
     for name, use in zip(names, uses):
         op.set_operands(name, [use])
 
 
-def _infer_element(op: OpParser, name: str, register: Type, is_required: bool) -> None:
+def _imply_element(op: OpParser, name: str, element: str | None, is_required: bool) -> None:
     if name in op.attributes:
         return
-    if element := _element_of(register):
+    if element:
         op.attributes[name] = make_attribute("nvvm.mma_type", value=element)
     elif is_required:
         op.fail(f"attribute {name} is not provided explicitly and cannot be inferred", op.shape.name_span)
@@ -107,8 +114,8 @@ class _Variant(NamedTuple):
 def _tall_variant(element: str, depth: int, is_sparse: bool) -> _Variant | None:
     """A product of 16 rows and 8 columns. A sparse A has half of its registers, and reaches twice as deep."""
     is_narrow_float = element in _NARROW_FLOATS
-    unit = 16 if is_narrow_float else _UNIT_DEPTHS[element]
-    if depth not in ((4 * unit,) if is_narrow_float else (2 * unit, 4 * unit) if is_sparse else (unit, 2 * unit)):
+    unit = 32 if is_narrow_float else _UNIT_DEPTHS[element]
+    if depth not in ((2 * unit,) if is_narrow_float else (2 * unit, 4 * unit) if is_sparse else (unit, 2 * unit)):
         return None
     register, count = F16_PAIR if element == "f16" else I32, depth // unit
     sums: list[list[Type]] = [[I32] * 4] if element in _INTEGERS else [[F16_PAIR] * 2, [F32] * 4]

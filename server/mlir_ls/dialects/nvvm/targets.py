@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ...api import (
     I32,
     UNIT,
     ArrayAttr,
     Attribute,
     DenseArrayAttr,
+    DialectAttr,
     DictionaryAttr,
     IntegerAttr,
     Op,
     Problems,
+    StringAttr,
     Type,
     attribute_invariant,
     invariant,
     signature_attribute_invariant,
     value_invariant,
 )
-from ..shared.gpu_targets import nvidia_chips, sm_version, verify_kernel_mark, verify_target
+from ..shared.gpu_targets import nvidia_chips, sm_version
 
 _OLDEST_VERSION = {
     f"nvvm.{mnemonic}": version
@@ -50,7 +54,16 @@ _ACCELERATED_VERSIONS = {
 _EXTENTS = ("nvvm.maxntid", "nvvm.reqntid", "nvvm.cluster_dim")
 _LIMITS = ("nvvm.minctasm", "nvvm.maxnreg", "nvvm.cluster_max_blocks")
 
-value_invariant("#nvvm.target")(verify_target)
+
+@value_invariant("#nvvm.target")
+def has_usable_options(target: DialectAttr) -> Iterator[str]:
+    if not 0 <= target["O"] <= 3:
+        yield "The optimization level must be a number between 0 and 3."
+    for name in ("triple", "chip"):
+        if not target[name]:
+            yield f"The target {name} cannot be empty."
+    if target["link"] and not all(isinstance(file, StringAttr) for file in target["link"].elements):
+        yield "All the elements in the `link` array must be strings."
 
 
 def _has_op(chip: str, name: str) -> bool:
@@ -69,7 +82,8 @@ def is_supported_by_the_chip(op: Op) -> Problems:
 
 @attribute_invariant("nvvm.kernel")
 def marks_a_function(op: Op) -> Problems:
-    return verify_kernel_mark(op, "nvvm.kernel")
+    if not op.is_a("llvm.func"):
+        yield op.plain_error("'nvvm.kernel' attribute attached to unexpected op")
 
 
 @attribute_invariant(*_EXTENTS)

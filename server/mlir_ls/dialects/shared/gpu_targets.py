@@ -1,21 +1,10 @@
-"""What the attributes that name a GPU to compile for have in common."""
+"""The NVIDIA chips that a `gpu.module` is compiled for."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-from ...api import ArrayAttr, DialectAttr, Op, Problems, StringAttr, Undecided, is_named
-
-
-def verify_target(target: DialectAttr) -> Iterator[str]:
-    if not 0 <= target["O"] <= 3:
-        yield "The optimization level must be a number between 0 and 3."
-    for name in ("triple", "chip"):
-        if not target[name]:
-            yield f"The target {name} cannot be empty."
-    if target["link"] and not all(isinstance(file, StringAttr) for file in target["link"].elements):
-        yield "All the elements in the `link` array must be strings."
+from ...api import ArrayAttr, DialectAttr, Op, Undecided, is_named
 
 
 def nvidia_chips(module: Op) -> list[str]:
@@ -33,8 +22,3 @@ def sm_version(chip: str) -> int:
     if digits is None:
         raise Undecided
     return int(digits[1])
-
-
-def verify_kernel_mark(op: Op, name: str) -> Problems:
-    if not op.is_a("llvm.func"):
-        yield op.plain_error(f"'\"{name}\"' attribute attached to unexpected op")
