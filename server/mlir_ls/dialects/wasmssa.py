@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from ..api import (
     UNIT,
     DialectType,
@@ -20,9 +22,82 @@ from ..api import (
     invariant,
     is_named,
     make_type,
+    summaries,
     syntax,
 )
-from .shared.functions import parse_function, verify_function
+from .shared.functions import parse_signature, parse_visibility, verify_function
+
+_COMPARISONS = {"lt": "less than", "le": "at most", "gt": "greater than", "ge": "at least"}
+_KINDS = {"": "float", "_si": "signed integer", "_ui": "unsigned integer"}
+summaries(
+    "wasmssa",
+    {
+        **{
+            name + suffix: f"Whether the first {kind} is {relation} the second."
+            for name, relation in _COMPARISONS.items()
+            for suffix, kind in _KINDS.items()
+        },
+        **{f"div{suffix}": f"Divides one {kind} by another." for suffix, kind in _KINDS.items()},
+        "abs": "The magnitude of a float.",
+        "add": "Adds two numbers.",
+        "and": "The bitwise and of two integers.",
+        "block": "A level of nesting; a branch to it goes on after it.",
+        "block_return": "Leaves the innermost level with the given values.",
+        "branch_if": "Branches to an enclosing level if the condition is not zero.",
+        "call": "Calls the function with the given name.",
+        "ceil": "Rounds a float up.",
+        "clz": "Counts an integer's leading zeros.",
+        "const": "A constant number.",
+        "convert_s": "Converts a signed integer to a float.",
+        "convert_u": "Converts an unsigned integer to a float.",
+        "copysign": "The first float with the sign of the second.",
+        "ctz": "Counts an integer's trailing zeros.",
+        "demote": "Narrows an f64 to an f32.",
+        "eq": "Whether two numbers are equal.",
+        "eqz": "Whether an integer is zero.",
+        "extend": "Extends the sign of an integer's low bits over the rest.",
+        "extend_i32_s": "Widens a signed i32 to an i64.",
+        "extend_i32_u": "Widens an unsigned i32 to an i64.",
+        "floor": "Rounds a float down.",
+        "func": "Defines a function, whose arguments are its first locals.",
+        "global": "Defines a global, with the constant expression that starts it.",
+        "global_get": "Reads a global.",
+        "if": "Runs the first region if the condition is not zero, and else the second.",
+        "import_func": "Takes a function from another module.",
+        "import_global": "Takes a global from another module.",
+        "import_mem": "Takes a memory from another module.",
+        "import_table": "Takes a table from another module.",
+        "local": "Declares a local variable.",
+        "local_get": "Reads a local.",
+        "local_set": "Writes a local.",
+        "local_tee": "Writes a local, and gives the value too.",
+        "loop": "A level of nesting; a branch to it goes back to its start.",
+        "max": "The greater of two floats.",
+        "memory": "Defines a linear memory, with limits on its pages.",
+        "min": "The lesser of two floats.",
+        "mul": "Multiplies two numbers.",
+        "ne": "Whether two numbers differ.",
+        "neg": "Negates a float.",
+        "or": "The bitwise or of two integers.",
+        "popcnt": "Counts an integer's set bits.",
+        "promote": "Widens an f32 to an f64.",
+        "reinterpret": "The same bits as another type.",
+        "rem_si": "The remainder of dividing signed integers.",
+        "rem_ui": "The remainder of dividing unsigned integers.",
+        "return": "Leaves a function or an initializer with the given values.",
+        "rotl": "Rotates an integer's bits to the left.",
+        "rotr": "Rotates an integer's bits to the right.",
+        "shl": "Shifts an integer to the left.",
+        "shr_s": "Shifts an integer to the right, keeping its sign.",
+        "shr_u": "Shifts an integer to the right, filling with zeros.",
+        "sqrt": "The square root of a float.",
+        "sub": "Subtracts one number from another.",
+        "table": "Defines a table of references.",
+        "trunc": "Rounds a float towards zero.",
+        "wrap": "Narrows an i64 to an i32.",
+        "xor": "The bitwise exclusive or of two integers.",
+    },
+)
 
 _LOCAL = "wasmssa.local"
 
@@ -31,9 +106,25 @@ def _held_by(local: Type) -> Type:
     return expect(expect(local, DialectType)["elementType"], Type)
 
 
-def _optional_flag(op: OpParser, keyword: str, name: str) -> None:
-    if op.accept(keyword):
-        op.attributes[name] = UNIT
+def _parse_exported(op: OpParser) -> None:
+    start, word = op.span, op.optional_string() or op.optional_keyword()
+    if word not in (None, "exported"):
+        op.fail(f"expecting either `exported` or symbol name. got {word}", start)
+    if word:
+        op.attributes["exported"] = UNIT
+
+
+def _parse_mutability(op: OpParser) -> None:
+    """The compiler takes any other word to mean that the global is constant."""
+    if (op.optional_string() or op.optional_keyword()) == "mutable":
+        op.attributes["isMutable"] = UNIT
+
+
+def _expect_word(op: OpParser, word: str) -> None:
+    """It may be in quotes."""
+    start = op.span
+    if op.keyword_or_string() != word:
+        op.fail(f"expected '{word}'", start)
 
 
 # Functions and globals
@@ -42,18 +133,18 @@ def _optional_flag(op: OpParser, keyword: str, name: str) -> None:
 @syntax("wasmssa.func", usage="exported? @name(%argument: !wasmssa<local ref to type>, …) (-> types)? {body}?")
 def parse_wasm_function(op: OpParser) -> None:
     """Its type holds the values that its arguments refer to."""
-    start = op.span
-    word = op.optional_string() or op.optional_keyword()
-    if word not in (None, "exported"):
-        op.fail(f"expecting either `exported` or symbol name. got {word}", start)
-    parse_function(op)
-    type = expect(expect(op.attributes.pop("function_type"), TypeAttr).value, FunctionType)
-    for argument in type.inputs:
+    _parse_exported(op)
+    parse_visibility(op)
+    op.define_symbol()
+    signature = parse_signature(op)
+    for argument in signature.type.inputs:
         if not is_named(argument, _LOCAL):
-            op.reject(f"invalid type for wasm.func argument. Expecting !wasm<local T>, got '{argument}'", start)
-    op.attributes["functionType"] = TypeAttr(FunctionType(tuple(map(_held_by, type.inputs)), type.results))
-    if word:
-        op.attributes["exported"] = UNIT
+            op.fail(f"invalid type for wasm.func argument. Expecting !wasm<local T>, got '{argument}'")
+    inputs = tuple(map(_held_by, signature.type.inputs))
+    op.attributes["functionType"] = TypeAttr(FunctionType(inputs, signature.type.results))
+    op.optional_attributes_with_keyword()
+    signature.set_attributes(op)
+    op.optional_region(signature.arguments)
 
 
 @invariant("wasmssa.func")
@@ -75,10 +166,10 @@ def arguments_are_locals(op: Op) -> Problems:
 
 @syntax("wasmssa.global", usage="exported? @name type mutable? : {initializer}")
 def parse_global(op: OpParser) -> None:
-    _optional_flag(op, "exported", "exported")
+    _parse_exported(op)
     op.define_symbol()
     op.attributes["type"] = TypeAttr(op.type())
-    _optional_flag(op, "mutable", "isMutable")
+    _parse_mutability(op)
     op.expect(":")
     op.region()
 
@@ -86,11 +177,11 @@ def parse_global(op: OpParser) -> None:
 @syntax("wasmssa.import_global", usage='"name" from "module" as @name mutable? : type')
 def parse_import_global(op: OpParser) -> None:
     op.attributes["importName"] = StringAttr(op.string())
-    op.expect("from")
+    _expect_word(op, "from")
     op.attributes["moduleName"] = StringAttr(op.string())
-    op.expect("as")
+    _expect_word(op, "as")
     op.define_symbol()
-    _optional_flag(op, "mutable", "isMutable")
+    _parse_mutability(op)
     op.attributes["type"] = TypeAttr(op.colon_type())
 
 
@@ -122,6 +213,15 @@ def is_constant_in_an_initializer(op: Op) -> Problems:
 @directive("wasmssa", "ElseRegion")
 def else_region(op: OpParser, name: str) -> None:
     op.optional_region(name=name, after="else")
+
+
+@invariant("LabelBranchingOpInterface")
+def leaves_a_level_that_exists(op: Op) -> Problems:
+    """The compiler rejects this without a message."""
+    level = op.integer("exitLevel") if op.is_a("wasmssa.branch_if") else 0
+    depth = len(list(takewhile(lambda outer: outer.has_trait("LabelLevelOpInterface"), op.ancestors())))
+    if level >= depth:
+        yield op.error(f"leaves level {level}, but is inside only {depth} block, loop or if ops")
 
 
 # Locals and conversions

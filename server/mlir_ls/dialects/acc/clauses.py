@@ -136,17 +136,16 @@ def gang_clause(
 
     def values() -> list[TypedUse]:
         pairs: list[TypedUse] = []
-        while op.at(*_GANG_ARGUMENTS):
+        # The compiler wants a comma after the clause's previous value, even where that was in another segment.
+        while op.accept(",") if keywords else op.at(*_GANG_ARGUMENTS):
+            if not op.at(*_GANG_ARGUMENTS):
+                op.fail("new value expected after comma")
             # Values in this order need no commas between them.
             for keyword in _GANG_ARGUMENTS:
                 if op.accept(keyword):
                     op.expect("=")
                     keywords.append(keyword)
                     pairs.append(_typed_use(op))
-            if not op.accept(","):
-                break
-            if not op.at(*_GANG_ARGUMENTS):
-                op.fail("new value expected after comma")
         if not keywords:
             op.fail("expect at least one of num, dim or static values")
         return pairs

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...api import Op, Problems, invariant
-from ..shared.control_flow import verify_yields_results
+from ..shared.control_flow import verify_edge, verify_yields_results
 from .devices import CHECKED_DEVICES, devices, verify_bare_or_with_operands, verify_one_device_each, verify_segments
 
 _COMPUTE = ("acc.parallel", "acc.kernels", "acc.serial")
@@ -96,7 +96,10 @@ def data_comes_from_clauses(op: Op) -> Problems:
 
 @invariant(*_COMPUTE, "acc.data", "acc.host_data", "acc.loop", late=True)
 def yields_its_results(op: Op) -> Problems:
-    return verify_yields_results(op, "acc.yield", "acc.terminator")
+    if op.is_a("acc.loop") and not op.has("unstructured"):
+        # The loop may run no times at all, and then has nothing to give.
+        yield from verify_edge(op, None, [], None, op.result_types)
+    yield from verify_yields_results(op, "acc.yield", "acc.terminator")
 
 
 @invariant("acc.init", "acc.shutdown", "acc.set")

@@ -74,9 +74,9 @@ def is_a_structured_block_in_teams(op: Op) -> Problems:
         )
     for inner in op.walk():
         if inner.name in _NOT_IN_WORKDISTRIBUTE:
-            yield op.plain_error(_NOT_IN_WORKDISTRIBUTE[inner.name], note=(inner, "it is here"))
+            yield op.error(_NOT_IN_WORKDISTRIBUTE[inner.name], note=(inner, "it is here"))
     if not (op.parent and op.parent.is_a("omp.teams")):
-        yield op.plain_error("workdistribute must be nested under teams")
+        yield op.error("workdistribute must be nested under teams")
 
 
 @invariant("omp.cancel", "omp.cancellation_point")

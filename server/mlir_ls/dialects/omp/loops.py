@@ -164,10 +164,14 @@ def is_in_an_ordered_loop(op: Op) -> Problems:
         yield op.error("must be nested inside of a worksharing, simd or worksharing simd loop")
 
 
+def _depth(op: Op, name: str) -> int:
+    return op.integer(name) if op.has(name) else 0
+
+
 @invariant("omp.ordered")
 def depends_on_each_ordered_loop(op: Op) -> Problems:
     loop = op.enclosing("omp.wsloop")
-    if loop is None or loop.integer("ordered") != op.integer("doacross_num_loops"):
+    if loop is None or _depth(loop, "ordered") != _depth(op, "doacross_num_loops"):
         message = "number of variables in depend clause does not match number of iteration variables"
         yield op.error(f"{message} in the doacross loop")
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from ...api import I64, INDEX, Op, OpParser, Problems, SymbolRefAttr, TypeAttr, Value, invariant, syntax
 
 _FORBIDDEN_FLAGS = {
@@ -15,6 +17,9 @@ _MAPPED_CLAUSES = {
     "omp.target": ("has_device_addr_vars",),
     "omp.target_data": ("use_device_ptr_vars", "use_device_addr_vars"),
 }
+# Kinds of kernel, by the constructs around their loop, innermost first.
+_SPMD = ("wsloop parallel", "wsloop distribute parallel teams")
+_COUNTED_ON_THE_HOST = ("distribute teams", "loop teams", "wsloop distribute parallel teams")
 
 
 @syntax("omp.target_allocmem", usage="%device : type, type (%parameter, … : types)? (, %extent, …)? {…}?")
@@ -112,7 +117,7 @@ def has_one_league_of_teams(op: Op) -> Problems:
 def host_values_only_configure_the_launch(op: Op) -> Problems:
     start = len(op.types("has_device_addr_vars"))
     for argument in op.region().arguments[start : start + len(op.types("host_eval_vars"))]:
-        for user in reversed(argument.users):
+        for user in argument.users:
             if fault := _host_value_fault(op, argument, user):
                 yield op.error(f"host_eval argument {fault}", note=(user, "the use"))
 
@@ -122,10 +127,11 @@ def _host_value_fault(target: Op, argument: Value, user: Op) -> str | None:
         if not any(argument in user.values(name) for name in ("num_teams_lower", "num_teams_upper", "thread_limit")):
             return "only legal as 'num_teams' and 'thread_limit' in 'omp.teams'"
     elif user.is_a("omp.parallel"):
-        if argument not in user.values("num_threads") or not any(each.is_a("omp.loop_nest") for each in user.walk()):
+        nests = (each for each in user.walk() if each.is_a("omp.loop_nest"))
+        if argument not in user.values("num_threads") or not any(_path(nest, target) in _SPMD for nest in nests):
             return "only legal as 'num_threads' in 'omp.parallel' when representing target SPMD"
     elif user.is_a("omp.loop_nest"):
-        if not _is_shared_among_teams(user, target):
+        if _path(user, target) not in _COUNTED_ON_THE_HOST:
             return (
                 "only legal as loop bounds and steps in 'omp.loop_nest' when trip count must be evaluated in the host"
             )
@@ -134,12 +140,7 @@ def _host_value_fault(target: Op, argument: Value, user: Op) -> str | None:
     return None
 
 
-def _is_shared_among_teams(nest: Op, target: Op) -> bool:
-    """Whether the constructs from the loop out to the target are those of a kernel that needs its trip count."""
-    path = []
-    for construct in nest.ancestors():
-        if construct == target:
-            break
-        if not construct.is_a("omp.simd"):
-            path.append(construct.name.removeprefix("omp."))
-    return path in (["distribute", "teams"], ["loop", "teams"], ["wsloop", "distribute", "parallel", "teams"])
+def _path(nest: Op, target: Op) -> str:
+    """The constructs from a loop out to the target. A simd makes no difference to the kind of kernel."""
+    constructs = takewhile(lambda construct: construct != target, nest.ancestors())
+    return " ".join(each.name.removeprefix("omp.") for each in constructs if not each.is_a("omp.simd"))
