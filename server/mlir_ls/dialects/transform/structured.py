@@ -140,6 +140,12 @@ def has_a_flag_for_each_size(op: Op) -> Problems:
 
 @invariant("transform.structured.pack_greedily")
 def packs_or_pads_each_dimension(op: Op) -> Problems:
+    # These have defaults, but empty ones, which their own constraint rejects.
+    for name in ("static_matmul_packed_sizes", "matmul_inner_dims_order"):
+        if not op.has(name):
+            yield op.error(
+                f"attribute '{name}' failed to satisfy constraint: {op.definition.attributes[name].constraint.label}"
+            )
     if not _is_permutation(op.integers("matmul_inner_dims_order")):
         yield op.error('"matmul_inner_dims_order" is not a valid permutation')
     sizes, multiples = op.integers("static_matmul_packed_sizes"), op.integers("matmul_padded_sizes_next_multiple_of")
