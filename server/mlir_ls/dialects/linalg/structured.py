@@ -25,7 +25,8 @@ from ...api import (
 )
 from ..shared.destinations import destinations
 from ..shared.indexing_maps import maps_in, verify_indexing_maps
-from .bodies import Body, scalar_of
+from .bodies import Body
+from .implied import scalar_of
 from .named import NAMED
 
 MEMOIZED_MAPS = "linalg.memoized_indexing_maps"
@@ -84,6 +85,8 @@ def _named_maps(op: Op) -> list[AffineMap]:
     if "strides" not in own_attributes:
         return named.maps()
     strides, dilations = op.integers("strides"), op.integers("dilations")
+    if not len(strides) == len(dilations) == len(own_attributes["strides"].default):
+        raise Undecided
     return named.maps(strides, dilations)
 
 
@@ -157,10 +160,9 @@ def implied_body_is_sound(op: Op) -> Problems:
     if not op.region().is_implied:
         return
     body = Body(op.name, op.attributes, op.operand_types)
-    for step in body.steps:
-        for flaw in step.flaws(op):
-            yield op.plain_error(f"{flaw}, in the body that '{op.name}' builds")
-    yield from verify_yield(op, [body.result], op)
+    for flaw in body.flaws(op):
+        yield op.plain_error(f"{flaw}, in the body that '{op.name}' builds")
+    yield from verify_yield(op, [body.result.type], op)
 
 
 @invariant("FillOpInterface")

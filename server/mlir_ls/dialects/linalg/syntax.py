@@ -25,7 +25,8 @@ from ...api import (
     make_attribute,
     syntax,
 )
-from .bodies import Body, Step, Unbuildable, function_of, operand_count, scalar_of
+from .bodies import Body, Unbuildable, function_of, operand_count
+from .implied import ImpliedBlock
 from .named import NAMED
 
 _OPERANDS = "{…}? ins(%inputs : types) outs(%outputs : types)"
@@ -82,12 +83,13 @@ def parse_named(op: OpParser) -> None:
     wanted, found = operand_count(function_of(name, op.attributes)), len(inputs + outputs)
     if found != wanted:
         op.fail(f"[parseNamedStructuredOpRegion] ods-gen generated region expects {wanted} args, got {found}")
-    with suppress(Undecided):
-        try:
-            Body(name, op.attributes, inputs + outputs)
-        except Unbuildable as error:
-            op.fail(str(error), start, Code.INVARIANT)
-    op.implied_region(op.definition.regions[0].name)
+    try:
+        text = Body(name, op.attributes, inputs + outputs).text
+    except Unbuildable as error:
+        op.fail(str(error), start, Code.INVARIANT)
+    except Undecided:
+        text = None
+    op.implied_region(op.definition.regions[0].name, text)
 
 
 syntax(*NAMED, usage=_NAMED)(parse_named)
@@ -202,20 +204,24 @@ def parse_map_or_reduce(op: OpParser) -> None:
     if payload is None:
         op.region(op.arguments(has_type=True, has_attributes=True), terminator="")
         return
-    op.implied_region(op.definition.regions[0].name)
-    if types and all(isinstance(type, ShapedType) for type in types):
-        *inputs, output = map(scalar_of, types)
-        step = Step(payload, inputs if op.definition.name == "linalg.map" else [output, *inputs], output, attributes)
-        with suppress(Undecided):
-            for flaw in step.flaws(op):
-                op.reject(flaw, op.shape.name_span, Code.CONSTRAINT)
+    region = op.definition.regions[0].name
+    if not types or not all(isinstance(type, ShapedType) for type in types):
+        op.implied_region(region)
+        return
+    block = ImpliedBlock(types)
+    operands = block.inputs if op.definition.name == "linalg.map" else [block.output, *block.inputs]
+    block.result = block.add(payload, operands, block.output.type, attributes)
+    op.implied_region(region, block.text)
+    with suppress(Undecided):
+        for flaw in block.flaws(op):
+            op.reject(flaw, op.shape.name_span, Code.CONSTRAINT)
 
 
 @syntax("linalg.broadcast", usage=f"{_OPERANDS} dimensions = […] {{…}}?")
 @syntax("linalg.transpose", usage=f"{_OPERANDS} permutation = […] {{…}}?")
 def parse_rearrangement(op: OpParser) -> None:
-    _parse_with_implied_results(op)
-    op.implied_region("region")
+    types = _parse_with_implied_results(op)
+    op.implied_region("region", ImpliedBlock(types).text if types else None)
 
 
 def _parse_with_implied_results(op: OpParser) -> list[Type]:
