@@ -92,7 +92,7 @@ def has_distinct_keys(map: DialectAttr) -> Iterator[str]:
     seen = set()
     for key, _ in _entries(map):
         if isinstance(key, Type) and map.name == "dlti.target_device_spec":
-            yield "type as DLTI key is not allowed"
+            yield "invalid kind of attribute specified: type as DLTI key is not allowed"
         if key is StringAttr(""):
             yield "empty string as DLTI key is not allowed"
         if key in seen:

@@ -84,9 +84,9 @@ def gep_indices(op: OpParser, values: str, constants: str) -> None:
         start, constant = op.span, op.optional_integer()
         if constant is None:
             op.missing("expected SSA operand")
-        if not _DYNAMIC_INDEX <= constant < 2**32:
+        if not _DYNAMIC_INDEX <= constant < 2**31:
             op.fail("integer value too large", op.since(start))
-        return (constant - _DYNAMIC_INDEX) % 2**32 + _DYNAMIC_INDEX
+        return constant
 
     op.attributes[constants] = DenseArrayAttr(I32, tuple(op.separated(index)))
     op.set_operands(values, uses)

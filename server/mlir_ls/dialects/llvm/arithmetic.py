@@ -42,6 +42,7 @@ _MOST_VECTOR_BITS = 2**17
 def parse_comparison(op: OpParser) -> None:
     predicates = find_enum("llvm", _PREDICATES[op.definition.name])
     predicate_span, predicate = op.span, op.attribute_of(StringAttr).value
+    op.attributes["predicate"] = predicates.attribute(predicate)
     op.operand("lhs")
     op.expect(",")
     op.operand("rhs")
@@ -54,7 +55,6 @@ def parse_comparison(op: OpParser) -> None:
     with suppress(Undecided):
         if not is_compatible(type):
             op.fail("expected LLVM dialect-compatible type", op.since(type_span))
-    op.attributes["predicate"] = predicates.attribute(predicate)
     op.set_types("lhs", type)
     op.set_types("rhs", type)
     op.results([like(type, I1) if isinstance(type, VectorType) else I1])

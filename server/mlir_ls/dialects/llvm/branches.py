@@ -115,7 +115,8 @@ def has_a_tag_of_its_own(op: Op) -> Problems:
 def names_a_tagged_block(op: Op) -> Problems:
     address = op.attribute("block_addr", DialectAttr)
     function = op.lookup_as(address["function"], "llvm.func")
+    message = "expects an existing block label target in the referenced function"
     if function is None:
-        yield op.symbol_error("must reference a function defined by 'llvm.func'", address["function"])
+        yield op.symbol_error(f"{message}, which must be an 'llvm.func'", address["function"])
     elif not _first_with_tag(function, address["tag"]):
-        yield op.error("expects an existing block label target in the referenced function")
+        yield op.error(message)

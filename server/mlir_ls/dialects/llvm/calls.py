@@ -179,7 +179,7 @@ def has_a_callee(op: Op) -> Problems:
         if not op.operands:
             yield op.error("must have either a `callee` attribute or at least an operand")
         elif not is_pointer(op.operand_types[0]):
-            yield op.error("indirect call expects a pointer as callee: <<NULL TYPE>>", op.operands[0])
+            yield op.error(f"indirect call expects a pointer as callee: '{op.operand_types[0]}'", op.operands[0])
         return
     symbol = op.attribute("callee", SymbolRefAttr)
     callee = op.lookup(symbol)

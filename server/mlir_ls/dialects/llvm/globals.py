@@ -125,7 +125,7 @@ def has_a_value_of_its_type(op: Op) -> Problems:
     type, value = op.type_attribute("global_type", Type), op.attributes.get("value")
     if isinstance(value, StringAttr) and not holds_string(type, value):
         yield op.error("requires an i8 array type of the length equal to that of the string attribute")
-    if is_unsupported_target(type):
+    if is_unsupported_target(type, "amdgcn.named.barrier"):
         yield op.error("this target extension type cannot be used in a global")
     if value and is_llvm(type, "target"):
         yield op.error("global with target extension type can only be initialized with zero-initializer")

@@ -30,10 +30,13 @@ def parse_alloca(op: OpParser) -> None:
     op.operand("arraySize")
     op.expect("x")
     element = op.type()
+    # Filing the attributes drops an alignment of the wrong kind, so look at it first.
+    before, alignment = op.snapshot(), op.optional_dictionary().get("alignment")
+    op.rewind(before)
     op.optional_attributes()
     op.expect(":")
     start, type = op.span, op.type()
-    if alignment := op.attributes.get("alignment"):
+    if alignment:
         if not isinstance(alignment, IntegerAttr):
             op.fail("expected integer alignment", op.shape.name_span)
         if not alignment.value:

@@ -97,7 +97,7 @@ def is_variadic(function: Type) -> bool:
 
 
 def is_unsupported_target(type: Type, *also_supported: str) -> bool:
-    """Only SPIR-V's target types, and these, may be held in memory."""
+    """Whether it is a target's type other than these and SPIR-V's, which support every use."""
     if not is_llvm(type, "target"):
         return False
     name = expect(parameter(type, "extTypeName"), str)
@@ -175,7 +175,13 @@ def is_atomic_type(type: Type) -> bool:
     return is_llvm(type, "ptr", "ppc_fp128")
 
 
-@cpp_function("LLVM::isScalableVectorType", "llvm::isScalableVectorType")
+@cpp_function("LLVM::isScalableVectorType")
+def _is_not_a_fixed_vector(type: Type) -> bool:
+    """The constraint on fixed vectors is only the negation of this, and the compiler admits no scalar by it."""
+    return not isinstance(type, VectorType) or bool(type.scalable)
+
+
+@cpp_function("llvm::isScalableVectorType")
 def is_scalable(vector: Type) -> bool:
     return bool(expect(vector, VectorType).scalable)
 
