@@ -79,8 +79,9 @@ def has_a_region_for_each_case(op: Op) -> Problems:
         seen.add(case)
     for position, region in enumerate(regions):
         name, terminator = f"case region #{position - 1}" if position else "default region", region.terminator
-        if terminator and not terminator.is_a("emitc.yield"):
-            yield op.error(f"expected region to end with emitc.yield, but got {terminator.name}")
+        last = terminator or next(reversed(region.ops), None)
+        if last and not last.is_a("emitc.yield"):
+            yield op.error(f"expected region to end with emitc.yield, but got {last.name}")
         if terminator and terminator.operands:
             message = f"expected each region to return 0 values, but {name} returns {len(terminator.operands)}"
             yield op.error(message, note=(terminator, "see yield operation here"))

@@ -19,7 +19,7 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
-from .floats import DOUBLE, FORMATS, Format, float_text
+from ..shared.float_formats import DOUBLE, FORMATS, Format, float_text
 
 _WIDEST_STORAGE = 32
 _QUANTIZED = "quant::QuantizedType"

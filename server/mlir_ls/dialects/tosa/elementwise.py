@@ -21,6 +21,7 @@ from ...api import (
     invariant,
     shapes_agree,
 )
+from ..shared.float_formats import FORMATS, Format
 from .tensors import (
     constant_scalar,
     element,
@@ -53,7 +54,7 @@ def _wrapped(number: int, width: int, is_signed: bool) -> int:
 
 def _bound(attribute: Attribute) -> float:
     if isinstance(attribute, FloatAttr):
-        return attribute.value
+        return expect(FORMATS.get(str(attribute.type)), Format).round(attribute.value)
     number = expect(attribute, IntegerAttr)
     type = expect(number.type, IntegerType)
     return _wrapped(number.value, type.width, is_signed=type.sign != "u" and type.width > 1)

@@ -1,4 +1,4 @@
-"""Scales as the compiler rounds and prints them. They are part of a type's spelling, so every digit matters."""
+"""Floats as the compiler rounds and prints them. In a type's spelling, every digit matters."""
 
 from __future__ import annotations
 
