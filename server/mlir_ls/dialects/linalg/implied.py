@@ -47,7 +47,8 @@ class Step(NamedTuple):
             counts = ("requires zero operands", "requires a single operand")
             yield f"{prefix} {counts[wanted] if wanted < 2 else f'expected {wanted} operands, but found {found}'}"
         for name, part in sorted(definition.attributes.items()):
-            if not part.arity and name not in self.attributes:
+            value = self.attributes.get(name)
+            if not part.arity and (value is None or part.constraint.is_wrong_class(value)):
                 yield f"{prefix} requires attribute '{name}'"
         for noun, parts, types in (
             ("operand", definition.operands, operands),
