@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from bisect import bisect
 from functools import cache
 
 import pytest
@@ -58,8 +59,10 @@ def mlir_opt(text, *options):
 
 
 def compiler_errors(text):
-    """The same as `errors`, from the compiler."""
+    """The same as `errors`, from the compiler. What it adds after the first error of a part is left out."""
     run = mlir_opt(text, "--mlir-print-op-on-diagnostic=false")
     assert run.returncode in (0, 1), run.stderr
     found = re.findall(r"^(?:<stdin>:(\d+):\d+|\S+): error: (.*)", run.stderr, re.M)
-    return [(int(line or 0), message) for line, message in found]
+    separators = [number for number, line in enumerate(text.split("\n"), 1) if line == "// -----"]
+    firsts = {bisect(separators, int(line or 0)): (int(line or 0), message) for line, message in reversed(found)}
+    return sorted(firsts.values())

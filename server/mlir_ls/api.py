@@ -89,7 +89,7 @@ from .ir.types import (
     shapes_agree,
 )
 from .ods import hooks
-from .ods.definitions import Enum, ValueDefinition
+from .ods.definitions import Enum, OpDefinition, ValueDefinition
 from .ods.predicates import is_instance as _is_instance
 from .ods.registry import Dialect, Registry
 from .syntax.op_parser import OpParser
@@ -111,11 +111,11 @@ __all__ = [
     "Undecided", "UnitAttr", "UnrankedMemRefType", "UnrankedTensorType", "Use", "Value", "VectorType",
     "accept_unknown_ops", "all_hold", "any_holds", "attribute_invariant", "bare_or_quoted", "bit_width",
     "broadcast_shape", "closed_classes", "combine", "contiguous_strides", "cpp_class", "cpp_function", "define_op",
-    "define_value", "directive", "element_of", "expect", "extent_text", "extents_agree", "find_enum", "float_literal",
-    "inference", "integers_of", "invariant", "is_foreign", "is_instance", "is_named", "is_signless", "joined", "like",
-    "make_attribute", "make_type", "parameter_syntax", "plus", "quoted", "reject_unknown_values", "shapes_agree",
-    "strided_layout", "string_literal", "summaries", "syntax", "times", "type_of_attribute", "value_directive",
-    "value_invariant", "value_syntax",
+    "define_value", "directive", "element_of", "expect", "extent_text", "extents_agree", "find_enum", "find_op",
+    "float_literal", "inference", "integers_of", "invariant", "is_foreign", "is_instance", "is_named", "is_signless",
+    "joined", "like", "make_attribute", "make_type", "parameter_syntax", "plus", "quoted", "reject_unknown_values",
+    "shapes_agree", "signature_attribute_invariant", "strided_layout", "string_literal", "summaries", "syntax",
+    "times", "type_of_attribute", "value_directive", "value_invariant", "value_syntax", "verify_signature_attribute",
 ]  # fmt: skip
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -169,8 +169,24 @@ def invariant(*ops_or_traits: str, late: bool = False) -> Decorator:
 
 
 def attribute_invariant(*attribute_names: str) -> Decorator:
-    """`(op: Op) -> Problems` runs for any op that carries one of these attributes, such as `gpu.container_module`."""
+    """`(op: Op) -> Problems` runs for any op that carries one of these attributes, such as `gpu.container_module`.
+
+    `gpu.*` stands for those of the dialect that have no invariant of their own.
+    """
     return _registering(hooks.attribute_invariants.__setitem__, attribute_names)
+
+
+def signature_attribute_invariant(dialect: str) -> Decorator:
+    """`(op, name, attribute, type, is_result) -> Problems` checks the dialect's attributes in a signature."""
+    return _registering(hooks.signature_attribute_invariants.__setitem__, [dialect])
+
+
+def verify_signature_attribute(op: Op, name: str, attribute: Attribute, type: Type, is_result: bool) -> Problems:
+    """Put an attribute on one of a function's arguments or results to the dialect that it belongs to."""
+    prefix = name.partition(".")[0]
+    check = hooks.signature_attribute_invariants.get(prefix) if Registry.current.dialect(prefix) else None
+    problems: Problems = check(op, name, attribute, type, is_result) if check else ()
+    return problems
 
 
 def define_op(name: str, **entry: Any) -> None:
@@ -265,13 +281,19 @@ def cpp_function(*names: str) -> Decorator:
 # The definitions in force
 
 
-def make_type(name: str, **parameters: Any) -> DialectType:
+def make_type(name: str, /, **parameters: Any) -> DialectType:
     """A dialect's type, such as `make_type("llvm.ptr", addressSpace=1)`."""
     return expect(_definition(f"!{name}").make(parameters), DialectType)
 
 
-def make_attribute(name: str, **parameters: Any) -> DialectAttr:
+def make_attribute(name: str, /, **parameters: Any) -> DialectAttr:
     return expect(_definition(f"#{name}").make(parameters), DialectAttr)
+
+
+def find_op(name: str) -> OpDefinition | None:
+    """None if its dialect has no such op. Undecided if there is no such dialect."""
+    prefix, _, mnemonic = name.partition(".")
+    return _dialect(prefix).op(mnemonic)
 
 
 def find_enum(dialect: str, name: str) -> Enum:

@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from ..api import Op, Problems, SymbolRefAttr, invariant, summaries, syntax
-from .shared.functions import declaration_is_not_public, function_type, parse_function, verify_call, verify_return
+from .shared.functions import (
+    braces_are_not_empty,
+    declaration_is_not_public,
+    function_type,
+    parse_function,
+    verify_call,
+    verify_return,
+)
 
 summaries(
     "func",
@@ -17,6 +24,7 @@ summaries(
 )
 
 syntax("func.func", usage="visibility? @name(%argument: type, …) (-> types)? (attributes {…})? {body}?")(parse_function)
+invariant("func.func")(braces_are_not_empty)
 invariant("func.func")(declaration_is_not_public)
 
 

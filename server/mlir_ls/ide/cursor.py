@@ -43,7 +43,9 @@ def occurrence_at(document: Document, position: Position) -> Occurrence | None:
     if node is None:
         return None
     spot = node.shape.spot(row, local.column, document.lines[position.line])
-    touched = [mark for mark in node.shape.marks if mark.span[0] <= spot <= mark.span[1]]
+    touched = [
+        mark for mark in node.shape.marks if mark.span[0] <= spot <= mark.span[1] and mark.role is not Role.DECLARATION
+    ]
     mark = next((mark for mark in touched if spot < mark.span[1]), next(iter(touched), None))
     return Occurrence(part, node, mark) if mark else None
 
@@ -65,9 +67,7 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
             return _found(list(_regions_around(node))[-1].names.get(mark.subject), mark.subject)
         case Role.SYMBOL_DEFINITION if isinstance(node, OpNode) and node.shape.symbol:
             name = node.shape.symbol.lstrip("?")
-            # An unknown op that starts with `@name` may as well refer to that symbol.
-            is_guess = node.shape.definition is None and not node.bodies
-            return (_symbol(node, (name[1:],)) if is_guess else None) or Entity(node, name)
+            return (_symbol(node, (name[1:],)) if _is_guess(node) else None) or Entity(node, name)
         case Role.SYMBOL_USE:
             return _symbol(node, mark.subject)
     return None
@@ -113,19 +113,29 @@ def _argument(node: Node, name: str, slot: int) -> Entity | None:
 
 def _symbol(node: Node, path: tuple[str, ...]) -> Entity | None:
     """The search goes on past the nearest symbol table, since some ops look further out."""
-    for region in [*(body for body in node.bodies), *_regions_around(node)]:
-        found = _symbol_in(region, path[0])
+    regions = [*node.bodies, *_regions_around(node)]
+    candidates = [each for region in regions for each in _symbols_in(region, path[0])]
+    # Of unknown ops with no region that start with the name, the outermost is the likeliest to define it.
+    guesses = [each for each in candidates if _is_guess(each)]
+    for found in [each for each in candidates if not _is_guess(each)] + sorted(guesses, key=_depth):
+        nested: Node | None = found
         for name in path[1:]:
-            found = _symbol_in(found.bodies[0], name) if found and found.bodies else None
-        if found:
-            return Entity(found, f"@{path[-1]}")
+            nested = next(iter(_symbols_in(nested.bodies[0], name)), None) if nested and nested.bodies else None
+        if nested:
+            return Entity(nested, f"@{path[-1]}")
     return None
 
 
-def _symbol_in(region: RegionNode, name: str) -> Node | None:
-    if found := region.names.get(f"@{name}"):
-        return found
-    key = f"?@{name}"
-    guesses = [*filter(None, [region.names.get(key)]), *(node for other, node in region.repeated if other == key)]
-    at_top = region.owner.shape.definition is None or "SymbolTable" in region.owner.shape.definition.traits
-    return next((node for node in guesses if node.bodies), guesses[0] if guesses and at_top else None)
+def _symbols_in(region: RegionNode, name: str) -> list[Node]:
+    keys = f"@{name}", f"?@{name}"
+    later = sorted((node for key, node in region.repeated if key in keys), key=attrgetter("position"))
+    return [*filter(None, map(region.names.get, keys)), *later]
+
+
+def _is_guess(node: Node) -> bool:
+    """An unknown op that starts with `@name` may as well refer to that symbol."""
+    return isinstance(node, OpNode) and node.shape.is_tolerant and not node.shape.definition and not node.bodies
+
+
+def _depth(node: Node) -> int:
+    return node.block.region.depth

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ..syntax.problems import Code, Place, Problem
+from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.shapes import Role
 from ..syntax.tree import RegionNode
 from ..text.positions import Range
 from ..text.spelling import did_you_mean, one_slip_away
 from ..workspace.document import Document, Part
 
-MOST_DIAGNOSTICS = 1000
+MOST_OPS_REPORTED = 1000
+_MOST_REPEATS = 20
 LONGEST_MESSAGE = 2000
 
 
@@ -29,26 +31,37 @@ class Diagnostic:
 
 def diagnostics(document: Document) -> list[Diagnostic]:
     found: list[Diagnostic] = []
-    count = 0
+    room = MOST_OPS_REPORTED
     for part in document.parts:
-        problems = part.checker.problems
-        if problems:
-            count += sum(map(len, problems.values()))
-            nodes = heapq.nsmallest(max(MOST_DIAGNOSTICS - len(found), 0), problems, key=lambda node: node.position)
-            found += [_error(part, problem) for node in nodes for problem in problems[node]]
-    if count > len(found):
-        message = f"{count - len(found)} more errors below are not shown"
-        found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, message))
+        if problems := part.checker.problems:
+            nodes = heapq.nsmallest(max(room, 0), problems, key=lambda node: node.position)
+            found += [
+                _error(part, *same) for same in _by_cause(problem for node in nodes for problem in problems[node])
+            ]
+            room -= len(problems)
+    if room < 0:
+        found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
     return sorted([*dict.fromkeys(found), *_unknown_dialects(document)], key=lambda each: (each.range, each.message))
 
 
-def _error(part: Part, problem: Problem) -> Diagnostic:
+def _by_cause(problems: Iterable[Problem]) -> Iterable[list[Problem]]:
+    """One slip is one error: a wrong or a lost definition is not reported again at each use."""
+    groups: dict[Hashable, list[Problem]] = defaultdict(list)
+    for problem in problems:
+        groups[problem.cause or id(problem)].append(problem)
+    return groups.values()
+
+
+def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
     message = problem.message
     if len(message) > LONGEST_MESSAGE:
         message = message[:LONGEST_MESSAGE] + "…"
     if problem.misspelt:
         message += did_you_mean(_meant(problem.misspelt, problem.place.node.block.region))
-    related = tuple((part.range_of(note.place), note.message) for note in problem.notes)
+    notes = list(problem.notes)
+    for repeat in repeats[:_MOST_REPEATS]:
+        notes += repeat.notes if repeat.place == problem.place else [Note(repeat.place, "also used here")]
+    related = tuple((part.range_of(note.place), note.message) for note in notes)
     return Diagnostic(part.range_of(problem.place), "error", problem.code, message, related)
 
 

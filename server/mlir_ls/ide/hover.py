@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..ir.attributes import TypeAttr
-from ..ir.base import UNKNOWN, Type, joined
+from ..ir.base import UNKNOWN, Type, Undecided, joined
 from ..ods import hooks
-from ..ods.definitions import Part
+from ..ods.definitions import OpDefinition, Part
 from ..syntax.shapes import Identifier, Role
 from ..syntax.tree import AliasNode, BlockNode, OpNode
 from ..text.positions import Position, Range
 from ..workspace.document import Document
 from .cursor import Entity, Occurrence, entity_of, occurrence_at
+from .generic_form import generic_form
 from .op_syntax import op_syntax
 
-_LONGEST_CODE = 2000
+_LONGEST_CODE = 4000
+_MOST_NESTED_OPS = 12
 _ARITIES = {"": "", "?": " (optional)", "*": " (any number)", "**": " (lists)"}
 
 
@@ -109,6 +112,13 @@ def _op(node: OpNode) -> Iterator[str]:
     if definition is None:
         yield "This op has no definition here."
         return
+    yield from _definition(definition)
+    with suppress(Undecided):
+        if not node.shape.is_generic and (text := generic_form(node, _MOST_NESTED_OPS)):
+            yield f"Generic form:\n{_block_of_code(text)}"
+
+
+def _definition(definition: OpDefinition) -> Iterator[str]:
     if summary := hooks.summaries.get(definition.name):
         yield summary
     if syntax := op_syntax(definition):
@@ -124,7 +134,9 @@ def _op(node: OpNode) -> Iterator[str]:
 
 def _part(part: Part) -> str:
     enum = part.constraint.enum
-    label = f"one of {joined(enum.cases)}" if enum else part.constraint.label.removeprefix("variadic of ")
+    label = (
+        f"one of {joined(enum.cases)}" if enum else " ".join(part.constraint.label.split()).removeprefix("variadic of ")
+    )
     escaped = re.sub(r"[\\`*_<>\[\]&]", r"\\\g<0>", label)
     return f"- {_code(part.name)}{_ARITIES[part.arity]}: {escaped}"
 

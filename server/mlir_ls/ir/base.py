@@ -55,14 +55,14 @@ class _Interning(type):
         if found is None:
             found = _pool[key] = super().__call__()
             found.__dict__.update(zip(cls.fields, values))
-            if _any_vague(values):
+            if any_vague(values):
                 found.vague = True
         return found
 
 
-def _any_vague(values: tuple[object, ...]) -> bool:
+def any_vague(values: tuple[object, ...]) -> bool:
     for value in values:
-        if value.vague if isinstance(value, Interned) else isinstance(value, tuple) and _any_vague(value):
+        if value.vague if isinstance(value, Interned) else isinstance(value, tuple) and any_vague(value):
             return True
     return False
 

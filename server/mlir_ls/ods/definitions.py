@@ -85,6 +85,13 @@ class Constraint:
             verdict = self._verdicts[value] = bool(evaluate(self.test, self.dialect, {"self": value}))
         return verdict
 
+    def rejects(self, value: object) -> bool:
+        """Whether it certainly does not admit the value."""
+        try:
+            return not self.admits(value)
+        except Undecided:
+            return False
+
     def is_wrong_class(self, value: object) -> bool:
         try:
             return self.class_key is not None and not is_instance(value, self.class_key, self.dialect)
@@ -230,4 +237,4 @@ class ValueDefinition:
         parameters = tuple(values.get(name, parameter.default) for name, parameter in self.parameters.items())
         if self.key[0] == "!":
             return DialectType(self, parameters)
-        return DialectAttr(self, parameters, type if self.own_type else None)
+        return DialectAttr(self, parameters, type if self.own_type or "TypedAttr" in self.classes else None)

@@ -49,7 +49,7 @@ class Tables:
         self._positions: dict[str, int] = {}
 
     def constraint(self, record: Record, scope: Scope) -> int:
-        entry = {"label": record.text("summary") or record.name, "test": predicate(record["predicate"], scope)}
+        entry = {"label": record["summary"] or "", "test": predicate(record["predicate"], scope)}
         if record.is_a("Property"):
             entry |= self._property(record, scope)
         elif record.is_a("AttrConstraint"):

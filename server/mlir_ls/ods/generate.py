@@ -42,16 +42,20 @@ def render(dialect: Json) -> str:
     return "{\n" + ",\n".join(f"{compact(key)}:{section(value)}" for key, value in dialect.items()) + "\n}\n"
 
 
+def write_catalogue(tblgen: str, include_dir: Path, output_dir: Path) -> None:
+    roots = [read_records(tblgen, include_dir, file) for file in root_files(include_dir)]
+    for name, dialect in catalogue(roots).items():
+        if name not in _UNREGISTERED:
+            (output_dir / f"{name}.json").write_text(render(dialect), "utf-8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description="Generate the catalogue from MLIR's TableGen files.")
     parser.add_argument("include_dir", type=Path, help="the folder that holds mlir/IR/OpBase.td")
     parser.add_argument("output_dir", type=Path)
     parser.add_argument("--tblgen", default="llvm-tblgen-22")
     options = parser.parse_args()
-    roots = [read_records(options.tblgen, options.include_dir, file) for file in root_files(options.include_dir)]
-    for name, dialect in catalogue(roots).items():
-        if name not in _UNREGISTERED:
-            (options.output_dir / f"{name}.json").write_text(render(dialect), "utf-8")
+    write_catalogue(options.tblgen, options.include_dir, options.output_dir)
 
 
 if __name__ == "__main__":

@@ -30,6 +30,8 @@ late_invariants: dict[str, list[Hook]] = defaultdict(list)
 """The same, for those that the compiler checks after the op's regions and symbols."""
 attribute_invariants: dict[str, Hook] = {}
 """By the name of a discardable attribute, such as `gpu.container_module`."""
+signature_attribute_invariants: dict[str, Hook] = {}
+"""By dialect: checks its attributes on a function's arguments and results."""
 usages: dict[str, str] = {}
 """By op name: a hand-written syntax, for people."""
 summaries: dict[str, str] = {}

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..ir.base import UNKNOWN, Interned, Type, Undecided, all_hold, any_holds
 from ..ir.dialect_values import DialectValue, OpaqueValue, is_named
+from ..ir.types import NONE, RankedTensorType, bit_width
 from . import hooks, vocabulary
 from .cpp import snake_case
 from .records import Json
@@ -149,6 +150,10 @@ def _property(value: Any, name: str) -> Any:
         parameters = getattr(value.definition, "parameters", ())
         if parameter := next((each for each in parameters if snake_case(each) == name), None):
             return value[parameter]
+        if name in ("rank", "num_elements") and "shape" in parameters:
+            return getattr(RankedTensorType(NONE, tuple(value["shape"])), name)
+    if name == "element_type_bit_width":
+        return bit_width(_property(value, "element_type"))
     name = vocabulary.PROPERTIES.get(name, name)
     if name.startswith("_") or not isinstance(value, Interned | vocabulary.OpTypes):
         raise Undecided

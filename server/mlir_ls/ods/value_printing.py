@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..ir.affine import AffineMap
-from ..ir.attributes import bare_or_quoted, float_literal, string_literal
+from ..ir.attributes import DenseArrayAttr, bare_or_quoted, float_literal, string_literal
 from ..ir.base import Interned
 from ..ir.dialect_values import DialectValue
 from . import hooks
@@ -45,7 +45,8 @@ class _Printer:
                     self.text += " " * len(text[:1])
                     self._wants_space, self._after_punctuation = False, self._after_punctuation or not text
                 case Group(then, otherwise, anchor):
-                    self.sequence(then if anchor and self._is_given(anchor) else otherwise)
+                    is_given = anchor is not None and self._is_given(anchor)
+                    self.sequence(then if is_given != (anchor in otherwise) else otherwise)
                 case Directive(name):
                     members = struct_members(self._definition, element).items()
                     given = [(key, self._text(member)) for key, member in members if self._is_given(member)]
@@ -101,7 +102,9 @@ class _Printer:
             case ["map"], AffineMap():
                 return value.body
             case [_, str(key)], DialectValue() if key[0] in "!#" and not qualified:
-                return value.stripped or str(value)
+                return value.definition.show(value) or str(value)
+            case [_, str(key)], DenseArrayAttr() if key != "DenseArrayAttr" and not qualified:
+                return f"[{str(value).partition(': ')[2].removesuffix('>')}]"
         return str(value)
 
 

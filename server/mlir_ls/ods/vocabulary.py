@@ -24,6 +24,11 @@ class OpTypes(NamedTuple):
 
     operands: tuple[Type, ...]
     results: tuple[Type, ...]
+    find_parent: Callable[[], object]
+
+    @property
+    def parent_op(self) -> object:
+        return self.find_parent()
 
     @property
     def num_operands(self) -> int:

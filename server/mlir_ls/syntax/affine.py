@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
 from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Constant, Dim, IntegerSet, Symbol, combine
@@ -51,6 +51,15 @@ def parse_map_or_set(p: Cursor) -> AffineStructure:
     p.expect(":", "expected '->' or ':'")
     constraints = p.delimited("(", reader.constraint, " in integer set constraint list")
     return IntegerSet(dims, symbols, tuple(constraints) or ((Constant(0), True),))
+
+
+def parse_expression(p: Cursor, names: Mapping[str, AffineExpr]) -> AffineExpr:
+    def identifier() -> AffineExpr | None:
+        if p.kind == WORD and p.token not in names:
+            p.reject("use of undeclared identifier" + p.suggestion(names), code=Code.UNDEFINED)
+        return names[p.take()] if p.kind == WORD else None
+
+    return _ExpressionReader(p, identifier).expression()
 
 
 class InlineMap:

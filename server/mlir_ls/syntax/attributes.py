@@ -126,11 +126,12 @@ def _distinct(p: Parser, type: Type | None) -> Attribute:
     p.expect("[", "expected '[' after 'distinct'")
     if p.kind != INTEGER:
         p.missing("expected distinct ID")
-    number = p.integer()
+    start, number = p.span, p.integer()
     p.expect("]", "expected ']' to close distinct ID")
     p.expect("<", "expected '<' after distinct ID")
     value = a.UNIT if p.token == ">" else p.attribute(type)
     p.expect(">", "expected '>' to close distinct attribute")
+    p.declare(f"distinct {number}", value, start, "referenced attribute does not match previous definition")
     return a.DistinctAttr(number, value)
 
 

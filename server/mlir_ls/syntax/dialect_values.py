@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from ..ir.attributes import type_of_attribute
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ir.dialect_values import OpaqueAttr, OpaqueType
-from ..text.spelling import closest, did_you_mean
+from ..ods import hooks
+from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .problems import ROW_SHIFT, Code, ParseError, Span
 from .shapes import Mark, Role
 from .tokens import LOOSE_STRING, RESULTS, opening
@@ -65,7 +66,8 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
         definition = dialect.value(f"{sigil}{dialect_name}.{mnemonic}")
         if definition is None and (message := dialect.unknown_value_message(sigil, mnemonic)):
             meant = closest(f"{sigil}{dialect_name}.{mnemonic}", [k for k in dialect.value_keys if k[0] == sigil])
-            p.reject(message + did_you_mean(meant), start, Code.UNDEFINED)
+            if dialect_name not in hooks.extended_dialects or is_one_slip_from(head, dialect.value_keys):
+                p.reject(message + did_you_mean(meant), start, Code.UNDEFINED)
         if definition is not None:
             prefix, p.prefix = p.prefix, ""
             try:

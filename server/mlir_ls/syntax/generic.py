@@ -6,6 +6,7 @@ from ..ir.attributes import DenseArrayAttr, DictionaryAttr
 from ..ir.base import Attribute
 from ..ir.types import I32, FunctionType
 from ..ods.definitions import OpDefinition
+from ..ods.formats import variables
 from .op_parser import ALL_OPERANDS, OpParser
 from .problems import Code
 
@@ -46,7 +47,33 @@ def parse_generic(op: OpParser) -> None:
 
 
 def parse_properties(op: OpParser) -> None:
-    _set_properties(op, _properties(op))
+    """`prop-dict`: it holds the properties that the format does not spell, and unlike the generic form no others."""
+    properties, definition = _properties(op), op.definition
+    _set_properties(op, properties)
+    if not isinstance(properties, DictionaryAttr):
+        return
+    unspelt = definition.inherent.difference(variables(*definition.format or ()))
+    required = [name for name, part in definition.attributes.items() if name in unspelt and not part.arity]
+    faults = [
+        *(
+            f"expected key entry for {name} in DictionaryAttr to set Properties."
+            for name in required
+            if not properties.get(name)
+        ),
+        *(
+            f"unknown key '\"{name}\"' when parsing properties dictionary"
+            for name, _ in properties.entries
+            if name not in definition.inherent
+        ),
+    ]
+    if faults:
+        _reject_properties(op, properties, faults[0])
+
+
+def _reject_properties(op: OpParser, properties: Attribute, fault: str) -> None:
+    op.reject(
+        f"invalid properties {properties} for op {op.shape.name}: {fault}", op.shape.name_span, Code.INVALID_ATTRIBUTE
+    )
 
 
 def _region(op: OpParser) -> None:
@@ -68,8 +95,7 @@ def _set_properties(op: OpParser, properties: Attribute | None) -> None:
     if properties is None:
         return
     if definition and (fault := _properties_fault(definition, properties)):
-        message = f"invalid properties {properties} for op {definition.name}: {fault}"
-        op.reject(message, op.shape.name_span, Code.INVALID_ATTRIBUTE)
+        _reject_properties(op, properties, fault)
     if isinstance(properties, DictionaryAttr):
         op.attributes.update(
             entry

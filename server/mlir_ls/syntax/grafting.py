@@ -63,6 +63,9 @@ def graft(pages: Pages, change: Change, region: RegionNode, start: int, stop: in
     if labels or old_labels or lasts != old_lasts:
         neighbours = [*region.labels[:1], *region.labels[-1:], block, *lasts, *old_lasts]
         change.disturbed += [node for node in neighbours if node and node is not region.entry]
+        if block is region.entry and region.labels and bool(old_lasts[0]) != bool(block.last):
+            change.rewired.add(region)
+            change.transplanted.add(region)  # Another block is now the first.
         if region.depth and (block is region.entry or block is region.first_block or len(flow) != len(old_flow)):
             change.disturbed.append(region.owner)
 
@@ -108,6 +111,7 @@ def _adopt_bodies(change: Change, anchors: list[Anchor], op: OpNode) -> None:
     for body, form in zip(op.bodies, op.shape.bodies):
         entry, is_new = body.entry, body.page is NEW
         if not is_new:
+            first_block = body.first_block
             if _surroundings(body.owner, body.form) != _surroundings(op, form):
                 change.transplanted.add(body)
             for name in entry.names:
@@ -121,6 +125,9 @@ def _adopt_bodies(change: Change, anchors: list[Anchor], op: OpNode) -> None:
         if is_new:
             body.labels = tuple(_adopt(change, anchors, body, entry, body.items))
             anchors.append(body)
+        elif body.first_block is not first_block:
+            change.rewired.add(body)
+            change.transplanted.add(body)
 
 
 def _surroundings(owner: OpNode, form: RegionShape) -> tuple[object, ...]:

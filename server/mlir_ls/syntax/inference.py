@@ -55,6 +55,8 @@ def _share_out(op: OpParser, parts: list[Part], name: str) -> None:
         del op.group_types[name]
         return
     count = len(uses if uses is not None else types or ())
+    if uses is not None and types is None and not any(part.arity for part in parts):
+        _give_types(op, uses, [UNKNOWN] * len(parts))
     for part, where in _groups(parts, count, None).items():
         if uses is not None:
             op.operand_groups[part] = uses[where]

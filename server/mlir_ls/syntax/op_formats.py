@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import TypeVar
 
 from ..ir.attributes import UNIT
@@ -77,7 +77,9 @@ class _Compiler:
             is_optional |= part.arity == "?" and not part.has_default and not self._is_guarded(name)
             return lambda op: op.named_attribute(name, is_optional, variable.qualified)
         if part := self._regions.get(name):
-            return _list_of(lambda op: op.region(name=name), lambda op: op.token == "{", part, is_optional)
+            return _list_of(
+                partial(_region, name=name, may_be_empty=is_optional), lambda op: op.token == "{", part, is_optional
+            )
         if part := self._successors.get(name):
             return _list_of(OpParser.successor, lambda op: op.kind == BLOCK, part, is_optional)
         arity = self._definition.parts[name].arity
@@ -186,6 +188,12 @@ class _Compiler:
             case Literal(text) | Directive(text):
                 return text
         return ""
+
+
+def _region(op: OpParser, name: str, may_be_empty: bool) -> None:
+    """A region that starts an optional group is not given a block that it does not spell."""
+    form = op.region(name=name)
+    form.always_has_block &= not may_be_empty
 
 
 def _give_up(_: OpParser) -> None:

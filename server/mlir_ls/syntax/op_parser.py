@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from ..ir.affine import AffineMap
@@ -133,7 +133,13 @@ class OpParser(Parser):
         for name, attribute in self.optional_dictionary().items():
             if name in self.attributes and self.definition.format_text is None:
                 self.fail(f"attribute '{name}' occurs more than once in the attribute list", self.since(start))
-            self.attributes[name] = attribute
+            part = self.definition.attributes.get(name)
+            # Only a generated parser checks these; after a hand-written one, the compiler drops what it cannot store.
+            if part and self.definition.format_text is not None and part.constraint.rejects(attribute):
+                message = f"attribute '{name}' failed to satisfy constraint: {part.constraint.label}"
+                self.fail(f"'{self.definition.name}' op {message}", self.since(start), Code.CONSTRAINT)
+            if not (part and part.constraint.is_wrong_class(attribute)):
+                self.attributes[name] = attribute
 
     def optional_attributes_with_keyword(self) -> None:
         if self.accept("attributes"):
@@ -263,14 +269,15 @@ class OpParser(Parser):
         return self.kind == VALUE
 
     def region(self, arguments: Sequence[Argument] = (), name: str = "", terminator: str | None = None) -> RegionShape:
-        """Read the next of the op's regions, or the one named. `terminator` overrides the implicit one."""
+        """Read the next of the op's regions, or the one named. `terminator` overrides the implied one."""
         if self.token != "{":
             self.missing("expected '{' to begin a region")
         form = self.body(arguments, self.definition.default_dialect)
         form.part = name
-        if terminator := terminator or self.definition.terminator:
+        terminator = self.definition.terminator if terminator is None else terminator
+        if terminator:
             form.terminator = OpShape.implied(terminator, self.registry.op(terminator))
-        form.always_has_block = terminator is not None or (
+        form.always_has_block = bool(terminator) or (
             self.definition.format_text is not None and "SingleBlock" in self.definition.traits
         )
         return form
@@ -282,9 +289,9 @@ class OpParser(Parser):
             self.region(arguments, name)
         return is_present
 
-    def implied_region(self, name: str) -> None:
-        """The op builds this region itself."""
-        self.implied_regions.append(RegionShape(part=name, is_implied=True))
+    def implied_region(self, name: str, text: Callable[[], str] | None = None) -> None:
+        """The op builds this region itself. `text` gives it in generic form, braces and all, when hover asks."""
+        self.implied_regions.append(RegionShape(part=name, is_implied=True, implied_text=text))
 
     def body(
         self, arguments: Sequence[Argument], dialect: str, is_strict: bool = True, has_brace: bool = True

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..ir.attributes import StringAttr
 from ..ir.base import UNKNOWN, Undecided
 from ..ods import hooks
-from ..text.spelling import closest, did_you_mean, one_slip_away
+from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .generic import parse_generic
 from .inference import complete
 from .locations import parse_trailing_location
@@ -134,7 +134,7 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
         return
     if shape.is_generic and prefix in hooks.open_dialects:
         return
-    if dialect and prefix in hooks.extended_dialects and not _is_misspelt(mnemonic, dialect.mnemonics):
+    if dialect and prefix in hooks.extended_dialects and not is_one_slip_from(mnemonic, dialect.mnemonics):
         return
     tried = f" (tried '{shape.name}' as well)" if is_bare else ""
     if shape.is_generic:
@@ -149,10 +149,6 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     if meant is None and dialect and (near := closest(mnemonic, dialect.mnemonics)):
         meant = near if is_bare else f"{prefix}.{near}"
     raise ParseError(message + did_you_mean(meant), shape.name_span, Code.UNKNOWN_OP)
-
-
-def _is_misspelt(mnemonic: str, known: frozenset[str]) -> bool:
-    return any(each[1:] in known for each in one_slip_away(f".{mnemonic}"))
 
 
 def _custom(op: OpParser) -> None:

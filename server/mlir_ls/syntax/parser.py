@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
-from ..ir.affine import AffineMap
+from ..ir.affine import AffineExpr, AffineMap
 from ..ir.attributes import DenseArrayAttr
-from ..ir.base import Attribute, Type, Undecided, expect
+from ..ir.base import Attribute, Type, Undecided, any_vague, expect
 from ..ir.types import F32, F64, I1, I8, I16, I32, I64, FloatType, FunctionType, is_foreign
 from ..ods import hooks
 from ..ods.definitions import Enum
 from ..ods.predicates import is_instance
 from ..ods.registry import Dialect, Registry
 from . import attributes, types
-from .affine import parse_map_or_set
+from .affine import parse_expression, parse_map_or_set
 from .cursor import Cursor
 from .problems import Code, ParseError, Span
-from .shapes import AliasShape, Mark, Role
+from .shapes import AliasShape, Declaration, Mark, Role
 from .tokens import BANG, HASH
 from .value_formats import parse_body, parse_enum
 
@@ -57,6 +57,7 @@ class Parser(Cursor):
         self.registry = source.registry
         self.aliases: dict[str, Type | Attribute | None] = {}
         self.locations: list[tuple[str, Span]] = []
+        self.being_defined: list[str] = []
         super().__init__(source.lines, line, column)
 
     # Types
@@ -163,6 +164,10 @@ class Parser(Cursor):
             self.reject("expected AffineMap, but got IntegerSet", self.since(start))
         return structure
 
+    def affine_expression(self, names: Mapping[str, AffineExpr]) -> AffineExpr:
+        """One expression over identifiers that the caller has bound."""
+        return parse_expression(self, names)
+
     def enum(self, enum: Enum, message: str | None = None) -> str | frozenset[str]:
         return parse_enum(self, enum, message)
 
@@ -187,9 +192,23 @@ class Parser(Cursor):
         is_symbol = name[0] == "@"
         self.marks.append(Mark(Role.SYMBOL_USE, span, (name[1:],)) if is_symbol else Mark(Role.ALIAS_USE, span, name))
 
+    def declare(self, name: str, meaning: Hashable, span: Span, message: str) -> None:
+        """The name must have this meaning wherever the text declares it. One unlike the first is an error."""
+        if not any_vague((meaning,)):
+            self.marks.append(Mark(Role.DECLARATION, span, Declaration(f"={name}", meaning, span, message)))
+
+    @contextmanager
+    def defining(self, name: str) -> Iterator[None]:
+        """Within this, the name is in `being_defined`, so that a recursive type can refer to itself."""
+        self.being_defined.append(name)
+        try:
+            yield
+        finally:
+            self.being_defined.pop()
+
     def remembered(self, end: int | None, parse: Callable[[], Type]) -> Type:
         """The type whose text runs from the cursor to that column, parsed only the first time."""
-        if end is None:
+        if end is None or self.being_defined:
             return parse()
         text, expected_end = self.text[self.start : end], self.span[0] - self.start + end
         type = self.source.types.get(text)

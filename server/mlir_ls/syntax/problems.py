@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -55,6 +56,8 @@ class Problem:
     notes: tuple[Note, ...] = ()
     misspelt: str | None = None
     """A name that nothing defines. Suggestions depend on the whole scope, so they are found on publishing."""
+    cause: Hashable = None
+    """Problems with one cause are shown as the first of them, with the rest as notes."""
 
 
 class ParseError(Exception):

@@ -19,7 +19,7 @@ from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 
 _MOST_SHAPES = 50_000
 _LONGEST_SHARED_LINE = 2000
-_END_OF_TEXT = "end of text"
+_END_OF_TEXT = "<end>"
 _NO_NAMES: tuple[str, ...] = ()
 _split_at_names = NAME.split
 

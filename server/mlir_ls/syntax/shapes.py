@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -34,6 +35,8 @@ class Role(Enum):
     """Its name."""
     IDENTIFIER = auto()
     """In a map or a set: the `Identifier`."""
+    DECLARATION = auto()
+    """The `Declaration`."""
     FOREIGN = auto()
     """The name of a dialect that has no definition."""
 
@@ -42,6 +45,15 @@ class Mark(NamedTuple):
     role: Role
     span: Span
     subject: Any = None
+
+
+class Declaration(NamedTuple):
+    """Every declaration of one key in a text must give it the first one's meaning."""
+
+    key: str
+    meaning: Hashable
+    span: Span
+    message: str
 
 
 class Identifier(NamedTuple):
@@ -85,8 +97,9 @@ class Shape:
     """The aliases that were read: the shape holds only while they mean the same."""
     locations: list[tuple[str, Span]] = field(default_factory=list)
     """Location aliases, which may be defined further down."""
+    declarations: tuple[Declaration, ...] = ()
     mentions: frozenset[str] = frozenset()
-    """Keys for the page index: aliases, `@symbols`, and `?dialects` with no definition."""
+    """Keys for the page index: aliases, `@symbols`, `=declarations`, and `?dialects` with no definition."""
     end: int = 0
     """Where its last token ends."""
     reach: int = 0
@@ -134,6 +147,8 @@ class RegionShape:
     always_has_block: bool = False
     is_implied: bool = False
     """It is built by the op and never spelt, so nothing is known of it."""
+    implied_text: Callable[[], str] | None = None
+    """Gives such a region in generic form, for hover."""
     is_isolated: bool = False
     may_shadow: bool = False
     may_be_graph: bool = False
@@ -168,7 +183,9 @@ class OpShape(Shape):
     def implied(name: str, definition: OpDefinition | None) -> OpShape:
         """A terminator that the text leaves out."""
         groups = {part.name: slice(0) for part in definition.operands + definition.results} if definition else {}
-        return OpShape(name=name, definition=definition, groups=groups, is_terminator=True)
+        parts = definition.regions if definition else []
+        regions = [RegionShape(always_has_block=True) for part in parts if not part.arity]
+        return OpShape(name=name, definition=definition, groups=groups, regions=regions, is_terminator=True)
 
 
 def _carry(column: int, source: str, target: str) -> int:

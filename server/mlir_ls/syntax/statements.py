@@ -33,6 +33,7 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
             shape.error.span, shape.error.note = shape.span_of(Role.OP_NAME) or (column, column), None
     shape.marks, shape.aliases, shape.locations, shape.end = p.marks, p.aliases, p.locations, p.previous_end
     shape.mentions = frozenset([*p.aliases, *_mentions(p)])
+    shape.declarations = tuple(mark.subject for mark in p.marks if mark.role is Role.DECLARATION)
     return kind(shape, tuple(map(intern, p.names)), line, column, tuple(p.bodies)), p
 
 
@@ -63,6 +64,8 @@ def _mentions(p: OpParser) -> list[str]:
             keys.append(subject)
         elif role is Role.SYMBOL_USE:
             keys.append(f"@{subject[-1]}")
+        elif role is Role.DECLARATION:
+            keys.append(subject.key)
         elif role is Role.FOREIGN:
             keys.append(f"?{subject}")
     return [*keys, p.shape.symbol.lstrip("?")] if p.shape.symbol else keys

@@ -96,7 +96,9 @@ class TextTree:
             restart = Position(region.line - region.height + 1 if region.depth else 0, 0)
         else:
             return False
-        reader = Reader(self.lines, self._braces, self._cache, lambda name: self.alias_at(name, restart))
+        # Edited nodes stand at column -1, and their aliases no longer count.
+        horizon = restart if index >= 0 else restart._replace(column=-1)
+        reader = Reader(self.lines, self._braces, self._cache, lambda name: self.alias_at(name, horizon))
         reader.seek(*restart)
         if index < 0 and region.form.entry.is_guess and not starts_region(reader.opening):
             return False

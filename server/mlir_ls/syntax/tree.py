@@ -175,11 +175,12 @@ class RegionNode(Anchor):
 
     @property
     def first_block(self) -> BlockNode | None:
-        if self.entry.last or self.entry.names:
-            return self.entry
+        entry = self.entry
+        if entry.last or (entry.names and not entry.shape.is_guess):
+            return entry
         if self.labels:
             return self.labels[0]
-        return self.entry if self.form.always_has_block else None
+        return entry if self.form.always_has_block else None
 
     @property
     def blocks(self) -> tuple[BlockNode, ...]:

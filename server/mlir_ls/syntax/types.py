@@ -155,6 +155,7 @@ def _tensor(p: Parser, _: Span) -> Type:
     shape = _shape(p)
     start, element = p.span, p.type()
     encoding = p.optional_attribute() if p.accept(",") else None
+    closer = p.span
     p.expect(">", "expected '>' in tensor type")
     if isinstance(element, t.TensorType | t.BaseMemRefType | t.TupleType | t.FunctionType | t.NoneType):
         p.reject("invalid tensor element type", start, Code.INVALID_TYPE)
@@ -162,7 +163,7 @@ def _tensor(p: Parser, _: Span) -> Type:
         return p.reject("cannot apply encoding to unranked tensor") if encoding else t.UnrankedTensorType(element)
     type = t.RankedTensorType(element, shape, encoding)
     if isinstance(encoding, DialectAttr):
-        p.verify_value(f"tensor<#{encoding.name}>", type, p.span)
+        p.verify_value(f"tensor<#{encoding.name}>", type, closer)
     return type
 
 

@@ -25,6 +25,7 @@ def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type |
     values: dict[str, Any] = {}
     if spelling := hooks.value_syntax.get(definition.key):
         values = spelling.parse(p)
+        type = values.get(definition.own_type.name, type) if definition.own_type else type
     elif definition.is_hand_written or (definition.format is None and definition.parameters):
         raise Undecided
     else:
@@ -32,7 +33,7 @@ def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type |
     for name, parameter in definition.parameters.items():
         with suppress(Undecided):
             if name in values and parameter.constraint and not parameter.constraint.admits(values[name]):
-                p.reject(f"failed to verify '{name}': {parameter.constraint.label}", p.since(start), Code.CONSTRAINT)
+                p.fail(f"failed to verify '{name}': {parameter.constraint.label}", p.since(start), Code.CONSTRAINT)
     value = definition.make(values, type if type is not NONE else None)
     p.verify_value(definition.key, value, p.since(start))
     return value

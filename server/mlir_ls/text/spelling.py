@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import string
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 _ALPHABET = string.ascii_letters + string.digits + "_"
 _LONGEST_NAME = 64
@@ -28,6 +28,10 @@ def one_slip_away(name: str) -> list[str]:
         *(head + letter + tail for head, tail in cuts for letter in _ALPHABET),
         *(head + letter + tail[1:] for head, tail in cuts if tail for letter in _ALPHABET),
     ]
+
+
+def is_one_slip_from(name: str, known: Container[str]) -> bool:
+    return any(each[1:] in known for each in one_slip_away(f" {name}"))
 
 
 def did_you_mean(name: str | None) -> str:

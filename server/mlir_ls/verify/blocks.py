@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 
 from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.tree import BlockNode, OpNode, RegionNode
@@ -25,12 +27,19 @@ def check_position(op: OpNode) -> Iterator[Problem]:
                 message = f"'{region.owner.shape.name}' op entry block of region may not have predecessors"
                 notes = (Note(Place(op, span), "branched to here"),)
                 yield Problem(Code.SUCCESSOR, message, Place(region.owner, region.owner.shape.name_span), notes)
-    if last is op or last is None or not last.shape.name or shape.error:
+    if last is op or shape.error or _precedes_debris(op):
         return
     if shape.successors and not shape.is_tolerant:
         yield Problem(Code.TERMINATOR, "operation with block successors must terminate its parent block", here)
     elif shape.is_terminator:
         yield Problem(Code.TERMINATOR, f"'{shape.name}' op must be the last operation in the parent block", here)
+
+
+def _precedes_debris(op: OpNode) -> bool:
+    """Whether what follows it is not even the start of an op, and so has an error of its own."""
+    items = op.block.region.items
+    index = bisect_right(items, op.position, key=attrgetter("position"))
+    return any(isinstance(item, OpNode) and not item.shape.name for item in items[index : index + 1])
 
 
 def check_label(block: BlockNode) -> Iterator[Problem]:
@@ -60,6 +69,13 @@ def check_terminator(block: BlockNode) -> Iterator[Problem]:
             f"block with no terminator, has '{last.shape.name}' last",
             Place(last, last.shape.name_span),
         )
+
+
+def has_implied_terminator(block: BlockNode) -> bool:
+    region, last = block.region, block.last
+    if region.form.terminator is None or block is not (region.labels[-1] if region.labels else region.entry):
+        return False
+    return last is None or (last.shape.is_terminator is False and not last.shape.error)
 
 
 def _may_lack_terminator(block: BlockNode) -> bool:

@@ -6,10 +6,11 @@ import logging
 from collections.abc import Iterable
 
 from ..syntax.grafting import Change, is_alive
-from ..syntax.problems import Note, Place, Problem
+from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.text_tree import TextTree
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
 from .blocks import blocks_with_new_dominators, check_label, check_position
+from .declarations import Declarations
 from .names import check_definitions, check_locations, check_uses, earlier_definition, has_plain_names
 from .ops import check_op, check_symbol
 from .views import Reads
@@ -23,9 +24,11 @@ class Checker:
         """Unless it `is_loud`, a fault of ours in one node's checks is logged and costs only that node's result."""
         self._tree = tree
         self._is_loud = is_loud
+        self._declarations = Declarations(tree.pages)
         self.problems: dict[Node, list[Problem]] = {}
 
     def check_all(self, change: Change) -> None:
+        self._declarations.update(change)
         self._check(change.added)
 
     def update(self, change: Change) -> None:
@@ -36,7 +39,7 @@ class Checker:
     def _affected(self, change: Change) -> set[Node]:
         pages = self._tree.pages
         rebound: set[Node] = set(change.disturbed)
-        symbols: set[object] = set()
+        symbols: set[object] = {*self._declarations.update(change)}
         for region, names in change.names.items():
             symbols.update(name for name in names if name[0] in "#!")
             if local := {name for name in names if name[0] in "%^"}:
@@ -73,6 +76,8 @@ class Checker:
                     raise
                 _logger.exception("could not check line %d", node.line + 1)
                 found = []
+            if node.shape.declarations:
+                found += self._declarations.check(node)
             if found:
                 problems[node] = found
             elif problems:
@@ -91,6 +96,9 @@ class Checker:
         found: list[Problem] = []
         if shape.is_tolerant:
             found += self._check_other(op)
+            # An op with no regions binds no names, whatever its syntax.
+            if shape.definition and not shape.definition.regions and not shape.error:
+                found += check_uses(op, self._tree.pages)
         else:
             if not has_plain_names(op):
                 found += check_uses(op, self._tree.pages)
@@ -105,7 +113,8 @@ class Checker:
         if (shape.is_terminator and op.block.last is not op) or shape.successors:
             found += check_position(op)
         if not shape.is_tolerant:
-            if problem := check_op(op):
+            # The checks take the types that the op spells, so they mean little where those are wrong.
+            if (problem := check_op(op)) and not any(each.code is Code.TYPE_MISMATCH for each in found):
                 found.append(problem)
             if shape.symbol and (problem := check_symbol(op, shape.symbol)):
                 found.append(problem)

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Type, Undecided, all_hold
-from ..ods.definitions import Constraint, Relation
+from ..ods.definitions import Relation
 from ..ods.predicates import evaluate
 from ..ods.vocabulary import OpTypes
 from .views import Op, Problems
@@ -69,7 +69,7 @@ def check_attributes(op: Op) -> Problems:
         if not part.arity and not op.has(part.name):
             yield op.error(f"requires attribute '{part.name}'")
     for part in op.definition.attributes.values():
-        if op.has(part.name) and _fails(part.constraint, op.attributes[part.name]):
+        if op.has(part.name) and part.constraint.rejects(op.attributes[part.name]):
             yield op.error(f"attribute '{part.name}' failed to satisfy constraint: {part.constraint.label}")
 
 
@@ -83,7 +83,7 @@ def check_types(op: Op) -> Problems:
             if part.segments and op.has(part.segments):
                 yield from _check_segments(op, part.segments, part.name, len(values))
             for value in values:
-                if _fails(part.constraint, value.type):
+                if part.constraint.rejects(value.type):
                     yield op.error(f"{noun} #{position} must be {part.constraint.label}, but got '{value.type}'", value)
                 position += 1
 
@@ -99,7 +99,7 @@ def check_regions(op: Op) -> Problems:
     parts = op.definition.regions
     for position, region in enumerate(op.regions):
         part = parts[min(position, len(parts) - 1)]
-        if not region.is_implied and _fails(part.constraint, region.block_count):
+        if not region.is_implied and part.constraint.rejects(region.block_count):
             name = "" if part.name == f"region{position}" else f"('{part.name}') "
             yield op.error(f"region #{position} {name}failed to verify constraint: {part.constraint.label}")
 
@@ -116,13 +116,6 @@ def require_known_types(op: Op) -> Problems:
     except Undecided:
         raise Halt from None
     return ()
-
-
-def _fails(constraint: Constraint, value: object) -> bool:
-    try:
-        return not constraint.admits(value)
-    except Undecided:
-        return False
 
 
 def _types_of(op: Op, name: str) -> list[Type]:
@@ -159,7 +152,7 @@ def _holds(op: Op, relation: Relation) -> bool:
 
 
 def _variables(op: Op) -> dict[str, Any]:
-    variables: dict[str, Any] = {"op": OpTypes(tuple(op.operand_types), tuple(op.result_types))}
+    variables: dict[str, Any] = {"op": OpTypes(tuple(op.operand_types), tuple(op.result_types), lambda: op.parent)}
     for name, part in op.definition.parts.items():
         if name in op.definition.attributes:
             variables[f"${name}"] = op.attributes.get(name)

@@ -66,40 +66,60 @@ def check_uses(op: OpNode, pages: Pages) -> Iterator[Problem]:
 def _check_use(op: OpNode, position: int, use: Use, pages: Pages) -> Problem | None:
     name, here = op.names[use.slot], Place(op, use.span)
     definer, inner = resolve(op, name)
-    is_visible = definer is not None
-    # To the compiler, the next definition of an undefined name is its definition, wherever that is.
-    definer = definer or _next_definition(op, name, pages)
     if definer is None:
-        return Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name)
-    if isinstance(definer, BlockNode) and definer.shape.is_guess:
-        return None if is_visible else Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name)
-    there, types = definition_place(definer, name), definer.types_of(name)
-    notes = (Note(there, "defined here"),)
-    if use.number >= len(types):
-        is_sure = not definer.shape.error
-        return Problem(Code.UNDEFINED, "reference to invalid result number", here, notes) if is_sure else None
-    is_above = is_visible and definer is not inner and definer.precedes(inner)
-    if not is_visible and isinstance(definer, BlockNode) and definer.is_entry:
-        return Problem(
-            Code.REDEFINED, _redefinition_message(definer, name), there, (Note(here, "previously referenced here"),)
-        )
-    if _differ(use.type, types[use.number]):
-        if not is_above:
-            message = f"definition of SSA value '{name}#{use.number}' has type '{types[use.number]}'"
-            return Problem(
-                Code.TYPE_MISMATCH, message, there, (Note(here, f"previously used here with type '{use.type}'"),)
-            )
-        message = f"use of value '{name}' expects different type than prior uses: '{use.type}' vs '{types[use.number]}'"
-        return Problem(Code.TYPE_MISMATCH, message, here, notes)
-    at = Place(op, on_name_line(op, use.span))
-    if fence := _fence(op.block.region, definer.block.region):
-        note = Note(Place(fence.owner, fence.owner.shape.name_span), "required by region isolation constraints")
-        return Problem(
-            Code.ISOLATION, f"'{op.shape.name}' op using value defined outside the region", at, (*notes, note)
-        )
-    if _is_dead(op.block) or (is_visible and _dominates(definer, inner, is_above)):
+        return _check_unseen(op, position, use, pages)
+    if _is_guess(definer):
         return None
-    return Problem(Code.DOMINANCE, f"operand #{position} does not dominate this use", at, notes)
+    is_above = definer is not inner and definer.precedes(inner)
+    if problem := _check_type(here, use, definer, name, is_above):
+        return problem
+    if not _fence(op.block.region, definer.block.region) and _dominates(definer, inner, is_above):
+        return None
+    return _out_of_reach(op, position, use, definer)
+
+
+def _check_unseen(op: OpNode, position: int, use: Use, pages: Pages) -> Problem | None:
+    """To the compiler, the next definition of an undefined name is its definition, wherever that is."""
+    name, here = op.names[use.slot], Place(op, use.span)
+    definer = _next_definition(op, name, pages)
+    if definer is None or _is_guess(definer):
+        scope = op.block.region
+        while not scope.form.is_isolated:
+            scope = scope.owner.block.region
+        return Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name, cause=(name, scope))
+    if isinstance(definer, BlockNode) and definer.is_entry:
+        notes = (Note(here, "previously referenced here"),)
+        message = _redefinition_message(definer, name)
+        return Problem(Code.REDEFINED, message, definition_place(definer, name), notes, cause=(name, definer))
+    return _check_type(here, use, definer, name, is_above=False) or _out_of_reach(op, position, use, definer)
+
+
+def _check_type(here: Place, use: Use, definer: Node, name: str, is_above: bool) -> Problem | None:
+    types = definer.types_of(name)
+    if definer.shape.error or (use.number < len(types) and not _differ(use.type, types[use.number])):
+        return None
+    there = definition_place(definer, name)
+    if use.number >= len(types):
+        return Problem(Code.UNDEFINED, "reference to invalid result number", here, (Note(there, "defined here"),))
+    actual, cause = types[use.number], (name, definer, use.number, use.type)
+    if is_above:
+        message = f"use of value '{name}' expects different type than prior uses: '{use.type}' vs '{actual}'"
+        return Problem(Code.TYPE_MISMATCH, message, here, (Note(there, "defined here"),), cause=cause)
+    message = f"definition of SSA value '{name}#{use.number}' has type '{actual}'"
+    notes = (Note(here, f"previously used here with type '{use.type}'"),)
+    return Problem(Code.TYPE_MISMATCH, message, there, notes, cause=(cause, "ahead"))
+
+
+def _out_of_reach(op: OpNode, position: int, use: Use, definer: Node) -> Problem | None:
+    at = Place(op, on_name_line(op, use.span))
+    defined = Note(definition_place(definer, op.names[use.slot]), "defined here")
+    if fence := _fence(op.block.region, definer.block.region):
+        required = Note(Place(fence.owner, fence.owner.shape.name_span), "required by region isolation constraints")
+        message = f"'{op.shape.name}' op using value defined outside the region"
+        return Problem(Code.ISOLATION, message, at, (defined, required))
+    if _is_dead(op.block):
+        return None
+    return Problem(Code.DOMINANCE, f"operand #{position} does not dominate this use", at, (defined,))
 
 
 def _differ(first: Type, second: Type) -> bool:

@@ -8,6 +8,7 @@ from functools import cache
 from ..ir.base import Undecided
 from ..ods import hooks
 from ..ods.definitions import OpDefinition
+from ..ods.registry import Registry
 from ..syntax.problems import Code, Note, Problem
 from ..syntax.tree import OpNode
 from . import constraints, traits
@@ -79,7 +80,7 @@ def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
     for name in (*names, definition.name):
         checks += [traits.BY_NAME[name]] if name in traits.BY_NAME else hooks.invariants.get(name, ())
     if definition.regions:
-        checks += [_terminators, traits.single_block_terminator]
+        checks += [_terminators, traits.single_block_terminator] + [traits.symbol_table] * ("SymbolTable" in names)
     checks += [check for name in (*names, definition.name) for check in hooks.late_invariants.get(name, ())]
     return (*checks, _dialect_attributes)
 
@@ -98,8 +99,10 @@ def _terminators(op: Op) -> Problems:
 
 def _dialect_attributes(op: Op) -> Problems:
     for name in op.attributes:
-        if "." in name and op.definition.dialect.registry.dialect(name.partition(".")[0]):
-            yield from hooks.attribute_invariants[name](op) if name in hooks.attribute_invariants else ()
+        prefix, dot, _ = name.partition(".")
+        if dot and Registry.current.dialect(prefix):
+            check = hooks.attribute_invariants.get(name) or hooks.attribute_invariants.get(f"{prefix}.*")
+            yield from check(op) if check else ()
 
 
 _DECLARED = {
@@ -109,6 +112,7 @@ _DECLARED = {
     constraints.check_relations,
     constraints.check_regions,
     traits.has_parent,
+    traits.symbol_table,
     traits.single_block_terminator,
     *traits.STRUCTURAL.values(),
     *traits.BY_NAME.values(),

@@ -47,6 +47,13 @@ def single_block_terminator(op: Op) -> Problems:
             )
 
 
+def symbol_table(op: Op) -> Problems:
+    if len(op.regions) != 1:
+        yield op.error("Operations with a 'SymbolTable' must have exactly one region")
+    if op.region().block_count != 1:
+        yield op.error("Operations with a 'SymbolTable' must have exactly one block")
+
+
 def no_region_arguments(op: Op) -> Problems:
     for position, region in enumerate(op.regions):
         if region.arguments:
@@ -140,7 +147,7 @@ def elementwise(op: Op) -> Problems:
         yield op.error("if an operand is non-scalar, then there must be at least one non-scalar result")
     if operands and len(results) != len(op.result_types):
         yield op.error("if an operand is non-scalar, then all results must be non-scalar")
-    if len({isinstance(type, VectorType) for type in operands + results}) > 1 or not _shapes_agree(operands + results):
+    if len({each.__class__ for each in operands + results}) > 1 or not _shapes_agree(operands + results):
         yield op.error("all non-scalar operands/results must have the same shape and base type")
 
 

@@ -17,6 +17,7 @@ from ..ods.definitions import OpDefinition
 from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.shapes import OpShape, RegionShape, Use
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
+from .blocks import has_implied_terminator
 from .names import definition_place, on_name_line
 
 T = TypeVar("T")
@@ -562,7 +563,7 @@ class Block:
         block, region = self._node, self._node.region
         _record(region)
         ops = [Op(item) for item in region.items if item.block is block and isinstance(item, OpNode)]
-        if _has_implied_terminator(block):
+        if has_implied_terminator(block):
             ops.append(Op(region.owner, region.form.terminator))
         return ops
 
@@ -583,16 +584,9 @@ def _arguments(block: BlockNode) -> list[Value]:
     return [_Result(block, number, argument.type) for number, argument in enumerate(block.shape.arguments)]
 
 
-def _has_implied_terminator(block: BlockNode) -> bool:
-    region, last = block.region, block.last
-    if region.form.terminator is None or block is not (region.labels[-1] if region.labels else region.entry):
-        return False
-    return last is None or (last.shape.is_terminator is False and not last.shape.error)
-
-
 def _terminator(block: BlockNode) -> Op | None:
     last = block.last
-    if _has_implied_terminator(block):
+    if has_implied_terminator(block):
         return Op(block.region.owner, block.region.form.terminator)
     if last and (last.shape.is_terminator is None or last.shape.error):
         raise Undecided

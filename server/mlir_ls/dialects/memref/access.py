@@ -54,7 +54,7 @@ def parse_generic_atomic(op: OpParser) -> None:
     op.operand("memref")
     op.operands("indices", "[")
     op.set_types("memref", op.colon_type_of(MemRefType))
-    op.region().terminator = None
+    op.region(terminator="")
     op.optional_attributes()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ...api import (
@@ -17,7 +18,10 @@ from ...api import (
     StringAttr,
     Type,
     TypeAttr,
+    Undecided,
+    expect,
     invariant,
+    verify_signature_attribute,
 )
 
 
@@ -100,18 +104,19 @@ def matches_its_type(op: Op) -> Problems:
 
 
 def verify_function(op: Op, inputs: Sequence[Type], results: Sequence[Type]) -> Problems:
-    for name, noun, count in (("arg_attrs", "argument", len(inputs)), ("res_attrs", "result", len(results))):
+    for name, noun, types in (("arg_attrs", "argument", inputs), ("res_attrs", "result", results)):
         array = op.optional_attribute(name, ArrayAttr)
-        if array and len(array.elements) != count:
+        if array and len(array.elements) != len(types):
             message = f"expects {noun} attribute array to have the same number of elements as the number of function"
-            yield op.error(f"{message} {noun}s, got {len(array.elements)}, but expected {count}")
-        for dictionary in array.elements if array else ():
-            if isinstance(dictionary, DictionaryAttr) and any("." not in key for key, _ in dictionary.entries):
-                yield op.error(f"{noun}s may only have dialect attributes")
+            yield op.error(f"{message} {noun}s, got {len(array.elements)}, but expected {len(types)}")
+        for dictionary, type in zip(array.elements if array else (), types):
+            for key, attribute in expect(dictionary, DictionaryAttr).entries:
+                if "." not in key:
+                    yield op.error(f"{noun}s may only have dialect attributes")
+                with suppress(Undecided):
+                    yield from verify_signature_attribute(op, key, attribute, type, noun == "result")
     body = op.region()
-    if body.is_empty:
-        if body.is_spelt and not op.is_generic:
-            yield op.plain_error(f"custom op '{op.name}' expected non-empty function body")
+    if op.has_trait("VerifiesOwnBody") or body.is_empty:
         return
     actual = body.argument_types
     if len(actual) != len(inputs):
@@ -120,6 +125,11 @@ def verify_function(op: Op, inputs: Sequence[Type], results: Sequence[Type]) -> 
         if found != wanted:
             message = f"type of entry block argument #{position}('{found}') must match the type of the corresponding"
             yield op.error(f"{message} argument in function signature('{wanted}')")
+
+
+def braces_are_not_empty(op: Op) -> Problems:
+    if op.region().is_spelt and op.region().is_empty and not op.is_generic:
+        yield op.plain_error(f"custom op '{op.name}' expected non-empty function body")
 
 
 def declaration_is_not_public(op: Op) -> Problems:

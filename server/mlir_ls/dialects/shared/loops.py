@@ -23,10 +23,10 @@ def parse_carried_values(op: OpParser, inits: str, mismatch: str) -> list[Argume
     return arguments
 
 
-def verify_carried_values(op: Op, inits: Sequence[Type], counters: int = 1) -> Problems:
-    """The inits, the body's arguments after its counters, the yielded values and the results all agree."""
+def verify_carried_values(op: Op, inits: Sequence[Type], carried: slice = slice(1, None)) -> Problems:
+    """The inits, the body's `carried` arguments, the yielded values and the results all agree."""
     body, results = op.region(), op.result_types
-    arguments, terminator = body.argument_types[counters:], body.terminator
+    arguments, terminator = body.argument_types[carried], body.terminator
     yielded = terminator.operand_types if terminator else []
     if len(inits) != len(arguments):
         yield op.error(f"different number of inits and region iter_args: {len(inits)} != {len(arguments)}")

@@ -1,0 +1,6 @@
+---@type vim.lsp.Config
+return {
+  cmd = { 'mlir-ls' },
+  filetypes = { 'mlir' },
+  root_markers = { '.git' },
+}

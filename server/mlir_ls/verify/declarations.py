@@ -1,0 +1,41 @@
+"""Names that must mean one thing throughout a text, such as those of structs and of `distinct` attributes."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+
+from ..syntax.grafting import Change
+from ..syntax.pages import Pages
+from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.tree import Node
+
+
+class Declarations:
+    def __init__(self, pages: Pages) -> None:
+        self._pages = pages
+        self._meanings: dict[str, Counter[Hashable]] = defaultdict(Counter)
+
+    def update(self, change: Change) -> set[str]:
+        """The keys whose declarations must be checked again: those that are disputed, or were."""
+        disputed = set()
+        for nodes, step in ((change.added, 1), (change.removed, -1)):
+            for declaration in [each for node in nodes if node.shape.declarations for each in node.shape.declarations]:
+                meanings = self._meanings[declaration.key]
+                meanings[declaration.meaning] += step
+                if len(meanings) > 1:
+                    disputed.add(declaration.key)
+                if not meanings[declaration.meaning]:
+                    del meanings[declaration.meaning]
+                if not meanings:
+                    del self._meanings[declaration.key]
+        return disputed
+
+    def check(self, node: Node) -> Iterator[Problem]:
+        for key, meaning, span, message in node.shape.declarations:
+            if len(self._meanings[key]) > 1 and (earliest := self._pages.first_mentioning(key)):
+                first = next(each for each in earliest.shape.declarations if each.key == key)
+                if first.meaning not in {meaning}:
+                    notes = (Note(Place(earliest, first.span), "first declared here"),)
+                    yield Problem(Code.REDEFINED, message, Place(node, span), notes)
+                    return

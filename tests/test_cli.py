@@ -1,0 +1,95 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from mlir_ls import __version__
+from mlir_ls.cli import main
+
+GOOD = "func.func @f() {\n  return\n}\n"
+BAD = "func.func @f() {\n\treturn %x : i32\n}\n"
+
+
+def check(capsys, *arguments):
+    status = main(["check", *map(str, arguments)])
+    return status, *capsys.readouterr()
+
+
+def write(folder, name, content):
+    path = folder / name
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def test_a_clean_file_prints_nothing(tmp_path, capsys):
+    assert check(capsys, write(tmp_path, "good.mlir", GOOD)) == (0, "", "")
+
+
+def test_text_shows_the_place_the_line_and_a_caret(tmp_path, capsys):
+    path = write(tmp_path, "bad.mlir", BAD)
+    status, out, _ = check(capsys, path)
+    assert status == 1
+    assert f"{path}:2:9: error: use of undeclared SSA value name [undefined]\n\treturn %x : i32\n\t       ^~\n" in out
+
+
+def test_json_is_one_list_over_a_folder(tmp_path, capsys):
+    write(tmp_path, "good.mlir", GOOD)
+    write(tmp_path, "notes.txt", "not MLIR")
+    path = write(tmp_path, "nested/hint.mlir", '"demo.op"() : () -> ()\n')
+    status, out, _ = check(capsys, "--format", "json", tmp_path)
+    (item,) = json.loads(out)
+    assert status == 0
+    assert item.pop("message").startswith("dialect 'demo' has no definition")
+    assert item == {"path": str(path), "line": 1, "column": 1, "severity": "hint", "code": "unknown-dialect"}
+
+
+def test_an_unreadable_path_is_named_and_the_rest_is_checked(tmp_path, capsys):
+    status, out, err = check(capsys, tmp_path / "absent.mlir", write(tmp_path, "bad.mlir", BAD))
+    assert status == 2
+    assert "absent.mlir: No such file" in err
+    assert "bad.mlir:2:9: error" in out
+
+
+def test_standard_input(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(BAD.encode())))
+    status, out, _ = check(capsys, "-")
+    assert (status, "<stdin>:2:9: error" in out) == (1, True)
+
+
+@pytest.mark.parametrize("saved", [BAD.replace("\n", "\r\n"), BAD.replace("\n", "\r"), "\ufeff" + BAD, BAD.rstrip()])
+def test_files_as_people_save_them(tmp_path, capsys, saved):
+    clean = check(capsys, write(tmp_path, "a.mlir", BAD))
+    assert check(capsys, write(tmp_path, "a.mlir", saved)) == clean
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(GOOD.encode("utf-16"), "not UTF-8"), (b"ML\xefR\x0b\x00", "is MLIR bytecode")]
+)
+def test_what_is_not_text_gets_one_message(tmp_path, capsys, content, cause):
+    status, out, _ = check(capsys, write(tmp_path, "a.mlir", content))
+    assert (status, out.count("\n"), cause in out) == (1, 1, True)
+
+
+def test_control_characters_do_not_reach_the_terminal(tmp_path, capsys):
+    _, out, _ = check(capsys, write(tmp_path, "a.mlir", "oops // \x1b[2J\n"))
+    assert "oops" in out
+    assert "\x1b" not in out
+
+
+def test_bad_usage_exits_with_2(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["check"])
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"mlir-ls {__version__}\n"
+
+
+def test_check_does_not_import_the_protocol(tmp_path):
+    code = "import sys; from mlir_ls.cli import main; main(['check', sys.argv[1]]); sys.exit('pygls' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, write(tmp_path, "a.mlir", GOOD)]).returncode == 0

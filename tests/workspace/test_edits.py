@@ -1,0 +1,70 @@
+"""Any run of edits gives what a fresh open gives, and costs only what it touches."""
+
+import random
+from pathlib import Path
+
+import pytest
+
+from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.syntax import pages
+from mlir_ls.text.positions import Position, Range
+from mlir_ls.verify.checker import Checker
+from support import document
+from workspace.edits import check_edits
+
+HERE = Path(__file__).parent
+TEXTS = [(HERE / "mixed.mlir").read_text("utf-8"), (HERE.parents[1] / "examples/matmul.mlir").read_text("utf-8")]
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_random_edits_equal_a_fresh_open(seed, monkeypatch):
+    monkeypatch.setattr(pages, "_LINES_PER_PAGE", 4)
+    check_edits(random.Random(seed), document(TEXTS[seed % len(TEXTS)]), 16, document)
+
+
+def huge_function():
+    steps = (
+        f"  %v{n + 1} = arith.addi %v{n}, %v{n} : index\n"
+        f"  affine.for %i = 0 to 4 {{\n    affine.store %v{n}, %m[%i] : !m\n  }}\n"
+        for n in range(1000)
+    )
+    return f"!m = memref<4xindex>\nfunc.func @f(%v0: index, %m: !m, %unused: f32) {{\n{''.join(steps)}  return\n}}\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "length", "text", "error_count"),
+    [
+        (2002, 24, 0, "x", 1),  # An operand.
+        (2002, 0, 0, "  affine.for %j = 0 to 8 {\n", 1),  # A region that is not yet closed.
+        (2002, 0, 0, '  "demo.use\n', 1),  # A string that is not.
+        (2004, 0, 0, "\n\n", 0),
+        (2003, 23, 1, "5", 0),  # The head of a loop.
+    ],
+)
+def test_an_edit_in_a_huge_function_touches_little(line, column, length, text, error_count, monkeypatch):
+    edited = document(huge_function())
+    before = set(edited.parts[0].tree.root.walk())
+    checked = []
+    check = Checker._check
+    monkeypatch.setattr(Checker, "_check", lambda self, nodes: check(self, [checked.append(n) or n for n in nodes]))
+    edited.edit(Range(Position(line, column), Position(line, column + length)), text)
+    assert len(set(edited.parts[0].tree.root.walk()) - before) <= 3
+    assert len(checked) <= 8
+    found = diagnostics(edited)
+    assert sum(each.severity == "error" for each in found) == error_count
+    assert found == diagnostics(document("\n".join(edited.lines)))
+
+
+def test_a_new_signature_keeps_the_body():
+    edited = document(huge_function())
+    before = set(edited.parts[0].tree.root.walk())
+    edited.set_text(huge_function().replace("%unused: f32", "%unused: f64"))
+    assert len(set(edited.parts[0].tree.root.walk()) - before) <= 2
+
+
+def test_a_changed_alias_reaches_its_users():
+    edited = document(huge_function())
+    edited.set_text(huge_function().replace("memref<4xindex>", "memref<4x4xindex>"))
+    assert len(diagnostics(edited)) == 1000
+    edited.set_text(huge_function())
+    assert diagnostics(edited) == []
