@@ -1,4 +1,7 @@
-"""The intrinsics of AMD's GPUs."""
+"""The intrinsics of AMD's GPUs.
+
+`#rocdl.target` has no invariant, since the compiler's parser never runs its verifier.
+"""
 
 from __future__ import annotations
 
