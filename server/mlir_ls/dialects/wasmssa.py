@@ -25,7 +25,7 @@ from ..api import (
     summaries,
     syntax,
 )
-from .shared.functions import parse_signature, parse_visibility, verify_function
+from .shared.functions import braces_are_not_empty, parse_signature, parse_visibility, verify_function
 
 _COMPARISONS = {"lt": "less than", "le": "at most", "gt": "greater than", "ge": "at least"}
 _KINDS = {"": "float", "_si": "signed integer", "_ui": "unsigned integer"}
@@ -147,6 +147,9 @@ def parse_wasm_function(op: OpParser) -> None:
     op.optional_region(signature.arguments)
 
 
+invariant("wasmssa.func")(braces_are_not_empty)
+
+
 @invariant("wasmssa.func")
 def arguments_are_locals(op: Op) -> Problems:
     type, body = op.type_attribute("functionType", FunctionType), op.region()
@@ -258,7 +261,7 @@ def has_the_inferred_type(op: Op) -> Problems:
 
 @invariant("wasmssa.extend")
 def takes_fewer_bits_than_there_are(op: Op) -> Problems:
-    bits, type = op.integer("bitsToTake"), op.type("input")
+    bits, type = op.integer("bitsToTake") % 2**64, op.type("input")
     if bits not in (8, 16, 32):
         yield op.plain_error(f"extend op can only take 8, 16 or 32 bits. Got {bits}")
     if bits >= bit_width(type):

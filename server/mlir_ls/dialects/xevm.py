@@ -9,6 +9,7 @@ from ..api import (
     Problems,
     VectorType,
     bit_width,
+    define_op,
     invariant,
     joined,
     summaries,
@@ -37,6 +38,9 @@ summaries(
         "subgroup_size": "The number of work-items in a subgroup.",
     },
 )
+
+for _mnemonic in ("blockload2d", "blockprefetch2d", "blockstore2d", "memfence", "prefetch"):
+    define_op(f"xevm.{_mnemonic}", more_traits=["ParsesOwnProperties"])
 
 _SUBGROUP_SIZE = 16
 _ROW_BITS = 512
