@@ -25,7 +25,7 @@ from ..api import (
     value_invariant,
 )
 from .llvm.types import is_atomic_type, is_loadable
-from .shared.atomic_orderings import is_atomic, verify_ordering
+from .shared.atomic_orderings import alignment_of, is_atomic, verify_ordering
 
 summaries(
     "ptr",
@@ -115,10 +115,10 @@ def is_a_valid_access(op: Op) -> Problems:
             yield op.plain_error(f"type must be LLVM type with size, but got '{data}'")
         if is_atomic(op) and not is_atomic_type(data):
             yield op.plain_error(f"unsupported type '{data}' for atomic access")
-    if op.has("alignment"):
-        if op.integer("alignment") <= 0:
+    if (alignment := alignment_of(op)) is not None:
+        if alignment <= 0:
             yield op.plain_error("alignment must be positive")
-        if op.integer("alignment").bit_count() != 1:
+        if alignment.bit_count() != 1:
             yield op.plain_error("alignment must be a power of 2")
     if op.is_a("ptr.load", "ptr.store"):
         yield from verify_ordering(op, is_load=op.is_a("ptr.load"))

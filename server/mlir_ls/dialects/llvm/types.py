@@ -51,10 +51,6 @@ def parameter(type: Type, name: str) -> object:
     return expect(type, DialectType)[name]
 
 
-def pointer_type(address_space: int = 0) -> DialectType:
-    return make_type("llvm.ptr", addressSpace=address_space)
-
-
 def address_space(pointer: Type) -> int:
     return expect(parameter(pointer, "addressSpace"), int)
 
