@@ -130,7 +130,7 @@ class OpParser(Parser):
 
     def optional_attributes(self) -> None:
         start = self.span
-        for name, attribute in self.optional_dictionary().items():
+        for name, attribute in sorted(self.optional_dictionary().items()):
             if name in self.attributes and self.definition.format_text is None:
                 self.fail(f"attribute '{name}' occurs more than once in the attribute list", self.since(start))
             part = self.definition.attributes.get(name)

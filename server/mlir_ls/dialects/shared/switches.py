@@ -23,7 +23,7 @@ def switch_cases(op: OpParser, cases: str, regions: str) -> None:
     values = []
     while op.accept("case"):
         values.append(op.integer())
-        op.region(name=regions)
+        op.region(name=regions, terminator="").always_has_block = False
     op.attributes[cases] = DenseArrayAttr(I64, tuple(values))
 
 
