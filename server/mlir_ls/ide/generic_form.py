@@ -60,7 +60,7 @@ def _region(form: RegionShape, body: RegionNode | None) -> str:
 
 def _block(block: BlockNode) -> Iterator[str]:
     region = block.region
-    ops = [item for item in region.items if item.block is block and isinstance(item, OpNode)]
+    ops = [item for item in block.items if isinstance(item, OpNode)]
     texts = [_op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies))) for op in ops]
     if region.form.terminator and has_implied_terminator(block):
         texts.append(_op(region.form.terminator, (), {}))

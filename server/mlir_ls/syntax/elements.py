@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from ..ir import attributes as a
 from ..ir import types as t
-from ..ir.base import Attribute, Type, Undecided, joined
+from ..ir.base import Attribute, Type, joined
+from ..ir.dialect_values import DialectType
 from .numbers import fitted, float_fault
 from .problems import Code, Span
 from .tokens import FLOAT, INTEGER, STRING, WORD
@@ -24,9 +25,9 @@ def parse_dense(p: Parser, type: Type | None) -> Attribute:
     p.expect("<", "expected '<' after 'dense'")
     literal = _Literal(p, is_empty=p.token == ">")
     p.expect(">")
-    shaped = _literal_type(p, type)
-    literal.check(shaped.element_type, shaped.shape, shaped)
-    return a.DenseElementsAttr(shaped, literal.text)
+    type, shaped = _literal_type(p, type)
+    literal.check(shaped.element_type, shaped.shape, type)
+    return a.DenseElementsAttr(type, literal.text)
 
 
 def parse_dense_resource(p: Parser, type: Type | None) -> Attribute:
@@ -46,12 +47,12 @@ def parse_dense_resource(p: Parser, type: Type | None) -> Attribute:
 def parse_sparse(p: Parser, type: Type | None) -> Attribute:
     p.expect("<", "Expected '<' after 'sparse'")
     if p.accept(">"):
-        return a.SparseElementsAttr(_literal_type(p, type), "")
+        return a.SparseElementsAttr(_literal_type(p, type)[0], "")
     indices = _Literal(p)
     p.expect(",")
     values = _Literal(p)
     p.expect(">")
-    shaped = _literal_type(p, type)
+    type, shaped = _literal_type(p, type)
     index_shape = indices.shape or (1, shaped.rank)
     value_shape = values.shape or index_shape[:1]
     indices.check(t.I64, index_shape, shaped)
@@ -70,7 +71,7 @@ def parse_sparse(p: Parser, type: Type | None) -> Attribute:
         if any(not 0 <= each < extent for each, extent in zip(index, shaped.shape)):
             message = f"sparse index #{row} is not contained within the value shape, with index=[{joined(index)}]"
             p.reject(f"{message}, and type='{shaped}'", indices.span, Code.INVALID_ATTRIBUTE)
-    return a.SparseElementsAttr(shaped, f"{indices.text}, {values.text}")
+    return a.SparseElementsAttr(type, f"{indices.text}, {values.text}")
 
 
 def parse_dense_array(p: Parser, _: Type | None) -> Attribute:
@@ -109,18 +110,21 @@ def array_element(p: Parser, type: Type) -> int | float:
     return value
 
 
-def _literal_type(p: Parser, type: Type | None) -> t.RankedType:
+def _literal_type(p: Parser, type: Type | None) -> tuple[Type, t.RankedType]:
+    """The literal's type, and a builtin one of its shape and element type."""
     start = p.span
     if type is None:
         p.expect(":")
         start, type = p.span, p.type()
     if not p.is_instance(type, "ShapedType"):
         p.reject("elements literal must be a shaped type", p.since(start), Code.INVALID_ATTRIBUTE)
-    if not isinstance(type, t.ShapedType):
-        raise Undecided
-    if not isinstance(type, t.RankedType) or not type.is_static:
+    shaped = type
+    if isinstance(type, DialectType):
+        shape, element = type["shape"], t.element_of(type)
+        shaped = t.UnrankedTensorType(element) if shape is None else t.RankedTensorType(element, tuple(shape))
+    if not isinstance(shaped, t.RankedType) or not shaped.is_static:
         p.reject("elements literal type must have static shape", p.since(start), Code.INVALID_ATTRIBUTE)
-    return type
+    return type, shaped
 
 
 class _Literal:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from operator import attrgetter
 
 from ..ir.base import Type
 from ..text.positions import Position
@@ -27,6 +29,7 @@ NEW = Page(0)
 GONE = Page(0)
 """Holds what has left the tree."""
 _BEFORE_ALL = Page(-1)
+_position = attrgetter("position")
 
 
 class Anchor:
@@ -125,6 +128,14 @@ class BlockNode(Node):
     @property
     def label(self) -> str:
         return "" if self.is_entry else self.names[0]
+
+    @property
+    def items(self) -> list[Node]:
+        """Its label, if it has one, and its ops."""
+        items, last = self.region.items, self.last or self
+        return items[
+            bisect_left(items, self.position, key=_position) : bisect_right(items, last.position, key=_position)
+        ]
 
     def argument(self, name: str) -> Argument:
         return self.shape.arguments[self.names.index(name) - (not self.is_entry)]

@@ -134,5 +134,4 @@ class Checker:
 def _in_blocks(region: RegionNode, labels: set[str] | None) -> Iterable[Node]:
     if labels is None:
         return region.walk()
-    blocks = {block for block in region.blocks if block.label in labels}
-    return [node for item in region.items if item.block in blocks for node in item.walk()] if blocks else []
+    return [node for block in region.blocks if block.label in labels for item in block.items for node in item.walk()]

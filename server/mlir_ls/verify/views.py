@@ -562,7 +562,7 @@ class Block:
         """With the implied terminator, if there is one."""
         block, region = self._node, self._node.region
         _record(region)
-        ops = [Op(item) for item in region.items if item.block is block and isinstance(item, OpNode)]
+        ops = [Op(item) for item in block.items if isinstance(item, OpNode)]
         if has_implied_terminator(block):
             ops.append(Op(region.owner, region.form.terminator))
         return ops
