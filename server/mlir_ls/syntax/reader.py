@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from sys import intern
 from typing import NamedTuple
 
 from ..ir.base import Type
@@ -12,16 +11,13 @@ from ..text.positions import Position
 from .braces import Braces
 from .op_parser import DEEPEST_NESTING, OpParser
 from .problems import ROW_SHIFT
+from .scanner import END_OF_TEXT, LONGEST_SHARED_LINE, LineForm, Scanner
 from .shapes import AliasShape, BlockShape, OpShape, Shape
 from .statements import read_item
-from .tokens import BLANK, END, NAME, SPACE, opening
+from .tokens import BLANK, END, opening
 from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 
 _MOST_SHAPES = 50_000
-_LONGEST_SHARED_LINE = 2000
-_END_OF_TEXT = "<end>"
-_NO_NAMES: tuple[str, ...] = ()
-_split_at_names = NAME.split
 
 
 class _Opener:
@@ -38,11 +34,11 @@ class ShapeCache:
         self.registry = registry
         self.steps: dict[tuple[str | _Opener, str, str], Shape | _Opener] = {}
         """By the default dialect or the op's earlier lines, the blanked line, and the opening of the next line."""
-        self.openings: dict[str, str] = {}
+        self.forms: dict[str, LineForm] = {}
         self.types: dict[str, Type] = {}
 
     def trim(self) -> None:
-        for table in (self.steps, self.openings, self.types):
+        for table in (self.steps, self.forms, self.types):
             if len(table) > _MOST_SHAPES:
                 table.clear()
 
@@ -55,10 +51,11 @@ class Context(NamedTuple):
     limit: int | None
 
 
-class Reader:
+class Reader(Scanner):
     def __init__(
         self, lines: list[str], braces: Braces, cache: ShapeCache, earlier_alias: Callable[[str], AliasShape | None]
     ) -> None:
+        super().__init__(lines, cache.forms)
         self.lines = lines
         self.braces = braces
         self.registry = cache.registry
@@ -66,39 +63,22 @@ class Reader:
         self.regions: dict[Position, RegionNode] = {}
         """Regions that need not be read again, by where their text starts."""
         self._steps = cache.steps
-        self._openings = cache.openings
         self._earlier_alias = earlier_alias
         self._aliases: dict[str, AliasShape] = {}
-        self.line = self.column = 0
-        self.opening = _END_OF_TEXT
-        self._key: str | None = None
-        """The blanked line, if the cursor is at its first token."""
-        self._names: tuple[str, ...] = ()
 
     def alias(self, name: str) -> AliasShape | None:
         return self._earlier_alias(name) or self._aliases.get(name)
-
-    def seek(self, line: int, column: int) -> None:
-        """Go to the first token at or after this place."""
-        text = self.lines[line] if line < len(self.lines) else ""
-        if not text[:column].strip(SPACE):
-            self._go_to_line(line)
-        elif (kind := opening(text, column)) == BLANK:
-            self._go_to_line(line + 1)
-        else:
-            self.line, self.column = line, len(text) - len(text[column:].lstrip(SPACE))
-            self.opening, self._key = kind, None
 
     def items(self, context: Context, is_done: Callable[[Position], bool] | None = None) -> list[Node]:
         """Read to the end of the region, or until `is_done` says so at the start of an item."""
         dialect, depth, limit = context
         items: list[Node] = []
-        while (kind := self.opening) is not _END_OF_TEXT:
+        while (kind := self.opening) is not END_OF_TEXT:
             if is_done and is_done(Position(self.line, self.column)):
                 break
             if kind == "}" and depth and not self.braces.is_partnerless(self.line, self.column):
                 break
-            if limit is not None and self._key is not None and self.column <= limit and kind != "^":
+            if limit is not None and self.key is not None and self.column <= limit and kind != "^":
                 break
             items.append(self._item(dialect, depth))
         return items
@@ -122,55 +102,27 @@ class Reader:
     def _read_region(self, first_line: int, dialect: str, depth: int, limit: int | None) -> RegionNode:
         items = self.items(Context(dialect, depth, limit))
         region = RegionNode(items, dialect, depth, self.line, self.column, self.line - first_line)
-        if limit is not None or self.opening is _END_OF_TEXT:
+        if limit is not None or self.opening is END_OF_TEXT:
             region.limit = -1 if limit is None else limit
         return region
 
-    def _go_to_line(self, line: int) -> None:
-        lines = self.lines
-        while line < len(lines):
-            text = lines[line]
-            stripped = text.lstrip(SPACE)
-            parts = _split_at_names(stripped)
-            if len(parts) == 1:
-                key, names = stripped, _NO_NAMES
-            else:
-                key, names = "\n".join(parts[::2]), tuple(map(intern, parts[1::2]))
-                # `%m[%a, %a]` is a map of one dimension, so which names are equal is part of the shape.
-                if "^" in stripped or len(set(names)) < len(names):
-                    key += f"\r{[(name[0], names.index(name)) for name in names[:_LONGEST_SHARED_LINE]]}"
-            kind = self._openings.get(key)
-            if kind is None:
-                kind = opening(stripped)
-                if kind and len(key) < _LONGEST_SHARED_LINE:
-                    self._openings[key] = kind
-            if kind:
-                self.line = line
-                self.column = len(text) - len(stripped)
-                self.opening = kind
-                self._key = key
-                self._names = names
-                return
-            line += 1
-        self.line, self.column, self.opening, self._key = len(lines), 0, _END_OF_TEXT, None
-
     def _item(self, dialect: str, depth: int) -> Node:
-        line, column, key, names = self.line, self.column, self._key, self._names
+        line, column, key, names = self.line, self.column, self.key, self.names
         faults = self.braces.faults
         if key is None or line in faults or depth >= DEEPEST_NESTING:
             return self._parse_item(line, column, dialect, depth)
-        self._go_to_line(line + 1)
+        self.go_to_line(line + 1)
         step = self._steps.get((dialect, key, self.opening))
         bodies: tuple[RegionNode, ...] = ()
         last_line = line
         while type(step) is _Opener:
             bodies += (self._body(last_line, step.dialect, depth + 1),)
-            key, last_line = self._key, self.line
+            key, last_line = self.key, self.line
             if key is None or last_line in faults:
                 step = None
                 break
-            names += self._names
-            self._go_to_line(last_line + 1)
+            names += self.names
+            self.go_to_line(last_line + 1)
             step = self._steps.get((step, key, self.opening))
         if type(step) is OpShape and (not step.aliases or self._aliases_hold(step)):
             return OpNode(step, names, line, column, bodies)
@@ -216,13 +168,13 @@ class Reader:
         starts = [node.position, *(body.position for body in node.bodies)]
         for start in starts:
             self.seek(*start)
-            key = self._key
-            if key is None or len(key) > _LONGEST_SHARED_LINE or start.line in self.braces.faults:
+            key = self.key
+            if key is None or len(key) > LONGEST_SHARED_LINE or start.line in self.braces.faults:
                 return
-            names += self._names
-            self._go_to_line(start.line + 1)
+            names += self.names
+            self.go_to_line(start.line + 1)
             pieces.append((key, self.opening))
-        if names != node.names:  # Some are in strings or comments.
+        if names != node.names:  # Some are in strings.
             return
         node.shape.template = tuple(self.lines[start.line] for start in starts)
         earlier: str | _Opener = dialect

@@ -93,6 +93,7 @@ class Shape:
     error: ParseError | None = None
     defines: list[tuple[Type, ...]] = field(default_factory=list)
     """The types of the values that its first names define."""
+    operands: list[Use] = field(default_factory=list)
     aliases: dict[str, Type | Attribute | None] = field(default_factory=dict)
     """The aliases that were read: the shape holds only while they mean the same."""
     locations: list[tuple[str, Span]] = field(default_factory=list)
@@ -104,6 +105,8 @@ class Shape:
     """Where its last token ends."""
     reach: int = 0
     """How many lines down a failed reading looked, if that is not just to the next token."""
+    is_settled: bool = False
+    """Nothing can be wrong with a node of this shape but its names. `verify` finds that out."""
     template: tuple[str, ...] = ()
     """For a shared shape, the text of each row, in which the spans are counted."""
 
@@ -162,7 +165,8 @@ class OpShape(Shape):
     is_generic: bool = False
     is_tolerant: bool = False
     """Only its names are known: it is broken, or its syntax has no definition."""
-    operands: list[Use] = field(default_factory=list)
+    unread: frozenset[str] = frozenset()
+    """The parts that were passed over, since only C++ knows how they are spelt."""
     result_types: tuple[Type, ...] = ()
     attributes: dict[str, Attribute] = field(default_factory=dict)
     successors: list[tuple[int, Span]] = field(default_factory=list)

@@ -197,6 +197,14 @@ class RegionNode(Anchor):
     def blocks(self) -> tuple[BlockNode, ...]:
         return (self.entry, *self.labels) if self.first_block is self.entry else self.labels
 
+    def outer_names(self) -> list[dict[str, Node]]:
+        """The names of each region around it."""
+        tables, region = [], self
+        while region.depth:
+            region = region.owner.block.region
+            tables.append(region.names)
+        return tables
+
     def bind(self, name: str, node: Node) -> None:
         first = self.names.get(name)
         if first is not None and node.precedes(first):

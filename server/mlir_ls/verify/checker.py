@@ -11,8 +11,8 @@ from ..syntax.text_tree import TextTree
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
 from .blocks import blocks_with_new_dominators, check_label, check_position
 from .declarations import Declarations
-from .names import check_definitions, check_locations, check_uses, earlier_definition, has_plain_names
-from .ops import check_op, check_symbol
+from .names import check_definitions, check_locations, check_uses, earlier_definition, screen
+from .ops import check_op, check_parent, check_symbol
 from .views import Reads
 
 _logger = logging.getLogger(__name__)
@@ -34,7 +34,10 @@ class Checker:
     def update(self, change: Change) -> None:
         for node in change.removed:
             self.problems.pop(node, None)
-        self._check(filter(is_alive, self._affected(change)))
+        affected = list(filter(is_alive, self._affected(change)))
+        for node in affected if self.problems else ():
+            self.problems.pop(node, None)
+        self._check(affected)
 
     def _affected(self, change: Change) -> set[Node]:
         pages = self._tree.pages
@@ -67,10 +70,10 @@ class Checker:
 
     def _check(self, nodes: Iterable[Node]) -> None:
         problems = self.problems
-        for node in nodes:
+        for node, has_plain_names in screen(nodes):
             Reads.subject = node
             try:
-                found = self._check_op(node) if type(node) is OpNode else self._check_other(node)
+                found = self._check_op(node, has_plain_names) if type(node) is OpNode else self._check_other(node)
             except Exception:
                 if self._is_loud:
                     raise
@@ -80,8 +83,6 @@ class Checker:
                 found += self._declarations.check(node)
             if found:
                 problems[node] = found
-            elif problems:
-                problems.pop(node, None)
             if _reads or node.reads:
                 keys = set(_reads)
                 _reads.clear()
@@ -91,19 +92,17 @@ class Checker:
                     node.page.keys |= keys
         Reads.subject = None
 
-    def _check_op(self, op: OpNode) -> list[Problem]:
+    def _check_op(self, op: OpNode, has_plain_names: bool) -> list[Problem]:
         shape = op.shape
         found: list[Problem] = []
         if shape.is_tolerant:
-            found += self._check_other(op)
+            found += [*self._check_other(op), *check_parent(op)]
             # An op with no regions binds no names, whatever its syntax.
             if shape.definition and not shape.definition.regions and not shape.error:
                 found += check_uses(op, self._tree.pages)
         else:
-            if not has_plain_names(op):
-                found += check_uses(op, self._tree.pages)
-            if shape.defines and (len(shape.defines) > 1 or earlier_definition(op, op.names[0])):
-                found += check_definitions(op)
+            if not has_plain_names:
+                found += [*check_uses(op, self._tree.pages), *check_definitions(op)]
             if shape.locations:
                 found += check_locations(op, self._tree.root)
             for body in op.bodies:
@@ -118,6 +117,9 @@ class Checker:
                 found.append(problem)
             if shape.symbol and (problem := check_symbol(op, shape.symbol)):
                 found.append(problem)
+            if not op.bodies and shape.pending.get(None) == ():
+                has_far_parts = shape.is_terminator or shape.successors or shape.symbol or shape.locations
+                shape.is_settled = not (has_far_parts or shape.declarations or len(shape.defines) > 1)
         return found
 
     def _check_other(self, node: Node) -> list[Problem]:

@@ -26,6 +26,8 @@ class Dominators:
         return block.label in self._numbers
 
     def dominates(self, first: BlockNode, second: BlockNode) -> bool:
+        if first is first.region.entry:
+            return True
         one, other = self._numbers.get(first.label), self._numbers.get(second.label)
         if other is None or one is None:
             return other is None

@@ -74,9 +74,10 @@ class Op:
 
     @property
     def _known(self) -> OpShape:
-        if self._shape.is_tolerant:
+        shape = self._shape
+        if shape.is_tolerant or (shape.unread and Reads.subject is not self._node):
             raise Undecided
-        return self._shape
+        return shape
 
     # Operands and results
 
@@ -550,7 +551,9 @@ class Block:
 
     @property
     def argument_types(self) -> list[Type]:
-        return [argument.type for argument in self.arguments]
+        if self._node.shape.is_guess:
+            raise Undecided
+        return [argument.type for argument in self._node.shape.arguments]
 
     @property
     def terminator(self) -> Op | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import re
+import weakref
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,7 @@ from ..syntax.text_tree import TextTree
 from ..text.positions import Position, Range, split_lines
 from ..verify.checker import Checker
 
+_MANY_LINES = 3000
 _is_separator = re.compile(r"[\s\ufeff]*// (?:-----\s*$|(?:-----//|\*\*\*) IR Dump )").match
 
 
@@ -51,6 +53,10 @@ class Document:
         self.lines = split_lines(text)
         with self._working():
             self.parts = self._read_parts(0, len(self.lines))
+            if len(self.lines) > _MANY_LINES:
+                # Nor need it ever walk this one, until the document is dropped.
+                gc.freeze()
+                weakref.finalize(self, gc.unfreeze).atexit = False
 
     def part_at(self, line: int) -> Part:
         return self.parts[self._part_index(line)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ...api import (
     FLOATS,
@@ -137,6 +138,7 @@ def is_compatible_outer(type: Type) -> bool:
 
 
 @cpp_function("LLVM::isCompatibleType")
+@lru_cache(maxsize=1024)
 def is_compatible(type: Type) -> bool:
     return is_compatible_outer(type) and all_hold(is_compatible, _components(type))
 

@@ -10,6 +10,8 @@ from ...api import Op, Problems, Type, Value, invariant
 def verify_successors(op: Op, *operand_lists: Sequence[Value]) -> Problems:
     """A list of operands for each successor, in order."""
     for number, (block, operands) in enumerate(zip(op.successors, operand_lists)):
+        if block.argument_types == [operand.type for operand in operands]:
+            continue
         arguments = block.arguments
         if len(operands) != len(arguments):
             message = f"branch has {len(operands)} operands for successor #{number}"
