@@ -1,0 +1,138 @@
+"""All that a dialect may use: decorators that register its parts, and the parsers, views and IR that they work on.
+
+    @syntax("scf.execute_region")
+    def parse_execute_region(op: OpParser) -> None:
+        op.results(op.optional_arrow_types())
+        op.region()
+        op.optional_attributes()
+
+    @invariant("scf.execute_region")
+    def has_no_arguments(op: Op) -> Problems:
+        if op.region().arguments:
+            yield op.error("region cannot have any arguments")
+
+Anything that cannot be known raises `Undecided`, which silently ends the check, or makes the op be read tolerantly.
+That includes `==` on types with no definition, so a check is written as if all were known.
+"""
+
+from __future__ import annotations
+
+from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Binary, Constant, Dim, IntegerSet, Symbol, combine
+from ..ir.attributes import (
+    FALSE,
+    TRUE,
+    UNIT,
+    ArrayAttr,
+    DenseArrayAttr,
+    DenseElementsAttr,
+    DictionaryAttr,
+    DistinctAttr,
+    ElementsAttr,
+    FloatAttr,
+    IntegerAttr,
+    LocationAttr,
+    SparseElementsAttr,
+    StridedLayoutAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+    UnitAttr,
+    bare_or_quoted,
+    float_literal,
+    integers_of,
+    string_literal,
+    type_of_attribute,
+)
+from ..ir.base import UNKNOWN, Attribute, Type, Undecided, all_hold, any_holds, expect, joined, quoted
+from ..ir.dialect_values import DialectAttr, DialectType, DialectValue, OpaqueAttr, OpaqueType, OpaqueValue, is_named
+from ..ir.layout import contiguous_strides, plus, strided_layout, times
+from ..ir.types import (
+    BF16,
+    DYNAMIC,
+    F16,
+    F32,
+    F64,
+    FLOATS,
+    I1,
+    I8,
+    I16,
+    I32,
+    I64,
+    INDEX,
+    NONE,
+    BaseMemRefType,
+    ComplexType,
+    FloatType,
+    FunctionType,
+    IndexType,
+    IntegerType,
+    MemRefType,
+    NoneType,
+    RankedTensorType,
+    RankedType,
+    ShapedType,
+    TensorType,
+    TupleType,
+    UnrankedMemRefType,
+    UnrankedTensorType,
+    VectorType,
+    bit_width,
+    element_of,
+    extent_text,
+    extents_agree,
+    is_foreign,
+    is_signless,
+    like,
+    shapes_agree,
+)
+from ..ods.definitions import Enum
+from ..syntax.op_parser import OpParser
+from ..syntax.parser import Parser
+from ..syntax.problems import Code, Problem, Span
+from ..syntax.shapes import Argument, Use
+from ..verify.traits import broadcast_shape
+from ..verify.views import Block, Op, Problems, Region, Value
+from .definitions import find_enum, find_op, is_instance, make_attribute, make_type, verify_signature_attribute
+from .registration import (
+    accept_unknown_ops,
+    attribute_invariant,
+    closed_classes,
+    cpp_class,
+    cpp_function,
+    define_dialect,
+    define_op,
+    define_value,
+    directive,
+    inference,
+    invariant,
+    parameter_syntax,
+    reject_unknown_values,
+    signature,
+    signature_attribute_invariant,
+    summaries,
+    syntax,
+    value_directive,
+    value_invariant,
+    value_syntax,
+)
+from .signatures import Mismatch, Signature
+
+__all__ = [
+    "BF16", "DYNAMIC", "F16", "F32", "F64", "FALSE", "FLOATS", "I1", "I8", "I16", "I32", "I64", "INDEX", "NONE", "TRUE",
+    "UNIT", "UNKNOWN", "AffineExpr", "AffineMap", "AffineStructure", "Argument", "ArrayAttr", "Attribute",
+    "BaseMemRefType", "Binary", "Block", "Code", "ComplexType", "Constant", "DenseArrayAttr", "DenseElementsAttr",
+    "DialectAttr", "DialectType", "DialectValue", "DictionaryAttr", "Dim", "DistinctAttr", "ElementsAttr", "Enum",
+    "FloatAttr", "FloatType", "FunctionType", "IndexType", "IntegerAttr", "IntegerSet", "IntegerType", "LocationAttr",
+    "MemRefType", "Mismatch", "NoneType", "Op", "OpParser", "OpaqueAttr", "OpaqueType", "OpaqueValue", "Parser",
+    "Problem", "Problems", "RankedTensorType", "RankedType", "Region", "ShapedType", "Signature", "Span",
+    "SparseElementsAttr", "StridedLayoutAttr", "StringAttr", "Symbol", "SymbolRefAttr", "TensorType", "TupleType",
+    "Type", "TypeAttr", "Undecided", "UnitAttr", "UnrankedMemRefType", "UnrankedTensorType", "Use", "Value",
+    "VectorType", "accept_unknown_ops", "all_hold", "any_holds", "attribute_invariant", "bare_or_quoted", "bit_width",
+    "broadcast_shape", "closed_classes", "combine", "contiguous_strides", "cpp_class", "cpp_function", "define_dialect",
+    "define_op", "define_value", "directive", "element_of", "expect", "extent_text", "extents_agree", "find_enum",
+    "find_op", "float_literal", "inference", "integers_of", "invariant", "is_foreign", "is_instance", "is_named",
+    "is_signless", "joined", "like", "make_attribute", "make_type", "parameter_syntax", "plus", "quoted",
+    "reject_unknown_values", "shapes_agree", "signature", "signature_attribute_invariant", "strided_layout",
+    "string_literal", "summaries", "syntax", "times", "type_of_attribute", "value_directive", "value_invariant",
+    "value_syntax", "verify_signature_attribute",
+]  # fmt: skip

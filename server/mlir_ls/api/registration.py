@@ -1,0 +1,211 @@
+"""How a dialect's module adds its syntax, checks and definitions."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, wraps
+from importlib.resources.abc import Traversable
+from typing import Any, Protocol, TypeVar
+
+from ..ods import hooks
+from ..ods.hooks import Hook
+from ..ods.records import Json
+from . import answers
+from .plugin import Plugin, catalogues
+from .signatures import Rule
+
+F = TypeVar("F", bound=Hook)
+K = TypeVar("K")
+
+
+class Decorator(Protocol):
+    def __call__(self, function: F, /) -> F: ...
+
+
+def _register(registration: Callable[[], object]) -> None:
+    if plugin := Plugin.calling():
+        plugin.register(registration)
+    else:
+        registration()
+
+
+def _guarded(hook: Hook, accept: Hook, otherwise: str | None = None) -> Hook:
+    plugin = Plugin.calling()
+    return plugin.guard(hook, accept, otherwise) if plugin else hook
+
+
+def _registering(store: Callable[[K, Hook], object], keys: Iterable[K], accept: Hook = answers.anything) -> Decorator:
+    def decorate(function: F) -> F:
+        hook = _guarded(function, accept)
+        for key in keys:
+            _register(partial(store, key, hook))
+        return function
+
+    return decorate
+
+
+def _spelling(table: dict[K, hooks.Spelling], keys: Iterable[K], show: Callable[..., str], accept: Hook) -> Decorator:
+    show = _guarded(show, answers.text, otherwise="<?>")
+    return _registering(lambda key, parse: table.__setitem__(key, hooks.Spelling(parse, show)), keys, accept)
+
+
+def define_dialect(name: str, catalogue: Traversable | None = None) -> None:
+    """Define a dialect wherever the workspace has no TableGen files for it.
+
+    `catalogue` is a file written by `mlir-ls catalogue`. Without one, it has what `define_op` and `define_value` add.
+    """
+    entry: Json = {"closed": "", "ops": {}, "values": {}, "enums": {}, "constraints": []}
+    if catalogue is not None:
+        sections, entry = entry.keys(), json.loads(catalogue.read_bytes())
+        if not isinstance(entry, dict) or sections - entry.keys():
+            raise ValueError(f"{catalogue} is not a catalogue; write it with `mlir-ls catalogue`")
+    _register(lambda: catalogues.update({name: entry}))
+
+
+# Ops
+
+
+def syntax(*op_names: str, usage: str = "") -> Decorator:
+    """`(op: OpParser) -> None` reads these ops after their names, in place of any declarative format.
+
+    `usage` is what hover shows after the name, such as `%condition (-> types)? {then} (else {else})?`.
+    """
+    _register(lambda: hooks.usages.update(dict.fromkeys(op_names, usage)))
+    return _registering(hooks.op_syntax.__setitem__, op_names)
+
+
+def directive(dialect: str, *names: str) -> Decorator:
+    """`(op: OpParser, *names: str) -> None` reads `custom<Name>(...)`, given the names of its variables.
+
+    `$x`, `type($x)` and `ref(...)` all give `"x"`. A directive of `builtin` serves every dialect.
+    """
+    return _registering(lambda name, function: hooks.directives.__setitem__((dialect, name), function), names)
+
+
+def inference(*op_names: str) -> Decorator:
+    """`(op: OpParser) -> None` sets the types that the custom form does not spell and the definition does not give."""
+    return _registering(hooks.inferences.__setitem__, op_names)
+
+
+def invariant(*ops_or_traits: str, late: bool = False) -> Decorator:
+    """`(op: Op) -> Problems` runs once the op meets its definition. Only the first problem is taken.
+
+    A trait's invariants run before the op's own. `late` ones run last, as the compiler's checks on regions do.
+    """
+    table = hooks.late_invariants if late else hooks.invariants
+    return _registering(lambda key, function: table[key].append(function), ops_or_traits, answers.problems)
+
+
+def signature(*op_names: str) -> Decorator:
+    """`(...) -> Signature` computes the types that these ops must have, and those that their custom form leaves out.
+
+    Each parameter is named for an operand or a result, whose type it gets, or for an attribute. A variadic one gets a
+    list, and one that is absent `None`.
+    """
+
+    def decorate(function: F) -> F:
+        rule = Rule(function)
+        invariant(*op_names)(wraps(function)(partial(rule.check)))
+        _registering(hooks.inferences.setdefault, op_names)(wraps(function)(partial(rule.infer)))
+        return function
+
+    return decorate
+
+
+def attribute_invariant(*attribute_names: str) -> Decorator:
+    """`(op: Op) -> Problems` runs for any op that carries one of these attributes, such as `gpu.container_module`.
+
+    `gpu.*` stands for those of the dialect that have no invariant of their own.
+    """
+    return _registering(hooks.attribute_invariants.__setitem__, attribute_names, answers.problems)
+
+
+def signature_attribute_invariant(dialect: str) -> Decorator:
+    """`(op, name, attribute, type, is_result) -> Problems` checks the dialect's attributes in a signature."""
+    return _registering(hooks.signature_attribute_invariants.__setitem__, [dialect], answers.problems)
+
+
+def define_op(name: str, **entry: Any) -> None:
+    """Define an op that has no TableGen record, or amend one. The keywords are those of a catalogue entry.
+
+    `operands=[{"name": "tag", "arity": "*"}]`, `more_traits=[...]`, `default_dialect="pdl"`, `terminator=...`
+    """
+    _register(lambda: hooks.extra_ops.setdefault(name, {}).update(entry))
+
+
+def summaries(dialect: str, by_mnemonic: dict[str, str]) -> None:
+    """One line on each op, for hover."""
+    _register(
+        lambda: hooks.summaries.update({f"{dialect}.{mnemonic}": summary for mnemonic, summary in by_mnemonic.items()})
+    )
+
+
+def accept_unknown_ops(dialect: str, in_custom_form: bool = False) -> None:
+    """The dialect allows ops with no definition in generic form; or other projects add ops to it, in any form."""
+    _register(lambda: (hooks.extended_dialects if in_custom_form else hooks.open_dialects).add(dialect))
+
+
+# Types and attributes. A key is the sigil and the name: `!llvm.struct`, `#gpu.address_space`.
+
+
+def value_syntax(key: str, show: Callable[[Any], str]) -> Decorator:
+    """`(p: Parser) -> dict[str, Any]` reads the parameters after the mnemonic; `show` prints them from the value.
+
+    Parameters are hashable: types, attributes, numbers, strings and tuples of them.
+    """
+    return _spelling(hooks.value_syntax, [key], show, answers.parameters)
+
+
+def value_directive(dialect: str, name: str, show: Callable[..., str]) -> Decorator:
+    """`(p: Parser, *refs)` gives the parameter, or a tuple of them, for `custom<Name>(...)` in a type or attribute."""
+    return _spelling(hooks.value_directives, [(dialect, name)], show, answers.parameter)
+
+
+def parameter_syntax(*keys_and_names: tuple[str, str], show: Callable[[Any], str] = str) -> Decorator:
+    """`(p: Parser)` gives a parameter whose parser is C++."""
+    return _spelling(hooks.parameter_syntax, keys_and_names, show, answers.parameter)
+
+
+def value_invariant(*keys: str) -> Decorator:
+    """`(value) -> Iterable[str]` yields what is wrong with a type or an attribute.
+
+    The key `tensor<#name>` stands for a tensor type with that encoding.
+    """
+    return _registering(lambda key, function: hooks.value_invariants[key].append(function), keys, answers.messages)
+
+
+def define_value(key: str, parameters: Sequence[str] | None = None, **entry: Any) -> None:
+    """Define a type or attribute that has no TableGen record, or amend one.
+
+    With parameters it needs a `value_syntax`. `more_classes=[...]` names its C++ classes and interfaces.
+    """
+    if parameters is not None:
+        entry |= {"parameters": [{"name": name} for name in parameters], "hand_written": bool(parameters)}
+    _register(lambda: hooks.extra_values.setdefault(key, {}).update(entry))
+
+
+def reject_unknown_values(sigil_and_dialect: str, message: str) -> None:
+    """All of `!llvm`'s types, say, are now defined: any other mnemonic gets this message, with itself for `{}`."""
+    _register(lambda: hooks.unknown_values.update({sigil_and_dialect: message}))
+
+
+# The C++ that constraints name. Until it has a meaning, a constraint that needs it is undecided.
+
+
+def cpp_class(*names: str) -> Decorator:
+    """`(value) -> bool` says whether a type or attribute is of a class, such as `spirv::ScalarType`."""
+    return _registering(hooks.classes.__setitem__, names)
+
+
+def closed_classes(*names: str) -> None:
+    """Only the types and attributes whose definitions name these classes or interfaces belong to them."""
+    _register(lambda: hooks.classes.update(dict.fromkeys(names, lambda _: False)))
+
+
+def cpp_function(*names: str) -> Decorator:
+    """The meaning of a function, such as `LLVM::isCompatibleType`, by its name in the catalogue.
+
+    `Class::get` builds a type of that class.
+    """
+    return _registering(hooks.functions.__setitem__, names)
