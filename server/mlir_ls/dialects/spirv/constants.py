@@ -122,7 +122,7 @@ def replicates_a_member(op: Op) -> Problems:
         type = member_type(type)
         members.append(type)
     if found not in members:
-        choices = " or ".join(map(str, members))
+        choices = " or ".join(f"'{member}'" for member in members)
         yield op.plain_error(f"expected value attribute type {choices}, but got: '{found}'")
 
 

@@ -148,6 +148,9 @@ def matches_the_callee(op: Op) -> Problems:
 
 @invariant("spirv.ARM.Graph")
 def maps_tensors_to_tensors(op: Op) -> Problems:
+    if op.is_generic:
+        # No text is read as a graph type, so only the custom form can give it one.
+        yield op.error("attribute 'function_type' failed to satisfy constraint: type attribute of graph type")
     type = function_type(op)
     if not type.results:
         yield op.error("there should be at least one result")

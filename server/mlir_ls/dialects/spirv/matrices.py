@@ -14,7 +14,7 @@ def _measure(matrix: Type) -> tuple[int, int, Type]:
 def scales_by_a_component(op: Op) -> Problems:
     if parameter(op.type("matrix"), "elementType") != op.type("scalar"):
         message = "input matrix components' type and scaling value must have the same type"
-        yield op.plain_error(message, op.value("scalar"))
+        yield op.error(message, op.value("scalar"))
 
 
 @invariant("spirv.Transpose")

@@ -83,8 +83,6 @@ def _component_fault(type: Type) -> str | None:
         return f"only 1-D vector allowed but found '{type}'"
     if isinstance(type, VectorType) and type.num_elements > 4:
         return f"vector length has to be less than or equal to 4 but found {type.num_elements}"
-    if is_a(type, types.TENSOR) and not is_scalar(types.member_type(type)):
-        return f"only scalar element type allowed in tensor type but found '{types.member_type(type)}'"
     is_own = isinstance(type, DialectValue | OpaqueValue) and type.name.startswith("spirv.")
     if is_own or isinstance(type, FloatType | VectorType) or type is UNKNOWN:
         return None
@@ -192,10 +190,9 @@ def parse_cooperative_matrix(p: Parser) -> Parameters:
 
 @_type(types.TENSOR, "TensorArmType", ["shape", "elementType"], _show_shaped, is_shaped=True)
 def parse_tensor(p: Parser) -> Parameters:
-    """The shape of an unranked one is empty."""
     if p.accept("*"):
         p.x()
-        return {"shape": (), "elementType": _component(p)}
+        return {"shape": None, "elementType": _component(p)}
     start, shape = p.span, p.dimensions()
     if not shape:
         p.fail("arm.tensors do not support rank zero", start)
