@@ -19,11 +19,13 @@ MOST_OPS_REPORTED = 1000
 _MOST_REPEATS = 20
 LONGEST_MESSAGE = 2000
 
+Severity = Literal["error", "warning", "hint"]
+
 
 @dataclass(frozen=True)
 class Diagnostic:
     range: Range
-    severity: Literal["error", "warning", "hint"]
+    severity: Severity
     code: Code
     message: str
     related: tuple[tuple[Range, str], ...] = ()
@@ -62,7 +64,8 @@ def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
     for repeat in repeats[:_MOST_REPEATS]:
         notes += repeat.notes if repeat.place == problem.place else [Note(repeat.place, "also used here")]
     related = tuple((part.range_of(note.place), note.message) for note in notes)
-    return Diagnostic(part.range_of(problem.place), "error", problem.code, message, related)
+    severity: Severity = "warning" if problem.code is Code.NEWER_MLIR else "error"
+    return Diagnostic(part.range_of(problem.place), severity, problem.code, message, related)
 
 
 def _meant(name: str, region: RegionNode | None) -> str | None:

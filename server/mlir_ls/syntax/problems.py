@@ -36,6 +36,10 @@ class Code(StrEnum):
     INVARIANT = "invariant"
     LIMIT = "limit"
     ENCODING = "encoding"
+    NEWER_MLIR = "newer-mlir"
+    SETTINGS = "settings"
+    COMPILER = "compiler"
+    EXPECTATION = "expectation"
 
 
 class Place(NamedTuple):
