@@ -11,6 +11,7 @@ from mlir_ls.syntax.tree import OpNode
 from support import document, mlir_opt
 
 FIXTURES = sorted((Path(__file__).parents[1] / "dialects/fixtures").glob("*.mlir"))
+NO_GENERIC_FORM = {"spirv.ARM.Graph"}  # The compiler cannot read back its own.
 SEPARATOR = "\n// -----\n"
 
 
@@ -21,7 +22,7 @@ def substitutions(text):
     ops = [node for node in part.tree.root.walk() if isinstance(node, OpNode) and not node.shape.is_generic]
     for name, op in {op.shape.name: op for op in reversed(ops)}.items():
         form = generic_form(op, most_nested=1000)
-        if op.shape.definition and "{ ... }" not in (form or ""):
+        if op.shape.definition and name not in NO_GENERIC_FORM and "{ ... }" not in (form or ""):
             line, column = part.range_of(Place(op, (0, op.shape.end))).end
             edited = f"{lines[op.line][: op.column]}{form}{lines[line][column:]}"
             yield name, "\n".join([*lines[: op.line], edited, *lines[line + 1 :]])

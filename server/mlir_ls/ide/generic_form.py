@@ -5,68 +5,97 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count, islice
 
-from ..ir.attributes import DictionaryAttr
-from ..ir.base import UNKNOWN, joined
+from ..ir.attributes import ArrayAttr, DictionaryAttr
+from ..ir.base import UNKNOWN, Attribute, Undecided, joined
 from ..ir.types import FunctionType
 from ..syntax.shapes import OpShape, RegionShape
 from ..syntax.tree import BlockNode, OpNode, RegionNode
 from ..verify.blocks import has_implied_terminator
 
 _ELIDED = "{ ... }"
+Renames = dict[str, str]
 
 
 def generic_form(op: OpNode, most_nested: int) -> str | None:
     """None where some of it is unknown. Regions are elided if they hold more than so many ops and labels."""
-    if not _is_known(op.shape):
-        return None
-    nested = list(islice(op.walk(), most_nested + 2))
-    is_whole = len(nested) <= most_nested + 1 and all(
-        _is_known(node.shape) for node in nested if isinstance(node, OpNode)
-    )
-    return _op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies)) if is_whole else None)
+    is_small = len(list(islice(op.walk(), most_nested + 2))) <= most_nested + 1
+    for is_whole in (True, False) if is_small else (False,):
+        try:
+            return _op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies)) if is_whole else None, {})
+        except Undecided:
+            continue
+    return None
 
 
-def _is_known(shape: OpShape) -> bool:
-    types = (*(use.type for use in shape.operands), *shape.result_types)
-    return not shape.is_tolerant and not any(type is UNKNOWN for type in types)
-
-
-def _op(shape: OpShape, names: tuple[str, ...], bodies: dict[RegionShape, RegionNode] | None) -> str:
+def _op(shape: OpShape, names: tuple[str, ...], bodies: dict[RegionShape, RegionNode] | None, renames: Renames) -> str:
+    type = FunctionType(tuple(use.type for use in shape.operands), shape.result_types)
+    if shape.is_tolerant or shape.unread or _has(shape, "HasNoGenericForm") or _is_unknown(type):
+        raise Undecided
     inherent = shape.definition.inherent if shape.definition else frozenset()
-    properties = {name: value for name, value in shape.attributes.items() if name in inherent}
+    properties = {name: _property(shape, name) for name in shape.attributes if name in inherent}
     others = {name: value for name, value in shape.attributes.items() if name not in inherent}
     results = joined(name + f":{len(types)}" * (len(types) > 1) for name, types in zip(names, shape.defines))
-    operands = joined(names[use.slot] + f"#{use.number}" * (use.number > 0) for use in shape.operands)
+    uses = ((names[use.slot], use.number) for use in shape.operands)
+    operands = joined(renames.get(name, name) + f"#{number}" * (number > 0) for name, number in uses)
     successors = joined(names[slot] for slot, _ in shape.successors)
-    regions = joined(_ELIDED if bodies is None else _region(form, bodies.get(form)) for form in shape.regions)
+    regions = joined(_ELIDED if bodies is None else _region(form, bodies.get(form), renames) for form in shape.regions)
     pieces = [
         f"{results} =" if results else "",
         f'"{shape.name}"({operands})' + (f"[{successors}]" if successors else ""),
         f"<{DictionaryAttr.of(properties)}>" if properties else "",
         f"({regions})" if regions else "",
         str(DictionaryAttr.of(others)) if others else "",
-        f": {FunctionType(tuple(use.type for use in shape.operands), shape.result_types)}",
+        f": {type}",
     ]
     return " ".join(filter(None, pieces))
 
 
-def _region(form: RegionShape, body: RegionNode | None) -> str:
+def _has(shape: OpShape, trait: str) -> bool:
+    return shape.definition is not None and trait in shape.definition.traits
+
+
+def _is_unknown(type: FunctionType) -> bool:
+    return any(each is UNKNOWN for each in type.inputs + type.results)
+
+
+def _property(shape: OpShape, name: str) -> Attribute:
+    """An optional integer property is spelt as a list of none or one."""
+    value, part = shape.attributes[name], shape.definition.attributes.get(name) if shape.definition else None
+    is_optional = part and part.constraint.form == "integer" and part.has_default and part.default is None
+    return ArrayAttr((value,)) if is_optional and not isinstance(value, ArrayAttr) else value
+
+
+def _region(form: RegionShape, body: RegionNode | None, renames: Renames) -> str:
     if form.is_implied:
         return form.implied_text() if form.implied_text else _ELIDED
     if body is None or not body.blocks:
         return "{\n^bb0:\n}" if form.always_has_block else "{}"
-    return "\n".join(["{", *(line for block in body.blocks for line in _block(block)), "}"])
+    if form.may_shadow:  # The generic form cannot give an outer name to an argument.
+        renames = renames | {name: f"%inner_{name[1:]}" for name in body.entry.names}
+    return "\n".join(["{", *(line for block in body.blocks for line in _block(block, renames)), "}"])
 
 
-def _block(block: BlockNode) -> Iterator[str]:
+def _block(block: BlockNode, renames: Renames) -> Iterator[str]:
     region = block.region
     ops = [item for item in block.items if isinstance(item, OpNode)]
-    texts = [_op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies))) for op in ops]
+    texts = [_op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies)), renames) for op in ops]
     if region.form.terminator and has_implied_terminator(block):
-        texts.append(_op(region.form.terminator, (), {}))
+        passes_results = block.last and _has(region.owner.shape, "YieldsLastResults")
+        texts.append(
+            _yield_of(region.form.terminator, ops[-1]) if passes_results else _op(region.form.terminator, (), {}, {})
+        )
     names = block.names if block.is_entry else block.names[1:]
-    arguments = joined(f"{name}: {argument.type}" for name, argument in zip(names, block.shape.arguments))
+    arguments = joined(f"{renames.get(name, name)}: {each.type}" for name, each in zip(names, block.shape.arguments))
     if block.label or arguments or not texts:
         label = block.label or next(f"^bb{n}" for n in count() if f"^bb{n}" not in region.names)
         yield f"{label}({arguments}):" if arguments else f"{label}:"
     yield from (f"  {line}" for text in texts for line in text.split("\n"))
+
+
+def _yield_of(terminator: OpShape, op: OpNode) -> str:
+    values = [
+        f"{name}#{n}" if n else name for name, types in zip(op.names, op.shape.defines) for n in range(len(types))
+    ]
+    if len(values) != len(op.shape.result_types):
+        raise Undecided
+    return f'"{terminator.name}"({joined(values)}) : {FunctionType(op.shape.result_types, ())}'

@@ -14,6 +14,7 @@ from ..syntax.grafting import Change
 from ..syntax.problems import Place
 from ..syntax.reader import ShapeCache
 from ..syntax.text_tree import TextTree
+from ..text.marked_lines import MarkedLines
 from ..text.positions import Position, Range, split_lines
 from ..verify.checker import Checker
 
@@ -26,6 +27,7 @@ class Part:
 
     def __init__(self, first_line: int, lines: list[str], cache: ShapeCache, is_loud: bool) -> None:
         self.first_line = first_line
+        self.expectation_lines = MarkedLines("expected-", lines)
         self.tree = TextTree(lines, cache)
         self.checker = Checker(self.tree, is_loud)
         change = self.tree.read()
@@ -34,6 +36,7 @@ class Part:
         """Every dialect with no definition that it has ever named, as a key for the page index."""
 
     def replace(self, start: int, stop: int, new: list[str]) -> None:
+        self.expectation_lines.replace(start - self.first_line, stop - self.first_line, new)
         change = self.tree.replace(start - self.first_line, stop - self.first_line, new)
         self.checker.update(change)
         self.foreign_dialects |= _foreign_dialects(change)
@@ -51,6 +54,7 @@ class Document:
         self._is_loud = is_loud
         self.registry = cache.registry
         self.lines = split_lines(text)
+        self.newline = "\r\n" if text.startswith("\r\n", len(self.lines[0])) else "\n"
         with self._working():
             self.parts = self._read_parts(0, len(self.lines))
             if len(self.lines) > _MANY_LINES:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import I1, Op, OpParser, Problems, Undecided, VectorType, expect, invariant, syntax
+from ...api import I1, Op, OpParser, Problems, Undecided, VectorType, define_op, expect, invariant, syntax
 from .arithmetic import contraction_mask
 from .extents import extents_of
 from .transfers import transfer_mask
@@ -43,6 +43,9 @@ def has_a_bound_for_each_dimension(op: Op) -> Problems:
         yield op.error("must specify exactly one operand for 0-D create_mask")
     if rank and count != rank:
         yield op.error("must specify an operand for each result vector dimension")
+
+
+define_op("vector.mask", more_traits=["YieldsLastResults"])
 
 
 @syntax("vector.mask", usage="%mask (, %passthru)? {op} : mask type (-> types)?")
