@@ -26,8 +26,8 @@ def document(text):
 
 
 def errors(text):
-    """Our errors, each as its line from 1 and its message."""
-    found = diagnostics(document(text))
+    """Our errors, expected or not, each as its line from 1 and its message."""
+    found = diagnostics(document(text), honours_expectations=False)
     return [(each.range.start.line + 1, each.message) for each in found if each.severity == "error"]
 
 
@@ -66,3 +66,10 @@ def compiler_errors(text):
     separators = [number for number, line in enumerate(text.split("\n"), 1) if line == "// -----"]
     firsts = {bisect(separators, int(line or 0)): (int(line or 0), message) for line, message in reversed(found)}
     return sorted(firsts.values())
+
+
+def compiler_meets_expectations(text):
+    """Whether the text passes as a lit test. Notes need no expectation of their own."""
+    options = ["--allow-unregistered-dialect", "--split-input-file", "--verify-diagnostics"]
+    run = subprocess.run([require("mlir-opt-22"), *options], input=text.encode(), capture_output=True, timeout=120)
+    return all(b"unexpected note" in line for line in run.stderr.splitlines() if b": error: " in line)

@@ -54,7 +54,11 @@ def observed(document):
         for part in document.parts
         for node in part.tree.root.walk()
     ]
-    return {"diagnostics": diagnostics(document), "outline": outline(document), "nodes": nodes}
+    return {
+        "diagnostics": diagnostics(document, honours_expectations=False),
+        "outline": outline(document),
+        "nodes": nodes,
+    }
 
 
 def check_edits(rng, document, count, reopen):

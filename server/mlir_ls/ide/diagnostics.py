@@ -5,7 +5,7 @@ from __future__ import annotations
 import heapq
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..syntax.problems import Code, Note, Place, Problem
@@ -14,6 +14,7 @@ from ..syntax.tree import RegionNode
 from ..text.positions import Range
 from ..text.spelling import did_you_mean, one_slip_away
 from ..workspace.document import Document, Part
+from .expectations import ExpectedErrors
 
 MOST_OPS_REPORTED = 1000
 _MOST_REPEATS = 20
@@ -29,21 +30,34 @@ class Diagnostic:
     code: Code
     message: str
     related: tuple[tuple[Range, str], ...] = ()
+    problems: tuple[Problem, ...] = field(default=(), compare=False, repr=False)
+    """What it reports, for quick fixes. These hold only until the next edit."""
 
 
-def diagnostics(document: Document) -> list[Diagnostic]:
+def diagnostics(document: Document, honours_expectations: bool = True) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     room = MOST_OPS_REPORTED
     for part in document.parts:
         if problems := part.checker.problems:
-            nodes = heapq.nsmallest(max(room, 0), problems, key=lambda node: node.position)
-            found += [
-                _error(part, *same) for same in _by_cause(problem for node in nodes for problem in problems[node])
-            ]
-            room -= len(problems)
-    if room < 0:
+            expected = ExpectedErrors(part) if honours_expectations and part.expectation_lines.numbers else None
+            # What is expected takes no room, or it could crowd out a real error.
+            nodes = heapq.nsmallest(max(room, 0) + len(expected or ()), problems, key=lambda node: node.position)
+            found += _reports(part, [problem for node in nodes for problem in problems[node]], expected)
+            room -= max(len(problems) - len(expected or ()), 0)
+    if room < 0 and found:
         found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
     return sorted([*dict.fromkeys(found), *_unknown_dialects(document)], key=lambda each: (each.range, each.message))
+
+
+def _reports(part: Part, problems: list[Problem], expected: ExpectedErrors | None) -> Iterator[Diagnostic]:
+    for same in _by_cause(problems):
+        if not expected:
+            yield _error(part, *same)
+        elif not any(map(expected.is_met_by, same)):
+            error = _error(part, *same)
+            if excuse := expected.excuse(same[0]):
+                error = Diagnostic(error.range, "hint", Code.EXPECTATION, f"{excuse}: {error.message}", error.related)
+            yield error
 
 
 def _by_cause(problems: Iterable[Problem]) -> Iterable[list[Problem]]:
@@ -65,7 +79,7 @@ def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
         notes += repeat.notes if repeat.place == problem.place else [Note(repeat.place, "also used here")]
     related = tuple((part.range_of(note.place), note.message) for note in notes)
     severity: Severity = "warning" if problem.code is Code.NEWER_MLIR else "error"
-    return Diagnostic(part.range_of(problem.place), severity, problem.code, message, related)
+    return Diagnostic(part.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats))
 
 
 def _meant(name: str, region: RegionNode | None) -> str | None:

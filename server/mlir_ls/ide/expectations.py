@@ -1,0 +1,145 @@
+"""`expected-error` comments, read as the compiler's `--verify-diagnostics` reads them."""
+
+from __future__ import annotations
+
+import re
+import warnings
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..syntax.problems import Code, Problem
+from ..syntax.tree import BlockNode, Node
+from ..workspace.document import Document, Part
+from .own_text import own_lines
+
+_COMMENT = re.compile(
+    r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *"
+    r"(?:@(?:(?P<offset>[+-][0-9]{1,9})|(?P<place>above|below|unknown)))? *\{\{(?=(?P<text>.*)\}\}$)"
+)
+_UNREACHED = "the compiler stops at the expected error before it finds this one"
+_OTHER_WORDS = "an error is expected here, and mlir-ls rejects the op in other words"
+_CLASSES = {
+    "[:alnum:]": "0-9A-Za-z",
+    "[:alpha:]": "A-Za-z",
+    "[:blank:]": r" \t",
+    "[:digit:]": "0-9",
+    "[:lower:]": "a-z",
+    "[:space:]": r"\s",
+    "[:upper:]": "A-Z",
+    "[:xdigit:]": "0-9A-Fa-f",
+}
+
+
+class Expectation(NamedTuple):
+    """Its lines are counted in its part."""
+
+    line: int
+    target: int | None
+    """None for an error with no location."""
+    comment: re.Match[str]
+
+    def matches(self, message: str) -> bool:
+        if not self.comment["is_pattern"]:
+            return self.comment["text"] in message
+        pattern = _pattern(self.comment["text"])
+        return bool(pattern and pattern.search(message))
+
+
+class ExpectedErrors:
+    """Those of one part, and what they say of its problems."""
+
+    def __init__(self, part: Part) -> None:
+        self._part = part
+        self._by_target: dict[int | None, list[Expectation]] = defaultdict(list)
+        for each in expectations(part):
+            if each.comment["kind"] == "error":
+                self._by_target[each.target].append(each)
+        self._targets = sorted(target for target in self._by_target if target is not None)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._by_target.values()))
+
+    def match(self, line: int, message: str) -> bool:
+        return any(each.matches(message) for target in (line, None) for each in self._by_target.get(target, ()))
+
+    def is_met_by(self, problem: Problem) -> bool:
+        return self.match(problem.place.node.line_of(problem.place.span[0]), problem.message)
+
+    def excuse(self, problem: Problem) -> str | None:
+        """Why a problem that meets no expectation is still no error, as the start of a hint."""
+        node = problem.place.node
+        if self._aims_at(node):
+            return _UNREACHED if self._has_met(node) else _OTHER_WORDS
+        # Negative tests rarely finish what they break, since the compiler stops at its first error.
+        if block := unterminated_block(problem):
+            region = block.region
+            if self._aims_between(region.owner.line, region.line):
+                return _UNREACHED
+        while node.block.region.depth:
+            node = node.block.region.owner
+            if self._has_met(node):
+                return _UNREACHED
+        return None
+
+    def _has_met(self, node: Node) -> bool:
+        return any(map(self.is_met_by, self._part.checker.problems.get(node, ())))
+
+    def _aims_at(self, node: Node) -> bool:
+        return any(self._aims_between(run[0], run[-1]) for run in own_lines(node))
+
+    def _aims_between(self, first: int, last: int) -> bool:
+        return bisect_left(self._targets, first) < bisect_left(self._targets, last + 1)
+
+
+def is_expected(document: Document, line: int, message: str) -> bool:
+    part = document.part_at(line)
+    return ExpectedErrors(part).match(line - part.first_line, message)
+
+
+def unterminated_block(problem: Problem) -> BlockNode | None:
+    """The block whose missing terminator it reports."""
+    node = problem.place.node
+    if problem.code is Code.TERMINATOR and problem.message.startswith("empty block"):
+        return next((block for body in node.bodies for block in body.blocks if block.last is None), None)
+    return node.block if problem.code is Code.TERMINATOR and problem.message.startswith("block with no") else None
+
+
+def expectations(part: Part) -> Iterator[Expectation]:
+    """Of every kind: notes, remarks and warnings too."""
+    lines = part.tree.lines
+    comments = {line: found for line in part.expectation_lines.numbers if (found := _comment(lines[line]))}
+    above = below = -1
+    for line, comment in comments.items():
+        if line > below:  # `@above` and `@below` pass over a whole run of expectations.
+            above, below = line - 1, line + 1
+            while below in comments:
+                below += 1
+        places = {"above": above, "below": below, "unknown": None, None: line + int(comment["offset"] or 0)}
+        yield Expectation(line, places[comment["place"]], comment)
+
+
+@lru_cache(maxsize=4096)
+def _comment(line: str) -> re.Match[str] | None:
+    return _COMMENT.search(line.rstrip())
+
+
+@lru_cache(maxsize=1024)
+def _pattern(text: str) -> re.Pattern[str] | None:
+    """Only what stands between double braces is a regular expression. None if one is invalid."""
+    pieces = re.split(r"\{\{(.*?)\}\}", text)
+    pieces[::2] = map(re.escape, pieces[::2])
+    pieces[1::2] = [f"(?:{_from_posix(piece)})" for piece in pieces[1::2]]
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return re.compile("".join(pieces), re.S)
+    except (re.error, OverflowError):
+        return None
+
+
+def _from_posix(pattern: str) -> str:
+    if re.search(r"[*+}|].*\)[*+{]", pattern):
+        return ".*"  # A repeated choice or repetition can take Python's matcher exponential time.
+    return re.sub(r"\[:\w+:\]", lambda name: _CLASSES.get(name[0], r"\S"), pattern)

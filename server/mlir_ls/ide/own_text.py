@@ -1,0 +1,12 @@
+"""Where a node's own text lies: all of it but the insides of its regions."""
+
+from __future__ import annotations
+
+from ..syntax.tree import Node
+
+
+def own_lines(node: Node) -> list[range]:
+    """The runs of lines before, between and after its regions, counted in its part."""
+    firsts = [node.line, *(body.line for body in node.bodies)]
+    lasts = [*(body.line - body.height for body in node.bodies), node.line_of(node.shape.end)]
+    return [range(first, max(first, last) + 1) for first, last in zip(firsts, lasts)]
