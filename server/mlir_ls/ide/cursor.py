@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
@@ -10,9 +10,11 @@ from typing import NamedTuple
 from ..syntax.problems import Place
 from ..syntax.shapes import Mark, Role
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
-from ..text.positions import Position
+from ..text.positions import Position, Range
 from ..verify.names import definition_place
 from ..workspace.document import Document, Part
+
+_line = attrgetter("line")
 
 
 class Occurrence(NamedTuple):
@@ -38,16 +40,20 @@ class Entity(NamedTuple):
 
 def occurrence_at(document: Document, position: Position) -> Occurrence | None:
     part = document.part_at(position.line)
-    local = Position(position.line - part.first_line, position.column)
-    node, row = _node_at(part.tree.root, local)
+    node, mark = mark_at(part, Position(position.line - part.first_line, position.column))
+    return Occurrence(part, node, mark) if node and mark else None
+
+
+def mark_at(part: Part, position: Position) -> tuple[Node | None, Mark | None]:
+    """The position is counted from the part's first line."""
+    node, row = node_at(part.tree.root, position)
     if node is None:
-        return None
-    spot = node.shape.spot(row, local.column, document.lines[position.line])
+        return None, None
+    spot = node.shape.spot(row, position.column, part.tree.lines[position.line])
     touched = [
         mark for mark in node.shape.marks if mark.span[0] <= spot <= mark.span[1] and mark.role is not Role.DECLARATION
     ]
-    mark = next((mark for mark in touched if spot < mark.span[1]), next(iter(touched), None))
-    return Occurrence(part, node, mark) if mark else None
+    return node, next((mark for mark in touched if spot < mark.span[1]), next(iter(touched), None))
 
 
 def entity_of(node: Node, mark: Mark) -> Entity | None:
@@ -55,7 +61,7 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
     match mark.role:
         case Role.VALUE_USE:
             name = node.names[mark.subject.slot]
-            return _value(node, name) or _argument(node, name, mark.subject.slot)
+            return find_value(node, name) or _argument(node, name, mark.subject.slot)
         case Role.VALUE_DEFINITION:
             name = node.names[mark.subject]
             is_own = mark.subject < len(node.shape.defines)
@@ -64,16 +70,66 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
             name = node.names[mark.subject]
             return _found(node.block.region.names.get(name), name)
         case Role.ALIAS_USE | Role.ALIAS_DEFINITION:
-            return _found(list(_regions_around(node))[-1].names.get(mark.subject), mark.subject)
+            return _found(list(regions_around(node))[-1].names.get(mark.subject), mark.subject)
         case Role.SYMBOL_DEFINITION if isinstance(node, OpNode) and node.shape.symbol:
             name = node.shape.symbol.lstrip("?")
-            return (_symbol(node, (name[1:],)) if _is_guess(node) else None) or Entity(node, name)
+            return (find_symbol(node, (name[1:],)) if is_guessed_symbol(node) else None) or Entity(node, name)
         case Role.SYMBOL_USE:
-            return _symbol(node, mark.subject)
+            return find_symbol(node, mark.subject)
     return None
 
 
-def _node_at(region: RegionNode, position: Position) -> tuple[Node | None, int]:
+def maps_of(part: Part, node: Node) -> list[list[Mark]]:
+    """The marks of the identifiers of each map and set that the node spells."""
+    maps: list[list[Mark]] = []
+    for mark in node.shape.marks:
+        if mark.role is not Role.IDENTIFIER:
+            continue
+        is_first = mark.span == mark.subject.declaration and mark.subject.position == 0
+        # No bracket opens between a map's dimensions and its symbols.
+        if is_first and (not maps or "(" in text_between(part, node, maps[-1][-1].span[1], mark.span[0])):
+            maps.append([])
+        maps[-1].append(mark)
+    return maps
+
+
+def text_between(part: Part, node: Node, start: int, end: int) -> str:
+    """From one spot of a node to another."""
+    first, last = part.tree.position_of(node, start), part.tree.position_of(node, end)
+    lines = part.tree.lines[first.line : last.line + 1]
+    text = "\n".join(lines)
+    return text[first.column : len(text) - len(lines[-1]) + last.column] if lines else ""
+
+
+def nodes_between(region: RegionNode, first: int, stop: int) -> Iterator[Node]:
+    """In order, the nodes that start on these lines, after those that may run into them from above."""
+    items = region.items
+    for node in items[max(bisect_left(items, first, key=_line) - 1, 0) : bisect_left(items, stop, key=_line)]:
+        yield node
+        for body in node.bodies:
+            if body.line >= first:
+                yield from nodes_between(body, first, stop)
+
+
+def parts_between(document: Document, first: int, stop: int) -> Iterator[tuple[Part, int, int]]:
+    """Each part that has some of these lines, and which of its own they are."""
+    for part in document.parts:
+        low, high = max(first - part.first_line, 0), min(stop - part.first_line, len(part.tree.lines))
+        if low < high:
+            yield part, low, high
+
+
+def extent_of(part: Part, node: Node) -> Range:
+    """All its text, with its regions."""
+    start = Position(part.first_line + node.line, node.column)
+    end = part.range_of(Place(node, (0, node.shape.end))).end
+    for body in node.bodies[-1:]:
+        if body.limit is not None and body.items:  # It lacks its `}`.
+            end = max(end, extent_of(part, body.items[-1]).end)
+    return Range(start, max(start, end))
+
+
+def node_at(region: RegionNode, position: Position) -> tuple[Node | None, int]:
     """The node in whose own text the position is, and its row there."""
     index = bisect_right(region.items, position, key=attrgetter("position")) - 1
     if index < 0:
@@ -84,11 +140,11 @@ def _node_at(region: RegionNode, position: Position) -> tuple[Node | None, int]:
         if position >= body.position:
             line, row = body.line, body.form.row + 1
         elif body.items and position >= body.items[0].position:
-            return _node_at(body, position)
+            return node_at(body, position)
     return node, row + position.line - line
 
 
-def _regions_around(node: Node) -> Iterator[RegionNode]:
+def regions_around(node: Node) -> Iterator[RegionNode]:
     region: RegionNode | None = node.block.region
     while region:
         yield region
@@ -99,10 +155,10 @@ def _found(definer: Node | None, name: str) -> Entity | None:
     return Entity(definer, name) if definer else None
 
 
-def _value(node: Node, name: str) -> Entity | None:
+def find_value(node: Node, name: str) -> Entity | None:
     definer, _ = resolve(node, name)
     if isinstance(definer, BlockNode) and definer.is_entry and definer.argument(name).may_be_use:
-        return _value(definer.region.owner, name) or Entity(definer, name)
+        return find_value(definer.region.owner, name) or Entity(definer, name)
     return _found(definer, name)
 
 
@@ -111,13 +167,13 @@ def _argument(node: Node, name: str, slot: int) -> Entity | None:
     return _found(next(entries, None), name)
 
 
-def _symbol(node: Node, path: tuple[str, ...]) -> Entity | None:
+def find_symbol(node: Node, path: tuple[str, ...]) -> Entity | None:
     """The search goes on past the nearest symbol table, since some ops look further out."""
-    regions = [*node.bodies, *_regions_around(node)]
+    regions = [*node.bodies, *regions_around(node)]
     candidates = [each for region in regions for each in _symbols_in(region, path[0])]
     # Of unknown ops with no region that start with the name, the outermost is the likeliest to define it.
-    guesses = [each for each in candidates if _is_guess(each)]
-    for found in [each for each in candidates if not _is_guess(each)] + sorted(guesses, key=_depth):
+    guesses = [each for each in candidates if is_guessed_symbol(each)]
+    for found in [each for each in candidates if not is_guessed_symbol(each)] + sorted(guesses, key=_depth):
         nested: Node | None = found
         for name in path[1:]:
             nested = next(iter(_symbols_in(nested.bodies[0], name)), None) if nested and nested.bodies else None
@@ -132,7 +188,7 @@ def _symbols_in(region: RegionNode, name: str) -> list[Node]:
     return [*filter(None, map(region.names.get, keys)), *later]
 
 
-def _is_guess(node: Node) -> bool:
+def is_guessed_symbol(node: Node) -> bool:
     """An unknown op that starts with `@name` may as well refer to that symbol."""
     return isinstance(node, OpNode) and node.shape.is_tolerant and not node.shape.definition and not node.bodies
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from ..syntax.problems import Place
+from ..ods.definitions import OpDefinition
 from ..syntax.tree import AliasNode, Node, OpNode, RegionNode
 from ..text.positions import Range
 from ..verify.names import definition_place
 from ..workspace.document import Document, Part
+from .cursor import extent_of
 
 Kind = Literal["module", "function", "variable", "type", "constant"]
 
@@ -34,32 +35,39 @@ def _entries(part: Part, region: RegionNode) -> list[Entry]:
 
 def _entries_of(part: Part, node: Node) -> list[Entry]:
     if isinstance(node, AliasNode):
-        name = node.names[0]
-        return [_entry(part, node, name, "", "type" if name[0] == "!" else "constant", [])]
+        return [entry_of(part, node)]
     if not isinstance(node, OpNode):
         return []
-    shape = node.shape
-    traits = shape.definition.traits if shape.definition else None
+    definition = node.shape.definition
+    is_table = definition is not None and "SymbolTable" in definition.traits
     # Only a symbol table holds symbols, so the ops of a function are never visited.
-    may_hold_symbols = traits is None or "SymbolTable" in traits
-    children = [entry for body in node.bodies for entry in _entries(part, body)] if may_hold_symbols else []
-    is_table = traits is not None and "SymbolTable" in traits
-    if shape.symbol and (traits is not None or node.bodies or not node.block.region.form.may_shadow):
-        kind: Kind = (
-            "module"
-            if is_table
-            else "function"
-            if node.bodies or "FunctionOpInterface" in (traits or ())
-            else "variable"
-        )
-        return [_entry(part, node, shape.symbol.lstrip("?"), shape.name, kind, children)]
-    return [_entry(part, node, shape.name, "", "module", children)] if is_table else children
+    children = [entry for body in node.bodies for entry in _entries(part, body)] if is_table or not definition else []
+    if is_table or (node.shape.symbol and (definition or node.bodies or not node.block.region.form.may_shadow)):
+        return [entry_of(part, node, children)]
+    return children
 
 
-def _entry(part: Part, node: Node, name: str, detail: str, kind: Kind, children: list[Entry]) -> Entry:
-    named = part.range_of(definition_place(node, name if name[0] in "#!" else "@"))
-    start, end = part.range_of(Place(node, (0, node.shape.end)))
-    whole = Range(
-        start._replace(column=node.column), max([end, named.end, *(child.range.end for child in children[-1:])])
-    )
-    return Entry(name, detail, kind, whole, named, children)
+def entry_of(part: Part, node: Node, children: list[Entry] | None = None) -> Entry:
+    """For an alias or an op. An op that is no symbol goes by its own name."""
+    if isinstance(node, OpNode):
+        symbol = node.shape.symbol
+        name, detail = (symbol.lstrip("?"), node.shape.name) if symbol else (node.shape.name or "op", "")
+        kind = kind_of(node.shape.definition, bool(node.bodies))
+    else:
+        name, detail, kind = node.names[0], "", alias_kind(node.names[0])
+    named = part.range_of(definition_place(node, "@" if isinstance(node, OpNode) else name))
+    start, end = extent_of(part, node)
+    return Entry(name, detail, kind, Range(min(start, named.start), max(end, named.end)), named, children or [])
+
+
+def kind_of(definition: OpDefinition | None, has_body: bool) -> Kind:
+    traits = definition.traits if definition else frozenset()
+    if "SymbolTable" in traits and "FunctionOpInterface" not in traits:
+        return "module"
+    # A global's region is its initial value.
+    is_global = definition is not None and "global" in definition.name
+    return "function" if "FunctionOpInterface" in traits or (has_body and not is_global) else "variable"
+
+
+def alias_kind(name: str) -> Kind:
+    return "type" if name[0] == "!" else "constant"

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import reduce
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from lsprotocol import types
+from pygls.uris import to_fs_path
+from pygls.workspace import Workspace
 
 from ..ide.diagnostics import Diagnostic
-from ..ide.outline import Entry
+from ..ide.outline import Entry, Kind
 from ..text.positions import Position, Range, from_units, to_units
 from ..workspace.document import Document
 
@@ -49,6 +53,12 @@ class Client(NamedTuple):
             lambda value, name: getattr(value, name, None), capability.split("."), cast(Any, self.capabilities)
         )
 
+    def symbol_kind(self, kind: Kind, feature: str = "text_document.document_symbol") -> int:
+        """A client that lists no kinds knows only those of the protocol's first version."""
+        wanted, known = _SYMBOL_KINDS[kind], self.supports(f"{feature}.symbol_kind.value_set")
+        is_known = wanted in known if known else wanted <= types.SymbolKind.Array
+        return int((wanted if is_known else types.SymbolKind.Class).value)
+
 
 class OpenFile(Generic[T]):
     """A document as one client sees it."""
@@ -66,6 +76,10 @@ class OpenFile(Generic[T]):
             return Position(len(lines) - 1, len(lines[-1]))
         return Position(position.line, from_units(lines[position.line], position.character, self.client.encoding))
 
+    def lines_of(self, where: types.Range) -> tuple[int, int]:
+        """The first line that a range touches, and the one after its last."""
+        return where.start.line, where.end.line + (where.end.character > 0 or where.start.line == where.end.line)
+
     def apply(self, change: types.TextDocumentContentChangeEvent) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
             start, end = sorted((self.position(change.range.start), self.position(change.range.end)))
@@ -74,11 +88,18 @@ class OpenFile(Generic[T]):
             self.document.set_text(change.text)
 
     def range(self, where: Range) -> Json:
-        lines = self.document.lines
-        start, end = (
-            {"line": line, "character": to_units(lines[line], column, self.client.encoding)} for line, column in where
-        )
-        return {"start": start, "end": end}
+        return {"start": self.point(where[0]), "end": self.point(where[1])}
+
+    def point(self, position: Position) -> Json:
+        line, column = position
+        return {"line": line, "character": to_units(self.document.lines[line], column, self.client.encoding)}
+
+    def workspace_edit(self, edits: Iterable[tuple[Range, str]]) -> Json:
+        """Where the client can tell, it names the version that the edits are for."""
+        changes = [{"range": self.range(where), "newText": text} for where, text in edits]
+        if self.client.supports("workspace.workspace_edit.document_changes"):
+            return {"documentChanges": [{"textDocument": {"uri": self.uri, "version": self.version}, "edits": changes}]}
+        return {"changes": {self.uri: changes}}
 
     def location(self, where: Range) -> Json:
         return {"uri": self.uri, "range": self.range(where)}
@@ -105,23 +126,36 @@ class OpenFile(Generic[T]):
             return [self._nested_symbol(entry) for entry in entries]
         return self._flat_symbols(entries)
 
-    def _nested_symbol(self, entry: Entry) -> Json:
+    def symbol(self, entry: Entry) -> Json:
         return {
             "name": entry.name,
             "detail": entry.detail,
-            "kind": _SYMBOL_KINDS[entry.kind].value,
+            "kind": self.client.symbol_kind(entry.kind),
             "range": self.range(entry.range),
             "selectionRange": self.range(entry.name_range),
-            "children": [self._nested_symbol(child) for child in entry.children],
         }
+
+    def _nested_symbol(self, entry: Entry) -> Json:
+        return self.symbol(entry) | {"children": [self._nested_symbol(child) for child in entry.children]}
 
     def _flat_symbols(self, entries: list[Entry], container: str = "") -> list[Json]:
         symbols = []
         for entry in entries:
-            kind, location = _SYMBOL_KINDS[entry.kind].value, self.location(entry.range)
+            kind, location = self.client.symbol_kind(entry.kind), self.location(entry.range)
             symbols.append({"name": entry.name, "kind": kind, "location": location, "containerName": container})
             symbols += self._flat_symbols(entry.children, entry.name)
         return symbols
 
 
 MlirFile = OpenFile[Document]
+
+
+def local_path(uri: str) -> Path | None:
+    path = to_fs_path(uri) if uri.startswith("file:") else None
+    return Path(path) if path else None
+
+
+def folders_of(workspace: Workspace) -> list[Path]:
+    """The folders that the editor has open."""
+    uris = [*workspace.folders] or [workspace.root_uri or ""]
+    return [path for uri in uris if (path := local_path(uri))]

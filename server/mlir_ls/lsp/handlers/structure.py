@@ -1,0 +1,39 @@
+"""Highlight, folding and selection ranges."""
+
+from __future__ import annotations
+
+from lsprotocol import types
+
+from ...ide.folding import folds
+from ...ide.highlight import highlights
+from ...ide.selection import selections
+from ..conversion import Json, MlirFile
+from ..routing import handles
+
+
+@handles(types.TEXT_DOCUMENT_DOCUMENT_HIGHLIGHT)
+def on_highlight(file: MlirFile, params: types.DocumentHighlightParams) -> list[Json]:
+    read, write = types.DocumentHighlightKind.Read.value, types.DocumentHighlightKind.Write.value
+    found = highlights(file.document, file.position(params.position))
+    return [{"range": file.range(each.range), "kind": write if each.is_definition else read} for each in found]
+
+
+@handles(types.TEXT_DOCUMENT_FOLDING_RANGE)
+def on_folding(file: MlirFile, _: types.FoldingRangeParams) -> list[Json]:
+    kinds = file.client.supports("text_document.folding_range.folding_range_kind.value_set")
+    comment = {"kind": "comment"} if kinds is None or "comment" in kinds else {}
+    return [
+        {"startLine": fold.first, "endLine": fold.last, **(comment if fold.is_comment else {})}
+        for fold in folds(file.document, file.client.supports("text_document.folding_range.range_limit"))
+    ]
+
+
+@handles(types.TEXT_DOCUMENT_SELECTION_RANGE)
+def on_selection(file: MlirFile, params: types.SelectionRangeParams) -> list[Json]:
+    def chain(position: types.Position) -> Json:
+        outer: Json = {}
+        for where in reversed(selections(file.document, file.position(position))):
+            outer = {"range": file.range(where), **({"parent": outer} if outer else {})}
+        return outer
+
+    return [chain(position) for position in params.positions]
