@@ -47,7 +47,9 @@ def test_a_traits_invariants_are_loaded_with_every_dialect_that_has_it():
         for key in (op.name, *op.traits)
         for check in table.get(key, ())
     }
-    code = "import sys, mlir_ls.workspace.workspace as w; w.Workspace(True).registry.dialect(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, support; support.workspace().registry.dialect(sys.argv[1]); print(*sys.modules)"
     for dialect in sorted({dialect for dialect, module in modules if module.split(".")[2] != dialect}):
-        loaded = subprocess.check_output([sys.executable, "-c", code, dialect], text=True).split()
+        loaded = subprocess.check_output(
+            [sys.executable, "-c", code, dialect], text=True, cwd=Path(__file__).parents[1]
+        ).split()
         assert [module for owner, module in modules if owner == dialect and module not in loaded] == []

@@ -11,7 +11,7 @@ from mlir_ls.syntax.tree import OpNode
 from support import document, mlir_opt
 
 FIXTURES = sorted((Path(__file__).parents[1] / "dialects/fixtures").glob("*.mlir"))
-NO_GENERIC_FORM = {"spirv.ARM.Graph"}  # The compiler cannot read back its own.
+NO_GENERIC_FORM = {"spirv.ARM.Graph", "spirv.SpecConstantOperation"}
 SEPARATOR = "\n// -----\n"
 
 

@@ -17,6 +17,9 @@ class Pages:
     def __init__(self, line_count: int) -> None:
         self._pages = _blank_pages(0, line_count)
 
+    def __iter__(self) -> Iterator[Page]:
+        return iter(self._pages)
+
     def place(self, anchors: Iterable[Anchor]) -> None:
         """Put these on their pages. It is quickest where they come in the order of the text."""
         first = stop = -1

@@ -28,7 +28,7 @@ from .types import ARRAY, POINTER, TENSOR, is_a, is_physical_pointer, member_typ
 cpp_class("GraphType")(lambda type: isinstance(type, FunctionType))
 
 define_op("spirv.func", more_traits=["VerifiesOwnBody"])
-define_op("spirv.ARM.Graph", more_traits=["VerifiesOwnBody"])
+define_op("spirv.ARM.Graph", more_traits=["VerifiesOwnBody", "HasNoGenericForm"])
 
 
 @cpp_function("spirv::isNestedInFunctionOpInterface")

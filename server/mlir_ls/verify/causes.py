@@ -1,0 +1,52 @@
+"""One slip is one error: groups the problems that have one cause."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+
+from ..syntax.problems import Code, Problem
+from ..syntax.text_tree import TextTree
+from ..syntax.tree import OpNode, resolve
+
+_FLOOD = 3
+"""So many ops with one complaint about one thing point at that thing; fewer may each have a slip of their own."""
+
+
+def by_cause(tree: TextTree, problems: list[Problem]) -> Iterator[list[Problem]]:
+    """They come in the order of the text, and the first of each group stands for the rest."""
+    leaders = list(range(len(problems)))
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = leaders[leaders[index]]
+            index = leaders[index]
+        return index
+
+    first_with: dict[Hashable, int] = {}
+    for index, problem in enumerate(problems if len(problems) > 1 else ()):
+        for complaint in _complaints(tree, problem):
+            earlier, later = sorted((leader(first_with.setdefault(complaint, index)), leader(index)))
+            leaders[later] = earlier
+    groups: dict[int, list[Problem]] = defaultdict(list)
+    for index, problem in enumerate(problems):
+        groups[leader(index)].append(problem)
+    for group in groups.values():
+        yield from [group] if group[0].cause or len(group) >= _FLOOD else ([problem] for problem in group)
+
+
+def _complaints(tree: TextTree, problem: Problem) -> Iterator[Hashable]:
+    """What the problem holds against what: a lost definition, a malformed spelling, or each of its op's values."""
+    op = problem.place.node
+    if problem.cause:
+        yield problem.cause
+    elif problem.code in (Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE):
+        start, end = tree.range_of(problem.place)
+        yield problem.message, tree.lines[start.line][start.column : end.column if end.line == start.line else None]
+    elif problem.code in (Code.CONSTRAINT, Code.INVARIANT) and isinstance(op, OpNode):
+        message = problem.message.replace(op.shape.name, "")
+        for name in dict.fromkeys(op.names):
+            definer, _ = resolve(op, name)
+            if definer is not None and name[0] == "%":
+                is_type_blamed = any(f"'{type}'" in message for type in definer.types_of(name))
+                yield definer, name, None if is_type_blamed else message
