@@ -15,7 +15,7 @@ from .dialect_values import parse_dialect_attribute
 from .locations import parse_location
 from .numbers import parse_number
 from .shapes import Mark, Role
-from .tokens import FLOAT, HASH, INTEGER, STRING, SYMBOL, WORD
+from .tokens import FLOAT, HASH, INTEGER, STRING, SYMBOL
 from .types import at_type
 
 if TYPE_CHECKING:
@@ -54,14 +54,7 @@ def parse_dictionary(p: Parser) -> dict[str, Attribute]:
     entries: dict[str, Attribute] = {}
 
     def entry() -> None:
-        if p.kind not in (WORD, STRING):
-            p.missing("expected attribute name")
-        key = p.token if p.kind == WORD else tokens.string_value(p.token)
-        if not key:
-            p.reject("expected valid attribute name")
-        if key in entries:
-            p.reject(f"duplicate key '{key}' in dictionary attribute")
-        p.advance()
+        key = p.entry_name(entries)
         if not p.accept("="):
             entries[key] = a.UNIT
             return

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NoReturn, TypeVar
 
 from ..ir.attributes import float_value
@@ -19,7 +19,7 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
 class Cursor:
-    def __init__(self, lines: list[str], line: int, column: int) -> None:
+    def __init__(self, lines: Sequence[str], line: int, column: int) -> None:
         self.lines = lines
         self.marks: list[Mark] = []
         self.prefix = ""
@@ -112,6 +112,10 @@ class Cursor:
 
     def at(self, *texts: str) -> bool:
         return self.token in texts
+
+    def at_one_of(self, table: Collection[str]) -> bool:
+        """Completion sees what the token is compared with, but not the tables that it is looked up in directly."""
+        return self.token in table
 
     def accept(self, text: str) -> bool:
         if self.token != text:

@@ -42,15 +42,19 @@ def parse_generic(op: OpParser) -> None:
     op.results(type.results)
     _set_properties(op, properties)
     for old, new in _RENAMED.items():
-        if definition and new in definition.inherent and old in op.attributes:
-            op.attributes[new] = op.attributes.pop(old)
+        if definition and new in definition.inherent:
+            if old in op.attributes:
+                op.attributes[new] = op.attributes.pop(old)
+            # Among the properties this is an error; from the attributes, the compiler drops what it cannot store.
+            if new in op.attributes and _segments_fault(definition, new, op.attributes[new]):
+                del op.attributes[new]
 
 
 def parse_properties(op: OpParser) -> None:
     """`prop-dict`: it holds the properties that the format does not spell, and unlike the generic form no others."""
     properties, definition = _properties(op), op.definition
     _set_properties(op, properties)
-    if not isinstance(properties, DictionaryAttr):
+    if not isinstance(properties, DictionaryAttr) or "ParsesOwnProperties" in definition.traits:
         return
     unspelt = definition.inherent.difference(variables(*definition.format or ()))
     required = [name for name, part in definition.attributes.items() if name in unspelt and not part.arity]
@@ -109,14 +113,20 @@ def _properties_fault(definition: OpDefinition, properties: Attribute) -> str | 
         return "this operation does not support properties"
     if not isinstance(properties, DictionaryAttr):
         return "expected DictionaryAttr to set properties"
-    segments = {"operandSegmentSizes": len(definition.operands), "resultSegmentSizes": len(definition.results)}
     for name, value in properties.entries:
         part = definition.attributes.get(name)
         if part and part.constraint.is_wrong_class(value):
             return f"Invalid attribute `{name}` in property conversion: {value}"
-        if name in segments and name in definition.inherent:
-            if not isinstance(value, DenseArrayAttr) or value.element_type is not I32:
-                return "expected DenseI32ArrayAttr for key `value`"
-            if len(value.elements) != segments[name]:
-                return f"size mismatch in attribute conversion: {len(value.elements)} vs {segments[name]}"
+        is_segments = name in _RENAMED.values() and name in definition.inherent
+        if is_segments and (fault := _segments_fault(definition, name, value)):
+            return fault
+    return None
+
+
+def _segments_fault(definition: OpDefinition, name: str, value: Attribute) -> str | None:
+    count = len(definition.operands if name == "operandSegmentSizes" else definition.results)
+    if not isinstance(value, DenseArrayAttr) or value.element_type is not I32:
+        return "expected DenseI32ArrayAttr for key `value`"
+    if len(value.elements) != count:
+        return f"size mismatch in attribute conversion: {len(value.elements)} vs {count}"
     return None

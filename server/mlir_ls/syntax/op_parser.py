@@ -86,6 +86,8 @@ class OpParser(Parser):
 
     def operands(self, name: str, opener: str = "", count: int | None = None) -> list[Use]:
         start, uses = self.span, self.uses(opener)
+        if count and not uses and not opener:
+            self.missing("expected operand")
         if count is not None and len(uses) != count:
             self.fail(f"expected {count} operands", start)
         self.set_operands(name, uses)
@@ -194,7 +196,7 @@ class OpParser(Parser):
 
     def _enum_case(self, name: str, enum: Enum, is_optional: bool) -> Attribute | None:
         start = self.span
-        if self.kind != STRING and self.token not in enum.cases:
+        if self.kind != STRING and not self.at_one_of(enum.cases):
             if is_optional:
                 return None
             message = "expected string or keyword containing one of the following enum values for attribute"
@@ -217,7 +219,7 @@ class OpParser(Parser):
         enum, keyword = constraint.enum, constraint.keyword
         if enum is None:
             raise Undecided
-        if is_optional and not (self.at(keyword) if keyword else self.kind in (WORD, STRING) and self.at(*enum.cases)):
+        if is_optional and not (self.at(keyword) if keyword else self.kind in (WORD, STRING)):
             return None
         if keyword:
             self.expect(keyword)

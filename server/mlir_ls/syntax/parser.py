@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, Protocol, TypeVar
 
@@ -19,7 +19,7 @@ from .affine import parse_expression, parse_map_or_set
 from .cursor import Cursor
 from .problems import Code, ParseError, Span
 from .shapes import AliasShape, Declaration, Mark, Role
-from .tokens import BANG, HASH
+from .tokens import BANG, HASH, STRING, WORD, string_value
 from .value_formats import parse_body, parse_enum
 
 T = TypeVar("T")
@@ -44,9 +44,11 @@ _TYPE_NAMES = {
 class Source(Protocol):
     """All that a type or an attribute reads from outside its own text."""
 
-    lines: list[str]
     registry: Registry
     types: dict[str, Type]
+
+    @property
+    def lines(self) -> Sequence[str]: ...
 
     def alias(self, name: str) -> AliasShape | None: ...
 
@@ -153,6 +155,18 @@ class Parser(Cursor):
 
     def dictionary(self) -> dict[str, Attribute]:
         return attributes.parse_dictionary(self)
+
+    def entry_name(self, taken: Container[str]) -> str:
+        """The key of an entry in a dictionary."""
+        if self.kind not in (WORD, STRING):
+            self.missing("expected attribute name")
+        key = self.token if self.kind == WORD else string_value(self.token)
+        if not key:
+            self.reject("expected valid attribute name")
+        if key in taken:
+            self.reject(f"duplicate key '{key}' in dictionary attribute")
+        self.advance()
+        return key
 
     def optional_dictionary(self) -> dict[str, Attribute]:
         return self.dictionary() if self.token == "{" else {}

@@ -37,6 +37,12 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
     return kind(shape, tuple(map(intern, p.names)), line, column, tuple(p.bodies)), p
 
 
+def parse_item(p: OpParser) -> None:
+    """Read the item at the cursor with no recovery."""
+    _, parse, _ = _way_to_read(p)
+    parse(p)
+
+
 def _way_to_read(
     p: OpParser,
 ) -> tuple[type[Node], Callable[[OpParser], Shape], Callable[[OpParser, ParseError | None], Shape]]:

@@ -33,6 +33,10 @@ def at_type(p: Parser) -> bool:
     )
 
 
+def type_keywords() -> list[str]:
+    return [*_SCALARS, *_PARSERS]
+
+
 def parse_type(p: Parser) -> Type:
     return parse_function_type(p) if p.token == "(" else parse_non_function_type(p)
 
@@ -59,7 +63,7 @@ def parse_non_function_type(p: Parser) -> Type:
         return parse_dialect_type(p)
     match = _INTEGER_TYPE.fullmatch(token)
     if match is None:
-        p.missing("expected non-function type" + p.suggestion([*_SCALARS, *_PARSERS]))
+        p.missing("expected non-function type" + p.suggestion(type_keywords()))
     if integer_value(match[2]) > _WIDEST_INTEGER:
         p.reject(f"integer bitwidth is limited to {_WIDEST_INTEGER} bits", code=Code.INVALID_TYPE)
     p.advance()
@@ -81,7 +85,7 @@ def parse_dimensions(p: Parser, allow_dynamic: bool = True, trailing_x: bool = T
 
 def parse_x(p: Parser) -> None:
     if p.kind != WORD or p.token[0] != "x":
-        p.missing("expected 'x' in dimension list")
+        p.expect("x", "expected 'x' in dimension list")
     p.jump(p.line, p.start + 1)
 
 
