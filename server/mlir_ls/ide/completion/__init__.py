@@ -1,0 +1,73 @@
+"""Completion. The parser itself is asked what it would take at the cursor, so there is no second grammar."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from ...ods.registry import Registry
+from ...text.positions import Position, Range
+from ...workspace.document import Document
+from .offers import Offer, matcher
+from .reading import NOTHING, readings
+from .site import Site, word_start
+from .sources import MOST_NAMES, guesses, literals, offers_of
+
+MOST_OFFERS = 300
+
+
+class Completions(NamedTuple):
+    range: Range
+    """The word that an offer replaces."""
+    offers: list[Offer]
+    """The likeliest first."""
+    is_incomplete: bool
+    """Whether a longer word may bring offers that are not here."""
+
+
+def complete(document: Document, position: Position, is_asked_for: bool = True) -> Completions | None:
+    """Unless it `is_asked_for`, the user is just typing, and is not shown what may follow a finished word."""
+    line, column = position
+    start = word_start(document.lines[line], column)
+    if start is None:
+        return None
+    Registry.current = document.registry
+    site = Site(document, line, start, column)
+    offers = _narrowed(site)
+    is_incomplete = len(offers) >= MOST_NAMES or any(offer.kind in ("dialect", "op") for offer in offers)
+    if is_asked_for and _is_finished(site.word, offers):
+        offers += _sequels(Site(document, line, column, column), site.word)
+    return Completions(Range(Position(line, start), position), offers, is_incomplete)
+
+
+def _narrowed(site: Site) -> list[Offer]:
+    word, matches = site.word, matcher(site.word)
+    sigil = "%" if word.startswith("%") else NOTHING
+    found = readings(site, sigil)
+    is_known = any(each.knows_syntax(sigil) for each in found)
+    candidates = chain(*map(offers_of, found), () if is_known else guesses(site))
+    offers: dict[str, Offer] = {}
+    for offer in candidates:
+        if offer.label not in offers and matches(offer.label):
+            offers[offer.label] = offer
+            if len(offers) == MOST_OFFERS:
+                break
+    if word in ("", "%"):
+        return list(offers.values())
+    return sorted(offers.values(), key=lambda offer: (offer.label != word, not offer.label.startswith(word)))
+
+
+def _is_finished(word: str, offers: list[Offer]) -> bool:
+    """It is on offer as it stands, or it is a number, a string or a fresh name."""
+    is_whole = word[-1:].isalnum() or word.endswith("_") or (len(word) > 1 and word.endswith('"'))
+    return is_whole and (
+        not offers or offers[0].label == word or not offers[0].label.startswith(word) or word.isdigit()
+    )
+
+
+def _sequels(site: Site, word: str) -> Iterator[Offer]:
+    for reading in readings(site):
+        yield from (
+            each._replace(lead=word) for each in literals(reading) if each.kind == "punctuation" or each.label == "x"
+        )

@@ -1,0 +1,122 @@
+"""Offers from the definitions: dialects, and their ops, types and attributes."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from ...ods.definitions import OpDefinition
+from ...ods.documentation import Documentation
+from ...ods.registry import Dialect
+from ...syntax.shapes import OpShape
+from ...syntax.tree import OpNode
+from ..hover import op_documentation
+from .implied_types import nearby_types
+from .offers import Kind, Offer, matcher
+from .probe import Probe
+from .scope import may_hold_symbols
+from .site import Site
+from .snippets import escape, has_custom_form, op_snippet
+
+_EVERYWHERE = ("func", "arith", "scf", "builtin")
+_BIG_DIALECT = 120
+_OUTERMOST = ("func.func", "builtin.module")
+_find_prefixes = re.compile(r"(?<![\w%@^.])(\w+)\.").findall
+
+
+def ops(site: Site, probe: Probe) -> Iterator[Offer]:
+    """The ops in use nearby, then the dialects, then the other ops of the dialects in use."""
+    is_outermost = may_hold_symbols(site.region)
+    used = [node.shape for node in site.neighbours if node.shape.name and not node.shape.error]
+    is_generic = site.word.startswith('"') if site.word else bool(used) and all(each.is_generic for each in used[:3])
+    matches = matcher(site.word)
+
+    def offers(name: str, definition: OpDefinition | None, is_quoted: bool) -> Iterator[Offer]:
+        is_quoted |= definition is not None and not has_custom_form(definition)
+        bare = name.removeprefix(f"{probe.dialect}.")
+        for label in [f'"{name}"'] if is_quoted else [name] if "." in bare or bare == name else [bare, name]:
+            if matches(label) and (definition is None or _suits(site, probe, definition)):
+                offer = (
+                    _op(label, definition, site.registry.documentation.get(name)) if definition else Offer(label, "op")
+                )
+                yield offer._replace(snippet=None) if site.tail.strip() else offer
+
+    dialects = _dialects(site, [shape.name.partition(".")[0] for shape in used])
+    for definition in _terminators(site) if _is_at_end(site) and not probe.result_count else ():
+        yield from offers(definition.name, definition, is_generic)
+    for shape in _likeliest([each for each in used if is_outermost or not each.symbol], probe.result_count):
+        yield from offers(shape.name, shape.definition, is_generic if site.word else shape.is_generic)
+    if is_outermost and not probe.result_count:
+        for name in _OUTERMOST:
+            yield from offers(name, site.registry.op(name), is_generic)
+    yield from _dialect_names(site, '"' * site.word.startswith('"'))
+    # One big dialect is not to crowd out the small ones.
+    for dialect in sorted(dialects, key=lambda dialect: len(dialect.mnemonics) > _BIG_DIALECT):
+        for mnemonic in sorted(dialect.mnemonics):
+            if matches(f'"{dialect.name}.{mnemonic}"'):
+                yield from offers(f"{dialect.name}.{mnemonic}", dialect.op(mnemonic), is_generic)
+
+
+def dialect_values(site: Site, sigil: str) -> Iterator[Offer]:
+    """The types or attributes of the dialects in use, then the names of the others."""
+    used = [*_find_prefixes(site.head[-200:])[::-1], *(node.shape.name for node in site.neighbours)]
+    kind: Kind = "type" if sigil == "!" else "attribute"
+    for dialect in _dialects(site, [name.partition(".")[0] for name in used]):
+        yield from (Offer(key, kind) for key in sorted(dialect.value_keys) if key[0] == sigil)
+    yield from _dialect_names(site, sigil) if site.word else ()
+
+
+def _dialects(site: Site, used: list[str]) -> list[Dialect]:
+    """The one that the word names; else those in use, those named after a type in use, and the commonest."""
+    named, dot, _ = site.word.lstrip('"!#').partition(".")
+    kinds = [str(type).lstrip("!").replace("<", ".").partition(".")[0] for type in nearby_types(site)]
+    names = [named] if dot and site.registry.dialect(named) else [named, *used, *kinds, *_EVERYWHERE]
+    return [dialect for name in dict.fromkeys(names) if (dialect := site.registry.dialect(name))]
+
+
+def _dialect_names(site: Site, sigil: str) -> Iterator[Offer]:
+    if "." not in site.word:
+        yield from (Offer(f"{sigil}{name}.", "dialect", "dialect") for name in site.registry.dialect_names)
+
+
+def _is_at_end(site: Site) -> bool:
+    """Whether no op follows in the block."""
+    below = (node for node in site.region.items[site.index + 1 : site.index + 4] if node.line > site.position.line)
+    return not isinstance(next(below, None), OpNode)
+
+
+def _terminators(site: Site) -> Iterator[OpDefinition]:
+    """Those made for the op around the cursor."""
+    if owner := site.region.owner.shape.definition:
+        for definition in filter(None, map(owner.dialect.op, sorted(owner.dialect.mnemonics))):
+            is_made_for_it = owner.name in definition.parents or definition.name == owner.terminator
+            if "IsTerminator" in definition.traits and (is_made_for_it or not definition.parents):
+                yield definition
+
+
+def _likeliest(used: list[OpShape], result_count: int) -> list[OpShape]:
+    """By how near and how often each is used, among those with as many results."""
+    weights: Counter[str] = Counter()
+    for distance, shape in enumerate(used):
+        weights[shape.name] += 1000 // (distance + 3) * (8 if bool(shape.defines) == bool(result_count) else 1)
+    shapes = {shape.name: shape for shape in reversed(used)}
+    return [shapes[name] for name, _ in weights.most_common()]
+
+
+def _suits(site: Site, probe: Probe, definition: OpDefinition) -> bool:
+    """Until a word narrows the list, ops that cannot stand here are left out."""
+    if site.word:
+        return True
+    owner = site.region.owner.shape
+    is_misplaced = definition.parents and owner.definition and owner.name not in definition.parents
+    is_misplaced = is_misplaced or ("IsTerminator" in definition.traits and not _is_at_end(site))
+    return not is_misplaced and (bool(definition.results) or not probe.result_count)
+
+
+@lru_cache(maxsize=4096)
+def _op(label: str, definition: OpDefinition, _: Documentation | None) -> Offer:
+    """The documentation is part of the key, since it is read later than the definitions."""
+    snippet = escape(label) + op_snippet(definition, label.startswith('"'))
+    return Offer(label, "op", definition.summary, "\n\n".join(op_documentation(definition)), snippet)

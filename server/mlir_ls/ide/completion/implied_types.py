@@ -1,0 +1,135 @@
+"""The types to offer: first those that the operands imply, then those in use nearby."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from ...ir.base import UNKNOWN, Type, joined
+from ...ir.types import FunctionType, ShapedType
+from ...syntax.problems import Code
+from . import scope
+from .offers import Offer
+from .operands import actual_type, callee_of, infer, infer_from_values, uses_of
+from .probe import Probe
+from .reading import NOTHING, Reading
+from .site import Site
+from .snippets import escape
+
+_MOST_TRIALS = 10
+_MOST_NEARBY = 24
+_LONGEST_TYPE = 400
+_search_last_word = re.compile(r"!?[\w$.]*\Z").search
+
+
+def implied_types(reading: Reading) -> Iterator[Offer]:
+    """Each candidate is put to the parser, which gives it to some operands. Their definitions then judge it."""
+    site = reading.site
+    _, settled = _agreement(site, reading.attempt(NOTHING))
+    takes_function = reading.trial(NOTHING).shape.is_generic or reading.trial(NOTHING).class_key == "FunctionType"
+    scored = []
+    for text, offer in islice(dict(_candidates(reading)).items(), _MOST_TRIALS):
+        probe = reading.attempt(text)
+        is_refused = probe.error is not None and probe.error.code is Code.INVALID_TYPE
+        is_read = (probe.line, probe.start) >= (site.position.line, site.position.column + len(text))
+        wrong, right = _agreement(site, probe)
+        if is_read and not is_refused and not wrong:
+            scored.append((right - settled, offer))
+    for gain, offer in sorted(scored, key=lambda each: -each[0]):
+        is_whole_type = offer.label.startswith("(") and takes_function and reading.text.rstrip().endswith(":")
+        if gain or is_whole_type or not _is_list(offer.label):
+            yield offer._replace(detail="implied by the operands" if gain else "")
+
+
+def nearby_types(site: Site) -> list[Type]:
+    found: dict[Type, None] = {}
+    for node in site.neighbours:
+        found |= dict.fromkeys([*node.shape.result_types, *(use.type for use in node.shape.operands)])
+        found |= dict.fromkeys(each.type for body in node.bodies for each in body.entry.shape.arguments)
+        if node.shape.symbol and (signature := scope.signature_of(node)):
+            found |= dict.fromkeys(signature.results + signature.inputs)
+    region = site.region
+    own = [each.type for block in (region.entry, *region.labels[:1]) for each in block.shape.arguments]
+    declared = scope.signature_of(region.owner)
+    types = dict.fromkeys([*list(found)[:2], *(declared.results if declared else ()), *own, *found])
+    return [type for type in types if type is not UNKNOWN][:_MOST_NEARBY]
+
+
+def elements(types: list[Type]) -> list[Type]:
+    return [type.element_type for type in types if isinstance(type, ShapedType)]
+
+
+def endings(reading: Reading) -> Iterator[Offer]:
+    """Inside a type's brackets: the rest of each known type that starts so."""
+    site, text = reading.site, reading.text
+    heads = (_search_last_word(text, max(offset - 80, 0), offset) for offset in reading.brackets if text[offset] == "<")
+    beginnings = [text[head.start() :] for head in heads if head and head[0]]
+    if not beginnings:
+        return
+    probe = reading.trial(NOTHING)
+    operands = [actual_type(site, probe, use) for use in uses_of(probe)]
+    for spelling in map(str, [*operands[probe.list_index :], *operands, *nearby_types(site)]):
+        for beginning in beginnings:
+            if spelling.startswith(beginning) and len(beginning) < len(spelling) < _LONGEST_TYPE:
+                yield Offer(spelling[len(beginning) :], "type", spelling)
+
+
+def spell(site: Site, type: Type) -> str:
+    """By its alias, if it has one."""
+    return site.type_aliases.get(type) or str(type)
+
+
+def _candidates(reading: Reading) -> Iterator[tuple[str, Offer]]:
+    """Each with the text to try."""
+    site, probe = reading.site, reading.attempt(NOTHING)
+    operands = [actual_type(site, probe, use) for use in uses_of(probe)]
+    groups = [[actual_type(site, probe, use) for use in uses] for uses in probe.operand_groups.values()]
+    callee, index = callee_of(site, probe), probe.list_index
+    infer_from_values(site, probe)
+    results = callee.type.results if callee else _inferred_results(probe)
+    is_result = reading.text.rstrip("( ").endswith("->")
+    singles = [*(results[index:] if results and is_result else ()), *operands[index:], *operands, *(results or ())]
+    lists = [types[index:] for types in [operands, *groups] if len(types) > index + 1]
+    if callee:
+        yield str(callee.type), Offer(str(callee.type), "type")
+    yield from _function_type(site, operands, results, probe.result_count)
+    for types in [*lists, *([type] for type in singles), *([type] for type in elements(singles[:2]))]:
+        if all(type is not UNKNOWN for type in types):
+            text = joined(spell(site, type) for type in types)
+            yield text, Offer(text, "type")
+
+
+def _function_type(
+    site: Site, inputs: list[Type], results: tuple[Type, ...] | None, count: int
+) -> Iterator[tuple[str, Offer]]:
+    if any(type is UNKNOWN for type in inputs):
+        return
+    left = f"({joined(spell(site, type) for type in inputs)}) -> "
+    if results is not None or not count:
+        text = left + str(FunctionType((), results or ())).removeprefix("() -> ")
+        yield text, Offer(text, "type")
+    else:
+        yield f"{left}({joined(['none'] * min(count, 64))})", Offer(left, "type", snippet=escape(left) + "$0")
+
+
+def _inferred_results(probe: Probe) -> tuple[Type, ...] | None:
+    definition = probe.shape.definition
+    groups = [probe.group_types.get(part.name) for part in definition.results] if definition else [None]
+    types = tuple(type for group in groups for type in group or (UNKNOWN,))
+    return None if any(type is UNKNOWN for type in types) else types
+
+
+def _agreement(site: Site, probe: Probe) -> tuple[int, int]:
+    """How many operands are given another type than their values have, and how many the same."""
+    infer(probe)
+    given = {use: use.type for use in uses_of(probe)}
+    for name, uses in probe.operand_groups.items():
+        given |= dict(zip(uses, probe.group_types.get(name, ())))
+    pairs = [(type, actual_type(site, probe, use)) for use, type in given.items()]
+    verdicts = [one is other for one, other in pairs if one is not UNKNOWN and other is not UNKNOWN]
+    return verdicts.count(False), verdicts.count(True)
+
+
+def _is_list(text: str) -> bool:
+    return text.startswith("(") or "," in re.sub(r"<.*>", "", text)

@@ -1,0 +1,32 @@
+"""What completion offers, and which offers suit the word typed so far."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+Kind = Literal[
+    "dialect", "op", "value", "block", "symbol", "alias", "type", "attribute", "key", "case", "keyword", "punctuation"
+]  # fmt: skip
+
+
+class Offer(NamedTuple):
+    label: str
+    kind: Kind
+    detail: str = ""
+    documentation: str = ""
+    """In Markdown."""
+    snippet: str | None = None
+    """What to insert instead of the label, in an editor that has tab stops."""
+    lead: str = ""
+    """Text to keep before the label: the word at the cursor, where this offer follows it."""
+
+
+@lru_cache(maxsize=16)
+def matcher(word: str) -> Callable[[str], object]:
+    """Whether a label has the word's letters in order, as editors match them."""
+    if word[:1].isdigit():
+        return re.compile(re.escape(word)).match
+    return re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, word)), re.I).match

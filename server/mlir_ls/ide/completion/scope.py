@@ -1,0 +1,132 @@
+"""The values, blocks, symbols and aliases that the cursor can see, the nearest first."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import chain, islice
+from operator import attrgetter
+
+from ...ir.attributes import TypeAttr, bare_or_quoted
+from ...ir.base import Type
+from ...ir.types import FunctionType
+from ...syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
+from ...verify.dominance import dominators_of
+from .offers import matcher
+from .site import Site, block_at
+
+_REACH = 150
+"""How many items are looked at on each side of the cursor, and how many more names are sought by the word."""
+_MOST_RESULTS = 64
+
+
+def values(site: Site, is_in_item: bool) -> Iterator[tuple[str, Type]]:
+    """`is_in_item`: the cursor is in the item before it, whose own results it therefore cannot use."""
+    word = site.word.partition("#")[0] or "%"
+    seen: set[str] = set()
+    for region, index in site.enclosing():
+        for name, definer in _visible(region, index, is_in_item, word):
+            if name not in seen:
+                seen.add(name)
+                types = definer.types_of(name)
+                if len(types) == 1:
+                    yield name, types[0]
+                else:
+                    yield from ((f"{name}#{number}", type) for number, type in enumerate(types[:_MOST_RESULTS]))
+        if region.form.is_isolated:
+            return
+        is_in_item = True
+
+
+def _visible(region: RegionNode, index: int, is_in_item: bool, word: str) -> Iterator[tuple[str, Node]]:
+    items, home = region.items, block_at(region, index)
+    is_graph = region.form.may_be_graph and not region.labels[1:]
+    dominators = dominators_of(region) if region.labels else None
+
+    def is_visible(node: Node) -> bool:
+        if node.block is not home:
+            return dominators is None or dominators.dominates(node.block, home)
+        if node is home or is_graph:
+            return node is home or node is not own
+        return index >= 0 and node is not own and not items[index].precedes(node)
+
+    own = items[index] if is_in_item and index >= 0 else None
+    above = items[max(index - _REACH, 0) : index + 1][::-1]
+    below = items[index + 1 : index + _REACH] if is_graph or region.labels else []
+    for node in chain(above, (home, region.entry), below):
+        if node.shape.defines and is_visible(node):
+            for name in node.names[: len(node.shape.defines)]:
+                if name[0] == "%":
+                    yield name, node
+    if len(above) + len(below) < len(items) and len(items) > _REACH:
+        named = (each for each in _starting_with(region, word) if is_visible(each[1]))
+        yield from islice(named, _REACH)
+
+
+def _starting_with(region: RegionNode, word: str) -> Iterator[tuple[str, Node]]:
+    names = region.names
+    exact = [word] if word in names else []
+    return ((name, names[name]) for name in chain(exact, (name for name in names if name.startswith(word))))
+
+
+def blocks(site: Site) -> Iterator[BlockNode]:
+    """Those below come first. A region's first block can be no successor."""
+    region = site.region
+    labels, first = region.labels, region.first_block
+    index = bisect_left(labels, site.position, key=attrgetter("position"))
+    around = chain(labels[index : index + 8], labels[max(index - 8, 0) : index][::-1], labels[index + 8 :], labels)
+    return (label for label in around if label is not first and label.label.startswith(site.word))
+
+
+def symbols(site: Site, path: tuple[str, ...]) -> Iterator[tuple[str, OpNode]]:
+    """Those inside the symbol with this path; with no path, those of each symbol table around."""
+    tables = [region for region, _ in site.enclosing() if may_hold_symbols(region)]
+    if path:
+        parent = symbol(site, path)
+        tables = list(parent.bodies[:1]) if parent else []
+    matches = matcher(site.word)
+    for table in tables:
+        for key, node in table.names.items():
+            if key[0] in "@?" and isinstance(node, OpNode):
+                label = f"@{bare_or_quoted(key.partition('@')[2])}"
+                if matches(label):
+                    yield label, node
+
+
+def symbol(site: Site, path: tuple[str, ...]) -> OpNode | None:
+    regions, found = [region for region, _ in site.enclosing()], None
+    for name in path:
+        nodes = (region.names.get(key) for key in (f"@{name}", f"?@{name}") for region in regions)
+        found = next((node for node in nodes if isinstance(node, OpNode)), None)
+        regions = list(found.bodies[:1]) if found else []
+    return found
+
+
+def symbol_type(node: OpNode) -> Type | None:
+    return next((each.value for each in node.shape.attributes.values() if isinstance(each, TypeAttr)), None)
+
+
+def signature_of(node: OpNode) -> FunctionType | None:
+    """A dialect's own function type is taken by the names that its parameters usually have."""
+    type = symbol_type(node)
+    if type is None or isinstance(type, FunctionType):
+        return type
+    parameters = getattr(type, "parameters", ())
+    inputs = next((each for each in parameters if isinstance(each, tuple)), None)
+    results = tuple(each for each in parameters if isinstance(each, Type))
+    return FunctionType(inputs, results) if inputs is not None and all(isinstance(t, Type) for t in inputs) else None
+
+
+def aliases(site: Site, sigil: str, may_follow: bool = False) -> Iterator[AliasNode]:
+    """An alias must be defined above its use, except for a location's."""
+    matches = matcher(site.word)
+    for name, node in site.tree.root.names.items():
+        if name[0] == sigil and isinstance(node, AliasNode) and node is not site.item:
+            is_defined = may_follow or node.position < site.position
+            if is_defined and matches(name):
+                yield node
+
+
+def may_hold_symbols(region: RegionNode) -> bool:
+    definition = region.owner.shape.definition
+    return definition is None or "SymbolTable" in definition.traits

@@ -1,0 +1,93 @@
+"""Completion and signature help."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from lsprotocol import types
+
+from ...text.positions import to_units
+from ..conversion import Json, MlirFile
+from ..routing import handles
+
+if TYPE_CHECKING:
+    from ...ide.completion.offers import Offer
+
+_KINDS = {
+    "dialect": types.CompletionItemKind.Module.value,
+    "op": types.CompletionItemKind.Function.value,
+    "value": types.CompletionItemKind.Variable.value,
+    "block": types.CompletionItemKind.Field.value,
+    "symbol": types.CompletionItemKind.Reference.value,
+    "alias": types.CompletionItemKind.Constant.value,
+    "type": types.CompletionItemKind.Class.value,
+    "attribute": types.CompletionItemKind.Struct.value,
+    "key": types.CompletionItemKind.Property.value,
+    "case": types.CompletionItemKind.EnumMember.value,
+    "keyword": types.CompletionItemKind.Keyword.value,
+    "punctuation": types.CompletionItemKind.Operator.value,
+}
+
+
+@handles(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('%^@#!.<"')))
+def on_completion(file: MlirFile, params: types.CompletionParams) -> Json | None:
+    from ...ide.completion import complete
+
+    is_asked_for = params.context is None or params.context.trigger_kind == types.CompletionTriggerKind.Invoked
+    found = complete(file.document, file.position(params.position), is_asked_for)
+    if found is None:
+        return None
+    abilities = file.client.supports("text_document.completion.completion_item")
+    has_snippets = bool(abilities and abilities.snippet_support)
+    has_markdown = types.MarkupKind.Markdown in ((abilities and abilities.documentation_format) or ())
+    where = file.range(found.range)
+    items = [_item(offer, rank, where, has_snippets, has_markdown) for rank, offer in enumerate(found.offers)]
+    return {"isIncomplete": found.is_incomplete, "items": items}
+
+
+def _item(offer: Offer, rank: int, where: Json, has_snippets: bool, has_markdown: bool) -> Json:
+    label, kind, detail, documentation, snippet, lead = offer
+    edit = {"range": where, "newText": lead + label}
+    item: Json = {"label": label, "kind": _KINDS[kind], "sortText": f"{rank:03}", "textEdit": edit}
+    if detail:
+        item["detail"] = detail
+    if lead:
+        item["filterText"] = lead + label
+    if snippet and has_snippets:
+        edit["newText"], item["insertTextFormat"] = snippet, types.InsertTextFormat.Snippet.value
+    if documentation:
+        item["documentation"] = {"kind": "markdown", "value": documentation} if has_markdown else _plain(documentation)
+    return item
+
+
+def _plain(markdown: str) -> str:
+    """Without fences, backticks and escapes."""
+    return re.sub(r"(?m)^```+\w*\n?|\\([\\`*_<>\[\]&])|`", r"\1", markdown)
+
+
+@handles(
+    types.TEXT_DOCUMENT_SIGNATURE_HELP,
+    types.SignatureHelpOptions(trigger_characters=["(", ",", "%"], retrigger_characters=[" ", ")", "[", "]", ":"]),
+)
+def on_signature_help(file: MlirFile, params: types.SignatureHelpParams) -> Json | None:
+    from ...ide.signature_help import signature_help
+
+    found = signature_help(file.document, file.position(params.position))
+    if found is None:
+        return None
+    abilities = "text_document.signature_help.signature_information"
+    has_offsets = file.client.supports(f"{abilities}.parameter_information.label_offset_support")
+    parameters = [
+        {
+            "label": [to_units(found.label, end, file.client.encoding) for end in each[:2]]
+            if has_offsets
+            else found.label[each.start : each.end],
+            "documentation": each.documentation,
+        }
+        for each in found.parameters
+    ]
+    signature = {"label": found.label, "documentation": found.documentation, "parameters": parameters}
+    # An absent index would mean the first operand; one past the end marks none in the editors.
+    active = len(parameters) if found.active is None else found.active
+    return {"signatures": [signature], "activeSignature": 0, "activeParameter": active}

@@ -1,0 +1,58 @@
+"""What a client is sent depends on what it says that it supports."""
+
+from lsprotocol import types
+
+from mlir_ls.lsp.conversion import Client, OpenFile
+from mlir_ls.lsp.handlers.completion import on_completion, on_signature_help
+from support import document
+
+RICH = types.TextDocumentClientCapabilities(
+    completion=types.CompletionClientCapabilities(
+        completion_item=types.ClientCompletionItemOptions(
+            snippet_support=True, documentation_format=[types.MarkupKind.Markdown]
+        )
+    ),
+    signature_help=types.SignatureHelpClientCapabilities(
+        signature_information=types.ClientSignatureInformationOptions(
+            parameter_information=types.ClientSignatureParameterInformationOptions(label_offset_support=True)
+        )
+    ),
+)
+
+
+def ask(handler, parameters, text, abilities=None):
+    """At the end of the text."""
+    file = OpenFile(
+        "file:///a.mlir", 1, document(text), Client(types.ClientCapabilities(text_document=abilities), "utf-16")
+    )
+    return handler(file, parameters(types.TextDocumentIdentifier(file.uri), types.Position(text.count("\n") + 1, 0)))
+
+
+def test_snippets_and_markdown_go_only_to_those_who_ask():
+    rich = ask(on_completion, types.CompletionParams, "math.sqr", RICH)["items"][0]
+    assert rich["textEdit"]["newText"].startswith("math.sqrt ${1:%operand}")
+    assert rich["insertTextFormat"] == types.InsertTextFormat.Snippet
+    assert rich["documentation"]["kind"] == "markdown"
+    plain = ask(on_completion, types.CompletionParams, "math.sqr")["items"][0]
+    assert plain["textEdit"]["newText"] == "math.sqrt"
+    assert "insertTextFormat" not in plain
+    assert "math.sqrt %operand" in plain["documentation"]
+    assert "`" not in plain["documentation"]
+
+
+def test_the_word_is_replaced_in_the_clients_units():
+    answer = ask(on_completion, types.CompletionParams, '%a$b = "a.b"() : () -> i1\n"😀.c"(%a', RICH)
+    item = answer["items"][0]
+    assert item["textEdit"] == {
+        "range": {"start": {"line": 1, "character": 7}, "end": {"line": 1, "character": 9}},
+        "newText": "%a$b",
+    }
+    assert "insertTextFormat" not in item
+
+
+def test_parameters_are_offsets_or_text():
+    text = 'func.func private @"😀"(i1, i8)\nfunc.call @"😀"(%a, '
+    rich, plain = (ask(on_signature_help, types.SignatureHelpParams, text, each) for each in (RICH, None))
+    assert [each["label"] for each in plain["signatures"][0]["parameters"]] == ["i1", "i8"]
+    assert [each["label"] for each in rich["signatures"][0]["parameters"]] == [[4, 6], [8, 10]]
+    assert rich["activeParameter"] == 1
