@@ -25,10 +25,22 @@ class Fold(NamedTuple):
 def folds(document: Document, limit: int | None = None) -> list[Fold]:
     """In order, and one at most for each first line. Under a limit, the longest are kept."""
     found = (fold for part in document.parts for fold in _folds_of(part, len(document.parts) > 1))
-    longest = list({fold.first: fold for fold in sorted(found) if fold.first < fold.last}.values())
+    longest = _nested({fold.first: fold for fold in sorted(found) if fold.first < fold.last}.values())
     if limit is not None and len(longest) > limit:
         return sorted(sorted(longest, key=lambda fold: fold.first - fold.last)[:limit])
     return longest
+
+
+def _nested(ordered: Iterable[Fold]) -> list[Fold]:
+    """Editors cannot show two that cross, as when a region opens on another op's last line. The earlier gives way."""
+    kept: list[Fold] = []
+    around: list[int] = []
+    for fold in ordered:
+        while around and (outer := kept[around[-1]]).last < fold.last:
+            kept[around.pop()] = outer._replace(last=min(outer.last, fold.first - 1))
+        around.append(len(kept))
+        kept.append(fold)
+    return [fold for fold in kept if fold.first < fold.last]
 
 
 def _folds_of(part: Part, is_split: bool) -> Iterator[Fold]:

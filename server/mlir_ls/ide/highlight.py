@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..text.positions import Position, Range
 from ..workspace.document import Document
+from .filecheck_variables import variable_at
 from .navigation import definition, references
 
 
@@ -15,5 +16,8 @@ class Highlight(NamedTuple):
 
 
 def highlights(document: Document, position: Position) -> list[Highlight]:
+    if variable := variable_at(document.lines, position):
+        uses = set(variable.references(include_definition=False))
+        return [Highlight(where, where not in uses) for where in variable.references()]
     home = definition(document, position)
     return [Highlight(where, where == home) for where in references(document, position, include_definition=True)]

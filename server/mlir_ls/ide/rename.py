@@ -3,29 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 from ..syntax import tokens
-from ..syntax.problems import Place
 from ..syntax.shapes import Role
 from ..syntax.tokens import match_token
-from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from ..text.positions import Position, Range
-from ..verify.names import earlier_definition
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import (
-    Entity,
-    Occurrence,
-    entity_of,
-    find_symbol,
-    is_guessed_symbol,
-    maps_of,
     occurrence_at,
-    regions_around,
 )
-from .spellings import Spelling, name_of, spellings
+from .edits import Edit
+from .filecheck_variables import variable_at
+from .rename_scopes import Plan, Refusal, plan
+from .spellings import name_of
 
 _SUFFIX_RULE = "digits alone, or letters, digits and _ $ . - with no digit first"
 _WORD_RULE = "letters, digits and _ $ . with a letter or _ first"
@@ -39,12 +32,6 @@ _NAMES = {
 }
 _MAP_KEYWORDS = ("ceildiv", "floordiv", "mod", "symbol")
 
-Edit = tuple[Range, str]
-
-
-class Refusal(Exception):
-    """Its message is for the user."""
-
 
 class Target(NamedTuple):
     """A name under the cursor that can be renamed."""
@@ -57,7 +44,7 @@ class Target(NamedTuple):
 
 def prepare_rename(document: Document, position: Position) -> Target | None:
     """Raises `Refusal` where no new name would be safe."""
-    return next(filter(None, (find(document, position) for find in _FINDERS)), None)
+    return _filecheck_variable(document, position) or _named_in_code(document, position)
 
 
 def rename(document: Document, position: Position, new_name: str) -> list[Edit]:
@@ -75,37 +62,37 @@ def _named_in_code(document: Document, position: Position) -> Target | None:
     text = document.lines[start.line]
     end = Position(start.line, _token_end(text, start.column))  # Without a result number.
     token = text[start.column : end.column]
-    if found.mark.role is Role.IDENTIFIER:
-        sigil, (ranges, check) = "", _identifier(found)
-    else:
-        name = name_of(token)
-        entity = entity_of(found.node, found.mark)
-        if entity is None or entity.name != name:
-            raise Refusal(f"'{name}' has no definition in this file")
-        sigil, plan = name[0], {"%": _local, "^": _local, "@": _symbol}.get(name[0], _alias)
-        own, check = plan(found.part, entity)
-        ranges = [each.range for each in own]
-    return Target(Range(start, end), re.sub('^"', '@"', token), partial(_edits, document, sigil, token, ranges, check))
+    name = name_of(token)
+    sigil = name[0] if name[0] in _NAMES else ""
+    edits = partial(_edits, document, sigil, name, plan(found, name))
+    return Target(Range(start, end), re.sub('^"', '@"', token), edits)
 
 
-_FINDERS: tuple[Callable[[Document, Position], Target | None], ...] = (_named_in_code,)
-"""The first that finds a name has it renamed."""
+def _filecheck_variable(document: Document, position: Position) -> Target | None:
+    variable = variable_at(document.lines, position)
+    if variable is None:
+        return None
 
-_Check = Callable[[str], None]
-"""Refuses a new name that is not free."""
+    def edits(new: str) -> list[Edit]:
+        if refusal := variable.refusal(new):
+            raise Refusal(refusal)
+        return [Edit(where, new) for where in variable.references()]
+
+    start, end = variable.range
+    return Target(variable.range, document.lines[start.line][start.column : end.column], edits)
 
 
-def _edits(document: Document, sigil: str, old: str, ranges: list[Range], check: _Check, typed: str) -> list[Edit]:
+def _edits(document: Document, sigil: str, old: str, change: Plan, typed: str) -> list[Edit]:
     new = _valid_token(sigil, typed)
-    if name_of(new) != name_of(old):
-        check(name_of(new))
+    if name_of(new) != old:
+        change.check(name_of(new))
     edits = []
-    for where in ranges:
+    for where in change.ranges:
         text = document.lines[where.start.line]
         token = new if text[where.start.column] != '"' else new[1:] if new[1] == '"' else f'"{new[1:]}"'
         # `%0-1` is a subtraction, but `%i-1` is one name.
         would_join = _token_end(token + text[where.end.column :][:1], 0) > len(token)
-        edits.append((where, token + " " * would_join))
+        edits.append(Edit(where, token + " " * would_join))
     return edits
 
 
@@ -124,203 +111,3 @@ def _valid_token(sigil: str, typed: str) -> str:
 def _token_end(text: str, column: int) -> int:
     match = match_token(text, column)
     return match.end() if match else column
-
-
-def _identifier(found: Occurrence) -> tuple[list[Range], _Check]:
-    part, node, mark = found
-    marks = next(each for each in maps_of(part, node) if mark in each)
-
-    def check(new: str) -> None:
-        if any(each.subject.name == new for each in marks):
-            raise Refusal(f"this map already has an identifier '{new}'")
-
-    return [part.range_of(Place(node, each.span)) for each in marks if each.subject == mark.subject], check
-
-
-def _alias(part: Part, entity: Entity) -> tuple[list[Spelling], _Check]:
-    """An alias means one thing throughout a part, even in text that we cannot read."""
-    _refuse_redefinitions(part, [entity])
-
-    def check(new: str) -> None:
-        if definer := part.tree.root.names.get(new):
-            _clash(part, Entity(definer, new))
-        for each in spellings(part, new):
-            _capture(new, each)
-
-    return spellings(part, entity.name), check
-
-
-def _local(part: Part, entity: Entity) -> tuple[list[Spelling], _Check]:
-    """A value or a block."""
-    root = _root(entity)
-    home = root.definer.block.region
-    first, last = home.extent
-    if _is_entry(root.definer):
-        last = home.owner.bodies[-1].line
-    alike = spellings(part, root.name, first, last)
-    for each in alike:
-        if each.mark is None:
-            _uncertain(root.name, each)
-    own = [each for each in alike if each.entity and _root(each.entity) == root]
-    linked = [*dict.fromkeys(each.entity for each in own if each.entity)]
-    _refuse_redefinitions(part, linked, {each.entity for each in alike if each.entity})
-    regions = {each.definer.block.region for each in linked}
-    if _is_entry(root.definer):
-        regions.update(body for body in home.owner.bodies if root.name in body.entry.names)
-
-    def check(new: str) -> None:
-        for region in regions:
-            if definer := region.names.get(new):
-                _clash(part, _root(Entity(definer, new)))
-        for each in spellings(part, new, first, last):
-            other = each.entity
-            if other is None:
-                if new[0] == "%" or each.node is None or each.node.block.region is home:
-                    _capture(new, each)
-            elif new[0] == "%" and not regions.isdisjoint(regions_around(other.definer)):
-                _keep_apart(part, other, own, other)
-        for inner in linked if new[0] == "%" else ():
-            region = inner.definer.block.region
-            if region.depth and (definer := resolve(region.owner, new)[0]):
-                outer = Entity(definer, new)
-                mentions = spellings(part, new, *definer.block.region.extent)
-                _keep_apart(part, inner, [each for each in mentions if each.entity == outer], _root(outer))
-
-    return own, check
-
-
-def _root(entity: Entity) -> Entity:
-    """The outermost of the definitions that must keep one name.
-
-    Some ops name a region's argument after an operand, and in an op of unknown syntax any name may be either.
-    """
-    definer, name = entity
-    region = definer.block.region
-    if name[0] != "%" or not region.depth:
-        return entity
-    if _is_unsure(definer) or _is_unsure(region.names[name]):
-        definer = region.names[name]
-    if isinstance(definer, BlockNode) and definer.is_entry:
-        slot, owner = definer.argument(name).slot, region.owner
-        entries = [body.entry for body in owner.bodies if name in body.entry.names]
-        definer = next(entry for entry in entries if entry.argument(name).slot == slot)
-        is_operand = any(use.slot == slot for use in owner.shape.operands)
-    else:
-        is_operand = False
-    outer = resolve(region.owner, name)[0] if is_operand or _is_unsure(definer) else None
-    return _root(Entity(outer, name)) if outer else Entity(definer, name)
-
-
-def _is_entry(node: Node) -> bool:
-    return isinstance(node, BlockNode) and node.is_entry
-
-
-def _is_unsure(definer: Node) -> bool:
-    """Whether what looks like a definition may be a use."""
-    if isinstance(definer, BlockNode):
-        return definer.is_entry and definer.shape.is_guess
-    return isinstance(definer, OpNode) and definer.shape.span_of(Role.OP_NAME) is None
-
-
-def _keep_apart(part: Part, inner: Entity, outer: list[Spelling], rival: Entity) -> None:
-    """A value in a region may share its name with one outside only if that one first appears after the region."""
-    line, column = inner.definer.block.region.position
-    end = Position(part.first_line + line, column)
-
-    def is_after(each: Spelling) -> bool:
-        node, mark = each.node, each.mark
-        # An op's results are named once its regions have been read.
-        if node and mark and mark.role is Role.VALUE_DEFINITION and mark.subject < len(node.shape.defines):
-            return (node.bodies[-1] if node.bodies else node).position >= (line, column)
-        return each.range.start > end
-
-    if _is_unsure(inner.definer) or not all(map(is_after, outer)):
-        _clash(part, rival)
-
-
-def _symbol(part: Part, entity: Entity) -> tuple[list[Spelling], _Check]:
-    alike = spellings(part, entity.name)
-    own = [each for each in alike if each.entity == entity]
-    home = entity.definer.block.region
-    for each in alike:
-        other = each.entity
-        if other is None or _has_lost_its_path(part, each):
-            _uncertain(entity.name, each)
-        if other != entity and other.definer.block.region is home:
-            _redefined(part, entity, other)
-        if other != entity and not (_is_sure_symbol(entity.definer) and _is_sure_symbol(other.definer)):
-            _uncertain(entity.name, each)
-
-    def check(new: str) -> None:
-        for each in spellings(part, new):
-            other = each.entity
-            if other and other.definer.block.region is home:
-                _clash(part, other)
-            if other is None or not _is_sure_symbol(other.definer) or _would_find(each, entity, other):
-                _capture(new, each)
-        for each in own:
-            if (rival := _look_up(each, new)) and _would_find(each, rival, entity):
-                _capture(new, each)
-
-    return own, check
-
-
-def _is_sure_symbol(definer: Node) -> bool:
-    """An unknown op may use the `@name` that it starts with, unless it has a body and stands among symbols."""
-    if not isinstance(definer, OpNode) or not definer.shape.is_tolerant or definer.shape.definition:
-        return True
-    table = definer.block.region.owner.shape.definition
-    return not is_guessed_symbol(definer) and table is not None and "SymbolTable" in table.traits
-
-
-def _has_lost_its_path(part: Part, spelling: Spelling) -> bool:
-    """In the body of an unknown attribute, `@a::@b` is read as two symbols."""
-    line, column = spelling.range.start
-    is_nested = part.tree.lines[line - part.first_line][:column].rstrip().endswith("::")
-    return is_nested and spelling.mark is not None and len(spelling.mark.subject or ()) < 2
-
-
-def _look_up(spelling: Spelling, name: str) -> Entity | None:
-    """What a reference would find under another name."""
-    node, mark = spelling.node, spelling.mark
-    if node is None or mark is None or mark.role is not Role.SYMBOL_USE:
-        return None
-    return find_symbol(node, (*mark.subject[:-1], name[1:]))
-
-
-def _would_find(spelling: Spelling, rival: Entity, meant: Entity) -> bool:
-    return _look_up(spelling, rival.name) == rival and _home(rival).depth > _home(meant).depth
-
-
-def _home(entity: Entity) -> RegionNode:
-    return entity.definer.block.region
-
-
-def _refuse_redefinitions(part: Part, own: list[Entity], others: Iterable[Entity] = ()) -> None:
-    for each in (*own, *others):
-        repeats = [node for name, node in _home(each).repeated if name == each.name]
-        for definer in (each.definer, *repeats):
-            earlier = None if _is_unsure(definer) else earlier_definition(definer, each.name)
-            if earlier and earlier is not definer and (each in own or Entity(earlier, each.name) in own):
-                _redefined(part, Entity(earlier, each.name), Entity(definer, each.name))
-
-
-def _line_number(part: Part, entity: Entity) -> int:
-    return part.range_of(entity.place).start.line + 1
-
-
-def _redefined(part: Part, one: Entity, other: Entity) -> NoReturn:
-    first, second = sorted((_line_number(part, one), _line_number(part, other)))
-    raise Refusal(f"'{one.name}' is defined on line {first} and again on line {second}, so its uses are ambiguous")
-
-
-def _clash(part: Part, rival: Entity) -> NoReturn:
-    raise Refusal(f"'{rival.name}' is already defined on line {_line_number(part, rival)}")
-
-
-def _capture(name: str, spelling: Spelling) -> NoReturn:
-    raise Refusal(f"'{name}' would be captured on line {spelling.line_number}, which would change its meaning")
-
-
-def _uncertain(name: str, spelling: Spelling) -> NoReturn:
-    raise Refusal(f"cannot tell whether '{name}' on line {spelling.line_number} is the same '{name}'")

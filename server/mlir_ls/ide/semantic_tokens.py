@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, auto
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from ..syntax.shapes import Mark, Role
 from ..syntax.tree import Anchor, BlockNode, Node, OpNode, Page, RegionNode, resolve
 from ..workspace.document import Document, Part
 from .cursor import entity_of, find_value, is_guessed_symbol, nodes_between, parts_between
+from .filecheck import Checks
 from .outline import kind_of
 
 
@@ -30,6 +31,7 @@ class Kind(IntEnum):
     MACRO = auto()
     KEYWORD = auto()
     LABEL = auto()
+    REGEXP = auto()
 
 
 class Modifier(IntFlag):
@@ -54,8 +56,12 @@ class Batch:
     rows: dict[int, Row]
 
 
-_OTHER_SOURCES: tuple[Callable[[Document, int, int], Iterable[tuple[int, Token]]], ...] = ()
-"""Each gives tokens outside the code, with their lines, from a first line to before a last."""
+_DIRECTIVE_KINDS = {
+    "directive": Kind.KEYWORD,
+    "pattern": Kind.REGEXP,
+    "definition": Kind.VARIABLE,
+    "use": Kind.VARIABLE,
+}
 _DEFINITIONS = (Role.VALUE_DEFINITION, Role.BLOCK_DEFINITION, Role.SYMBOL_DEFINITION, Role.ALIAS_DEFINITION)
 _SYMBOL_KINDS = {"module": Kind.NAMESPACE, "function": Kind.FUNCTION, "variable": Kind.PROPERTY}
 
@@ -66,26 +72,30 @@ def tokens_between(document: Document, first: int, stop: int) -> list[tuple[int,
         (part.first_line + low, _Painter(part).batch(low, high))
         for part, low, high in parts_between(document, first, stop)
     ]
-    return _with_other_sources(document, batches, first, stop)
+    return _with_directives(document, batches, first, stop)
 
 
 def all_tokens(document: Document) -> list[tuple[int, Batch]]:
     """The same for the whole text. Only the pages that edits have affected since the last call are painted."""
     batches = [(part.first_line + first, batch) for part in document.parts for first, batch in _refresh(part)]
-    return _with_other_sources(document, batches, 0, len(document.lines))
+    return _with_directives(document, batches, 0, len(document.lines))
 
 
-def _with_other_sources(
+def _with_directives(
     document: Document, batches: list[tuple[int, Batch]], first: int, stop: int
 ) -> list[tuple[int, Batch]]:
+    """FileCheck's are never kept, since they depend on `RUN:` lines anywhere in the text."""
     firsts = [line for line, _ in batches]
     changed: dict[int, Batch] = {}
-    for source in _OTHER_SOURCES:
-        for line, token in source(document, first, stop):
-            index = bisect_right(firsts, line) - 1
-            if index not in changed:
-                changed[index] = Batch(dict(batches[index][1].rows))
-            _add(changed[index].rows, line - firsts[index], (token,))
+    checks = Checks(document.lines)
+    comments = [line for line, text in enumerate(document.lines[first:stop], first) if "//" in text]
+    for (start, end), kind, *_ in (token for line in comments for token in checks.tokens(line)):
+        index = bisect_right(firsts, start.line) - 1
+        if index not in changed:
+            changed[index] = Batch(dict(batches[index][1].rows))
+        modifiers = Modifier.DECLARATION if kind == "definition" else Modifier(0)
+        token = Token(start.column, end.column - start.column, _DIRECTIVE_KINDS[kind], modifiers)
+        _add(changed[index].rows, start.line - firsts[index], (token,))
     return [(line, changed.get(index, batch)) for index, (line, batch) in enumerate(batches)]
 
 

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from ...ide.rename import Refusal, prepare_rename, rename
+from ...ide.rename import prepare_rename, rename
+from ...ide.rename_scopes import Refusal
 from ..conversion import Json, MlirFile
 from ..routing import handles
 
