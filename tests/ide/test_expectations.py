@@ -75,6 +75,7 @@ def test_an_unmet_expectation_is_no_error():
 def test_other_errors_stay():
     text = function("// expected-error @+1 {{must be}}", BAD, BAD)
     assert shown(text) == [(3, "error")]
+    assert shown(function("// expected-error @+1 {{must be}}", BAD, BAD, BAD, BAD)) == [(3, "error")]
     assert shown("// expected-error @+1 {{failed to legalize}}\n" + function(BAD)) == [(2, "error")]
 
 

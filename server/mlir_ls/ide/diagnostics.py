@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -13,6 +12,7 @@ from ..syntax.shapes import Role
 from ..syntax.tree import RegionNode
 from ..text.positions import Range
 from ..text.spelling import did_you_mean, one_slip_away
+from ..verify.causes import by_cause
 from ..workspace.document import Document, Part
 from .expectations import ExpectedErrors
 
@@ -49,23 +49,24 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
     return sorted([*dict.fromkeys(found), *_unknown_dialects(document)], key=lambda each: (each.range, each.message))
 
 
-def _reports(part: Part, problems: list[Problem], expected: ExpectedErrors | None) -> Iterator[Diagnostic]:
-    for same in _by_cause(problems):
-        if not expected:
-            yield _error(part, *same)
-        elif not any(map(expected.is_met_by, same)):
-            error = _error(part, *same)
-            if excuse := expected.excuse(same[0]):
-                error = Diagnostic(error.range, "hint", Code.EXPECTATION, f"{excuse}: {error.message}", error.related)
-            yield error
+def _reports(part: Part, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
+    hints = []
+    if expected:
+        # The compiler reports a cause once, so the expectation of one problem covers its repeats.
+        met = {_cause(problem) for problem in problems if expected.is_met_by(problem)}
+        problems = [problem for problem in problems if _cause(problem) not in met]
+        excused = {_cause(each): (each, excuse) for each in reversed(problems) if (excuse := expected.excuse(each))}
+        problems = [problem for problem in problems if _cause(problem) not in excused]
+        hints = [_hint(_error(part, problem), excuse) for problem, excuse in excused.values()]
+    return hints + [_error(part, *same) for same in by_cause(part.tree, problems)]
 
 
-def _by_cause(problems: Iterable[Problem]) -> Iterable[list[Problem]]:
-    """One slip is one error: a wrong or a lost definition is not reported again at each use."""
-    groups: dict[Hashable, list[Problem]] = defaultdict(list)
-    for problem in problems:
-        groups[problem.cause or id(problem)].append(problem)
-    return groups.values()
+def _cause(problem: Problem) -> Hashable:
+    return problem.cause or id(problem)
+
+
+def _hint(error: Diagnostic, excuse: str) -> Diagnostic:
+    return Diagnostic(error.range, "hint", Code.EXPECTATION, f"{excuse}: {error.message}", error.related)
 
 
 def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
@@ -76,7 +77,8 @@ def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
         message += did_you_mean(_meant(problem.misspelt, problem.place.node.block.region))
     notes = list(problem.notes)
     for repeat in repeats[:_MOST_REPEATS]:
-        notes += repeat.notes if repeat.place == problem.place else [Note(repeat.place, "also used here")]
+        note = Note(repeat.place, "also used here" if repeat.cause else repeat.message)
+        notes += repeat.notes if repeat.place == problem.place else [note]
     related = tuple((part.range_of(note.place), note.message) for note in notes)
     severity: Severity = "warning" if problem.code is Code.NEWER_MLIR else "error"
     return Diagnostic(part.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats))
