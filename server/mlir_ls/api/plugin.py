@@ -60,7 +60,7 @@ class Plugin:
         self._registrations.append(registration)
 
     def guard(self, hook: Hook, accept: Hook, otherwise: str | None = None) -> Hook:
-        """`accept` finishes what the hook returns, and raises if it is of the wrong kind.
+        """`accept` gets the hook's answer and arguments. It gives the finished answer, or raises if it is wrong.
 
         A printer cannot answer "unknown", so it has the text `otherwise`.
         """
@@ -68,7 +68,7 @@ class Plugin:
         def guarded(*arguments: Any) -> Any:
             try:
                 with redirect_stdout(sys.stderr):  # Stdout carries the protocol, or a report.
-                    return accept(hook(*arguments))
+                    return accept(hook(*arguments), *arguments)
             except ParseError:
                 raise
             except Undecided:

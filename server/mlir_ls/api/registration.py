@@ -11,12 +11,14 @@ from typing import Any, Protocol, TypeVar
 from ..ods import hooks
 from ..ods.hooks import Hook
 from ..ods.records import Json
+from ..ods.registry import Dialect, Registry
 from . import answers
 from .plugin import Plugin, catalogues
 from .signatures import Rule
 
 F = TypeVar("F", bound=Hook)
 K = TypeVar("K")
+_NO_DEFINITIONS: Json = {"closed": "", "ops": {}, "values": {}, "enums": {}, "constraints": []}
 
 
 class Decorator(Protocol):
@@ -50,16 +52,24 @@ def _spelling(table: dict[K, hooks.Spelling], keys: Iterable[K], show: Callable[
     return _registering(lambda key, parse: table.__setitem__(key, hooks.Spelling(parse, show)), keys, accept)
 
 
+def _try_out(name: str, entry: Json, complaint: str) -> None:
+    """Definitions are built on first use, when it would be too late to blame the plug-in."""
+    if Plugin.calling():
+        try:
+            dialect = Dialect(Registry.current, name, entry, model=None)
+            dialect.has_generated_parser("!")
+            _ = [op.format for op in map(dialect.op, entry["ops"]) if op], list(map(dialect.value, entry["values"]))
+        except Exception as error:
+            raise ValueError(complaint) from error
+
+
 def define_dialect(name: str, catalogue: Traversable | None = None) -> None:
     """Define a dialect wherever the workspace has no TableGen files for it.
 
     `catalogue` is a file written by `mlir-ls catalogue`. Without one, it has what `define_op` and `define_value` add.
     """
-    entry: Json = {"closed": "", "ops": {}, "values": {}, "enums": {}, "constraints": []}
-    if catalogue is not None:
-        sections, entry = entry.keys(), json.loads(catalogue.read_bytes())
-        if not isinstance(entry, dict) or sections - entry.keys():
-            raise ValueError(f"{catalogue} is not a catalogue; write it with `mlir-ls catalogue`")
+    entry = _NO_DEFINITIONS if catalogue is None else json.loads(catalogue.read_bytes())
+    _try_out(name, entry, f"{catalogue} is not a catalogue that this version reads; write it with `mlir-ls catalogue`")
     _register(lambda: catalogues.update({name: entry}))
 
 
@@ -72,7 +82,7 @@ def syntax(*op_names: str, usage: str = "") -> Decorator:
     `usage` is what hover shows after the name, such as `%condition (-> types)? {then} (else {else})?`.
     """
     _register(lambda: hooks.usages.update(dict.fromkeys(op_names, usage)))
-    return _registering(hooks.op_syntax.__setitem__, op_names)
+    return _registering(hooks.op_syntax.__setitem__, op_names, answers.parts)
 
 
 def directive(dialect: str, *names: str) -> Decorator:
@@ -80,12 +90,12 @@ def directive(dialect: str, *names: str) -> Decorator:
 
     `$x`, `type($x)` and `ref(...)` all give `"x"`. A directive of `builtin` serves every dialect.
     """
-    return _registering(lambda name, function: hooks.directives.__setitem__((dialect, name), function), names)
+    return _registering(hooks.directives.__setitem__, [(dialect, name) for name in names], answers.parts)
 
 
 def inference(*op_names: str) -> Decorator:
     """`(op: OpParser) -> None` sets the types that the custom form does not spell and the definition does not give."""
-    return _registering(hooks.inferences.__setitem__, op_names)
+    return _registering(hooks.inferences.__setitem__, op_names, answers.parts)
 
 
 def invariant(*ops_or_traits: str, late: bool = False) -> Decorator:
@@ -131,6 +141,8 @@ def define_op(name: str, **entry: Any) -> None:
 
     `operands=[{"name": "tag", "arity": "*"}]`, `more_traits=[...]`, `default_dialect="pdl"`, `terminator=...`
     """
+    dialect, _, mnemonic = name.partition(".")
+    _try_out(dialect, _NO_DEFINITIONS | {"ops": {mnemonic: entry}}, f"the definition of '{name}' is malformed")
     _register(lambda: hooks.extra_ops.setdefault(name, {}).update(entry))
 
 
@@ -182,6 +194,8 @@ def define_value(key: str, parameters: Sequence[str] | None = None, **entry: Any
     """
     if parameters is not None:
         entry |= {"parameters": [{"name": name} for name in parameters], "hand_written": bool(parameters)}
+    dialect = key[1:].partition(".")[0]
+    _try_out(dialect, _NO_DEFINITIONS | {"values": {key: entry}}, f"the definition of '{key}' is malformed")
     _register(lambda: hooks.extra_values.setdefault(key, {}).update(entry))
 
 

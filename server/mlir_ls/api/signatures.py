@@ -11,7 +11,7 @@ from ..ir.base import UNKNOWN, Attribute, Type, Undecided, any_vague, quoted
 from ..ods.definitions import OpDefinition, Part
 from ..syntax.op_parser import OpParser
 from ..syntax.problems import Code
-from ..verify.views import Op, Problems, Value
+from ..verify.views import Op, Problems
 
 
 class Signature(NamedTuple):
@@ -33,6 +33,8 @@ class Rule:
     def check(self, op: Op) -> Problems:
         try:
             signature = self._apply(op.definition, op.attributes, op.types)
+            _require_count("operand", signature.operands, len(op.operands))
+            _require_count("result", signature.results, len(op.results))
         except Mismatch as mismatch:
             yield op.error(str(mismatch))
         else:
@@ -44,11 +46,12 @@ class Rule:
         definition = op.definition
         if all(part.name in op.group_types for part in definition.operands + definition.results):
             return
+        operand_counts = [len(op.operand_groups.get(part.name, ())) for part in definition.operands]
         try:
             signature = self._apply(definition, op.attributes, op.types_of)
+            _require_count("operand", signature.operands, sum(operand_counts))
         except Mismatch as mismatch:
             op.reject(f"'{definition.name}' op {mismatch}", op.shape.name_span, Code.INVARIANT)
-        operand_counts = [len(op.operand_groups.get(part.name, ())) for part in definition.operands]
         _fill(op, definition.operands, operand_counts, signature.operands)
         spare = len(signature.results or ()) - len(definition.results) + 1
         result_counts = [max(spare, 0) if part.arity else 1 for part in definition.results]
@@ -77,21 +80,22 @@ class Rule:
         return signature
 
 
-def _compare(op: Op, noun: str, parts: list[Part], expected: Sequence[Type | None] | None) -> Problems:
-    if expected is None:
-        return
-    found: list[tuple[str, Value]] = [(part.name, value) for part in parts for value in op.values(part.name)]
-    if len(found) != len(expected):
+def _require_count(noun: str, expected: Sequence[Type | None] | None, count: int) -> None:
+    if expected is not None and len(expected) != count:
         types = f" ({quoted(expected)})" if expected and all(expected) else ""
-        yield op.error(f"expected {len(expected)} {noun}{'s' * (len(expected) != 1)}{types}, but found {len(found)}")
-    for position, ((name, value), type) in enumerate(zip(found, expected)):
+        raise Mismatch(f"expected {len(expected)} {noun}{'s' * (len(expected) != 1)}{types}, but found {count}")
+
+
+def _compare(op: Op, noun: str, parts: list[Part], expected: Sequence[Type | None] | None) -> Problems:
+    found = [(part.name, value) for part in parts for value in op.values(part.name)]
+    for position, ((name, value), type) in enumerate(zip(found, expected or ())):
         with suppress(Undecided):
             if type is not None and value.type != type:
                 yield op.error(f"{noun} #{position} ('{name}') must be '{type}', but got '{value.type}'", value)
 
 
 def _fill(op: OpParser, parts: list[Part], counts: list[int], expected: Sequence[Type | None] | None) -> None:
-    """Where the count is wrong, the types stay unknown."""
+    """Where the groups cannot be told apart, the types stay unknown."""
     if expected is None or sum(counts) != len(expected):
         return
     types = iter(expected)

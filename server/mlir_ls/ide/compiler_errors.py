@@ -1,0 +1,81 @@
+"""What the user's compiler is given of a document, and what it adds to our diagnostics."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from ..syntax.problems import Code
+from ..syntax.tokens import match_token
+from ..text.positions import Position, Range, from_units
+from ..workspace.document import Document
+from .diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Diagnostic
+from .expectations import is_expected
+
+_REPORT = re.compile(r"^(?P<place>\S.*?:\d+): (?P<kind>error|note|warning|remark): (?P<message>.*?)\r?$", re.M)
+# Older compilers count the lines of each part from its separator.
+_PLACE = re.compile(r"(?:<stdin>|within split at <stdin>:(\d+) offset ):(\d+):(\d+)")
+_NOWHERE = Range(Position(0, 0), Position(0, 0))
+# Editors decode the third byte in different ways.
+_is_bytecode = re.compile(r"ML[\xef\ufffd\udcef]R").match
+
+
+def compiler_input(document: Document) -> str:
+    """Its lines and columns are the document's. The compiler splits it just where we do, and expects nothing."""
+    lines = [line.replace("// -----", "// - - -") for line in document.lines]
+    for part in document.parts[1:]:
+        lines[part.first_line] = "// -----"
+    return re.sub(r"expected-(?=error|warning|remark|note)", "expected_", "\n".join(lines))
+
+
+def read_errors(log: str, document: Document) -> list[Diagnostic]:
+    """One that names a place outside the text, as `loc(...)` makes it do, is put at the start."""
+    errors: list[Diagnostic] = []
+    takes_notes = False
+    for report in _REPORT.finditer(log):
+        where, message = _range(report["place"], document.lines), report["message"][:LONGEST_MESSAGE]
+        if where is None and not report["place"].startswith("<unknown>"):
+            message += f" (at {report['place']})"
+        if report["kind"] != "note":
+            takes_notes = report["kind"] == "error" and not is_expected(document, (where or _NOWHERE)[0].line, message)
+            if takes_notes:
+                errors.append(Diagnostic(where or _NOWHERE, "error", Code.COMPILER, message))
+        elif takes_notes and where:
+            errors[-1] = replace(errors[-1], related=(*errors[-1].related, (where, message)))
+    return list(dict.fromkeys(errors))[:MOST_OPS_REPORTED]
+
+
+def merged(ours: list[Diagnostic], theirs: list[Diagnostic]) -> list[Diagnostic]:
+    """Ours start on the line that the compiler names and contain its words, so either tells a repeat."""
+    errors = [each for each in ours if each.severity == "error"]
+    lines = {each.range.start.line for each in errors}
+    lines |= {where.start.line for each in errors for where, note in each.related if note == "also used here"}
+
+    def is_repeat(error: Diagnostic) -> bool:
+        if error.range != _NOWHERE:
+            return error.range.start.line in lines
+        words = re.sub(r"^loc\(.*?\): | \(at .*\)$", "", error.message)
+        return any(words in each.message for each in errors)
+
+    return sorted([*ours, *(each for each in theirs if not is_repeat(each))], key=lambda each: each.range)
+
+
+def bytecode_notice(lines: list[str], has_compiler: bool) -> Diagnostic | None:
+    """All that there is to say of bytecode that was opened as text."""
+    if not _is_bytecode(lines[0]):
+        return None
+    advice = "convert it with your compiler" if has_compiler else "set mlir-ls.compiler to your mlir-opt to convert it"
+    where = Range(Position(0, 0), Position(0, 4))
+    return Diagnostic(where, "error", Code.ENCODING, f"this is MLIR bytecode, not text; {advice}")
+
+
+def _range(place: str, lines: list[str]) -> Range | None:
+    """The token at the place."""
+    match = _PLACE.fullmatch(place)
+    if match is None:
+        return None
+    line = min(max(int(match[1] or 1) + int(match[2]) - 2, 0), len(lines) - 1)
+    text = lines[line]
+    column = from_units(text, max(int(match[3]) - 1, 0) + 3 * text.startswith("\ufeff"), "utf-8")
+    token = match_token(text, column)
+    return Range(Position(line, column), Position(line, token.end() if token else len(text)))
