@@ -1,7 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+VSCODE := editors/vscode
+# See editor-tools. code-server comes with a Node, which serves where there is no other.
+export PATH := $(CURDIR)/.tools/nvim/bin:$(PATH):$(CURDIR)/.tools/code-server/bin
 
-.PHONY: setup demo test lint catalogue
+.PHONY: setup demo test lint catalogue vsix nvim-plugin editor-tools screenshot
 
 setup: .venv/installed
 
@@ -25,3 +28,28 @@ lint: setup
 
 catalogue: setup
 	$(BIN)/python -m mlir_ls.ods.generate "$$(llvm-config-22 --includedir)" grammar/mlir_ls_grammar/catalogue
+
+vsix: setup $(VSCODE)/node_modules
+	rm -rf $(VSCODE)/out
+	mkdir -p dist $(VSCODE)/out
+	cp -R grammar/mlir_ls_grammar/textmate $(VSCODE)/out/grammars
+	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --wheel-dir $(VSCODE)/out/wheels .
+	cd $(VSCODE) && npm run --silent build && npm run --silent package -- --out ../../dist/mlir-ls.vsix
+
+$(VSCODE)/node_modules: $(VSCODE)/package-lock.json
+	cd $(VSCODE) && npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
+nvim-plugin:
+	mkdir -p dist
+	tar -czf dist/mlir-ls.nvim.tar.gz -C editors/nvim .
+
+# What the editors' tests need, but for Chromium. Debian's Neovim is too old, and it has no code-server.
+editor-tools: setup .tools/nvim/bin/nvim .tools/code-server/bin/code-server
+	$(BIN)/python -m pip install --quiet --editable '.[editors]'
+
+.tools/%:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/$(@F)" --channel conda-forge $(@F)
+
+screenshot: setup vsix
+	$(BIN)/python tests/editors/screenshot.py docs/screenshot.png

@@ -1,10 +1,5 @@
--- The main job in a real Neovim: `nvim --clean --headless -l main_job.lua PLUGIN_DIR FILE`.
--- FILE must be valid, and have a map alias with a symbol or dimension and an `arith.addf`.
-local plugin, file = arg[1], arg[2]
-vim.opt.runtimepath:prepend(plugin)
-vim.cmd('runtime plugin/mlir_ls.lua')
-vim.cmd('filetype on')
-vim.cmd.edit(file)
+-- The main job in a real Neovim that has the plug-in installed and the file open.
+-- The file must be valid, and have a map alias with a symbol or dimension and an `arith.addf`.
 local buffer = vim.api.nvim_get_current_buf()
 
 local function wait_for(what, condition)
@@ -59,8 +54,30 @@ wait_for('the error to go', function()
   return #errors() == 0
 end)
 
-assert(ask('hover', line, column - 3).contents.value:find('Adds two floats'))
 assert(definition_text(line, column) == operand)
 assert(definition_text(map_line, map_column) == identifier)
+
+local function text_of(window)
+  return table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, true), '\n')
+end
+
+vim.api.nvim_win_set_cursor(0, { line + 1, column - 3 })
+vim.api.nvim_feedkeys('K', 'x', false)
+wait_for('the hover', function()
+  return vim.b[buffer].lsp_floating_preview ~= nil
+end)
+assert(text_of(vim.b[buffer].lsp_floating_preview):find('Adds two floats'))
+
+local completions = ask('completion', line, column + 1)
+assert(vim.iter(completions.items or completions):any(function(item)
+  return item.label == operand
+end))
+
+vim.api.nvim_win_set_cursor(0, { line + 1, column + 1 })
+vim.lsp.buf.rename('%renamed')
+wait_for('the rename', function()
+  return text_of(0):find('arith.addf %renamed', 1, true) ~= nil
+end)
+assert(not text_of(0):find(operand, 1, true))
+assert(definition_text(line, column) == '%renamed')
 client:stop()
-print('the main job works')

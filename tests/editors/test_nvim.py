@@ -1,24 +1,41 @@
-import os
-import subprocess
-import sysconfig
 from pathlib import Path
 
-from support import require
+EXAMPLE = Path(__file__).parents[2] / "examples/matmul.mlir"
+HEALTH = """
+vim.cmd.checkhealth('mlir_ls')
+vim.wait(30000, function() return vim.bo.filetype == 'checkhealth' end)
+return vim.fn.join(vim.fn.getline(1, '$'))
+"""
 
-ROOT = Path(__file__).parents[2]
+
+def test_main_job(nvim):
+    nvim(EXAMPLE, Path(__file__).with_name("main_job.lua").read_text())
 
 
-def test_main_job(tmp_path):
-    folders = {f"XDG_{name}_HOME": str(tmp_path / name) for name in ("CONFIG", "DATA", "STATE", "CACHE")}
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    script, plugin, example = (
-        Path(__file__).with_name("main_job.lua"),
-        ROOT / "editors/nvim",
-        ROOT / "examples/matmul.mlir",
+def test_tablegen_is_served(nvim, tmp_path):
+    (tmp_path / "Ops.td").write_text("class Base;\ndef Broken : {\n")
+    lua = """
+    vim.wait(30000, function() return #vim.diagnostic.get(0) > 0 end)
+    return { vim.diagnostic.get(0)[1].lnum, vim.bo.commentstring }
+    """
+    assert nvim(tmp_path / "Ops.td", lua) == [1, "// %s"]
+
+
+def test_indentation_is_restored(nvim):
+    lua = "vim.cmd('%left') vim.cmd('normal! gg=G') return vim.fn.getline(1, '$')"
+    assert nvim(EXAMPLE, lua) == EXAMPLE.read_text().splitlines()
+
+
+def test_health(nvim):
+    report = nvim(EXAMPLE, HEALTH)
+    assert "OK mlir-ls " in report
+    assert "ERROR" not in report
+
+
+def test_health_names_what_is_missing(nvim):
+    config = (
+        "vim.lsp.config('mlir_ls', { cmd = { 'no-server' }, settings = { ['mlir-ls'] = { compiler = 'no-opt' } } })"
     )
-    command = [require("nvim"), "--clean", "--headless", "-l", script, plugin, example]
-    run = subprocess.run(
-        command, env=os.environ | folders | {"PATH": path}, capture_output=True, text=True, timeout=120
-    )
-    assert run.returncode == 0, run.stderr
-    assert "the main job works" in run.stderr
+    report = nvim(EXAMPLE, config + HEALTH)
+    assert "`no-server` is not found" in report
+    assert "`no-opt` is not found" in report

@@ -1,6 +1,6 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'mlir-ls' },
-  filetypes = { 'mlir' },
-  root_markers = { '.git' },
+  filetypes = { 'mlir', 'tablegen' },
+  root_markers = { 'mlir-ls.toml', '.git' },
 }

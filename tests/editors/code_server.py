@@ -1,0 +1,126 @@
+"""Drives the real VS Code, as code-server in Chromium, with the extension installed from its package."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE = 25
+QUIET = {
+    "chat.disableAIFeatures": True,
+    "editor.minimap.enabled": False,
+    "extensions.autoCheckUpdates": False,
+    "files.autoSave": "off",
+    "security.workspace.trust.startupPrompt": "never",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.startupEditor": "none",
+}
+CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run"),
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
+]
+PYTHON = Path(sys.executable).resolve()
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+
+class Window:
+    def __init__(self, page, workspace):
+        self.page = page
+        self.workspace = workspace
+        self.errors = page.locator(".editor-instance .squiggly-error")
+        self.text = page.locator(".editor-instance .view-lines").first
+        self.cursor = page.locator('[id="status.editor.selection"]')
+        self.status = page.locator('[id="mlir-ls.mlir-ls.status"]')
+        self.notifications = page.locator(".notifications-toasts")
+        self.suggestions = page.locator(".suggest-widget.visible .monaco-list-row .label-name")
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def type(self, text):
+        self.page.keyboard.type(text)
+
+    def pick(self, query, label):
+        """Chooses from Quick Open, once the list has caught up with the query."""
+        self.press("F1")
+        self.page.locator(".quick-input-box input").fill(query)
+        expect(self.page.locator(".quick-input-list .monaco-list-row.focused")).to_contain_text(label)
+        self.press("Enter")
+
+    def command(self, title):
+        self.pick(f">{title}", title)
+
+    def open(self, name):
+        self.pick(str(self.workspace / name), Path(name).name)
+        expect(self.page.locator(f'.editor-instance .monaco-editor.focused[data-uri$="/{name}"]')).to_be_visible()
+
+    def go_to(self, line, column):
+        self.pick(f":{line}:{column}", str(line))
+        expect(self.cursor).to_contain_text(f"Ln {line}, Col {column}")
+
+    def hover(self):
+        self.press("Control+K", "Control+I")
+        return self.page.locator(".monaco-hover:visible")
+
+    def wait_for_server(self):
+        expect(self.status).to_have_attribute("aria-label", re.compile("is running"))
+
+
+@contextmanager
+def vs_code(package, home, workspace, file, *, programs, settings=None, is_trusted=True, **page_options):
+    """A window on `file` in `workspace`. Of Python and mlir-ls, its PATH has only what `programs` maps."""
+    (home / "data/User").mkdir(parents=True, exist_ok=True)
+    (home / "data/User/settings.json").write_text(json.dumps(QUIET | (settings or {})))
+    with _serving(package, home, programs, is_trusted) as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
+        page = browser.new_page(**page_options)
+        page.set_default_timeout(PATIENCE * 1000)
+        payload = json.dumps([["openFile", f"vscode-remote://{address}{workspace / file}"]])
+        page.goto(f"http://{address}/?{urlencode({'folder': workspace, 'payload': payload})}")
+        window = Window(page, workspace)
+        expect(window.status).to_be_visible()
+        yield window
+
+
+@contextmanager
+def _serving(package, home, programs, is_trusted):
+    code_server = Path(shutil.which("code-server"))
+    needed = {name: shutil.which(name) for name in ("bash", "dirname", "readlink", "sh", "uname")}
+    needed["node"] = shutil.which("node", path=code_server.parent) or shutil.which("node")
+    (home / "bin").mkdir()
+    for name, target in (needed | programs).items():
+        (home / "bin" / name).symlink_to(target)
+    # VSCODE_CLI keeps it from asking a login shell for another PATH.
+    environment = {"HOME": str(home), "PATH": str(home / "bin"), "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
+    command = [code_server, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
+    subprocess.run([*command, "--install-extension", package], env=environment, check=True, timeout=PATIENCE)
+
+    command += ["--bind-addr", "127.0.0.1:0", "--auth", "none", "--disable-telemetry", "--disable-update-check"]
+    command += ["--disable-proxy", *["--disable-workspace-trust"] * is_trusted]
+    log = home / "code-server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(command, env=environment, stdout=output, stderr=output, start_new_session=True)
+    try:
+        yield _address_in(log, process)
+    finally:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def _address_in(log, process):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := re.search(r"listening on http://(127\.0\.0\.1:\d+)", log.read_text())):
+        assert process.poll() is None and time.monotonic() < deadline, log.read_text()
+        time.sleep(0.1)
+    return found[1]
