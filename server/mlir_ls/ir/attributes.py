@@ -159,12 +159,12 @@ class StridedLayoutAttr(Attribute):
 class LocationAttr(Attribute):
     kind: str
     """One of `unknown`, `file`, `name`, `callsite` and `fused`."""
-    parts: tuple[str | LocationAttr, ...]
+    parts: tuple[str | Attribute, ...]
     """Its text, in pieces, so that a location that others repeat is held once."""
 
     @property
     def body(self) -> str:
-        return "".join(part if isinstance(part, str) else part.body for part in self.parts)
+        return "".join(part.body if isinstance(part, LocationAttr) else str(part) for part in self.parts)
 
     def __str__(self) -> str:
         return f"loc({self.body})"

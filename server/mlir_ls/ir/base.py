@@ -33,6 +33,8 @@ def all_hold(test: Callable[[T], object], items: Iterable[T]) -> bool:
     return not any_holds(lambda item: not test(item), items)
 
 
+HEAVIEST = 5000
+"""Aliases can double a value at each step, so one with more parts than this is neither printed nor walked."""
 _pool: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 
 
@@ -46,6 +48,8 @@ class _Interning(type):
         super().__init__(*arguments)
         cls.fields += tuple(name for name, kind in inspect.get_annotations(cls).items() if "ClassVar" not in kind)
         cls.__match_args__ = cls.fields  # type: ignore[misc]
+        if show := cls.__dict__.get("__str__"):
+            cls.__str__ = lambda value: "…" if value.weight > HEAVIEST else show(value)  # type: ignore[assignment, misc]
 
     def __call__(cls, *values: Any, **named: Any) -> Any:
         if len(values) < len(cls.fields):
@@ -57,7 +61,15 @@ class _Interning(type):
             found.__dict__.update(zip(cls.fields, values))
             if any_vague(values):
                 found.vague = True
+            found.weight = 1 + _weight(values)
         return found
+
+
+def _weight(values: tuple[object, ...]) -> int:
+    total = 0
+    for value in values:
+        total += value.weight if isinstance(value, Interned) else _weight(value) if isinstance(value, tuple) else 0
+    return total
 
 
 def any_vague(values: tuple[object, ...]) -> bool:
@@ -72,6 +84,8 @@ class Interned(metaclass=_Interning):
 
     vague: ClassVar[bool] = False
     """Whether some part is known only by its spelling, or not at all."""
+    weight: ClassVar[int] = 1
+    """The number of its parts, counting a shared one each time."""
 
     def replace(self, **changes: object) -> Self:
         return type(self)(*(changes.get(field, getattr(self, field)) for field in type(self).fields))
@@ -81,7 +95,7 @@ class Interned(metaclass=_Interning):
             return True
         if not isinstance(other, Interned) or not (self.vague or other.vague):
             return False
-        if self.may_be(other) or other.may_be(self):
+        if self.may_be(other) or other.may_be(self) or (type(self) is type(other) and self.weight > HEAVIEST):
             raise Undecided
         return type(self) is type(other) and all_hold(
             lambda field: getattr(self, field) == getattr(other, field), type(self).fields

@@ -9,6 +9,18 @@ from .pages import Pages
 from .shapes import RegionShape
 from .tree import GONE, NEW, Anchor, BlockNode, Node, OpNode, RegionNode
 
+_FEW_NAMES = 32
+
+
+class _ManyNames(tuple[str, ...]):
+    """Each use of a function's argument looks it up, and a function may have thousands."""
+
+    def __init__(self, names: tuple[str, ...]) -> None:
+        self._positions = {name: position for position, name in reversed(list(enumerate(names)))}
+
+    def index(self, name: str) -> int:  # type: ignore[override]
+        return self._positions[name]
+
 
 @dataclass
 class Change:
@@ -120,6 +132,8 @@ def _adopt_bodies(change: Change, anchors: list[Anchor], op: OpNode) -> None:
             change.disturbed += (*body.labels[:1], *body.labels[-1:])
         body.owner, body.form, entry.shape = op, form, form.entry
         entry.names = tuple([op.names[argument.slot] for argument in form.entry.arguments])
+        if len(entry.names) > _FEW_NAMES:
+            entry.names = _ManyNames(entry.names)
         for name in entry.names:
             body.bind(name, entry)
         if is_new:

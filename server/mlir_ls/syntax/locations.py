@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..ir.attributes import LocationAttr
+from ..ir.base import Attribute
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
 from .shapes import Role
 from .tokens import HASH, INTEGER, STRING
@@ -51,13 +52,14 @@ def parse_location(p: Parser) -> LocationAttr:
 
 
 def _fused(p: Parser) -> LocationAttr:
-    metadata = ""
+    metadata: tuple[str | Attribute, ...] = ()
     if p.accept("<"):
-        metadata = f"<{p.attribute()}>"
+        attribute = p.attribute()
+        metadata = ("<", str(attribute) if isinstance(attribute, LocationAttr) else attribute, ">")
         p.expect(">", "expected '>' after fused location metadata")
     members = p.delimited("[", lambda: parse_location(p), " in fused location")
     parts = [part for member in members for part in (", ", member)]
-    return LocationAttr("fused", (f"fused{metadata}[", *parts[1:], "]"))
+    return LocationAttr("fused", ("fused", *metadata, "[", *parts[1:], "]"))
 
 
 def _named(p: Parser) -> LocationAttr:

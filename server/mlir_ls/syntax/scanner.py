@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from sys import intern
 
-from .tokens import NAME, SPACE, opening
+from .tokens import NAME, SPACE, indentation, opening
 
 LONGEST_SHARED_LINE = 2000
 END_OF_TEXT = "<end>"
@@ -20,7 +20,7 @@ class LineForm:
 
     def __init__(self, line: str, blanked: str) -> None:
         code = match[0] if "//" in blanked and (match := _find_comment(blanked)) else blanked
-        self.indentation = len(line) - len(line.lstrip(SPACE))
+        self.indentation = indentation(line)
         self.opening = opening(line)
         self.key = code.strip(SPACE)
         """Lines with one key differ only in names, indentation and comments."""
@@ -45,10 +45,10 @@ class Scanner:
     def seek(self, line: int, column: int) -> None:
         """Go to the first token at or after this place."""
         text = self._lines[line] if line < len(self._lines) else ""
-        if not text[:column].strip(SPACE):
+        if indentation(text) >= column:
             self.go_to_line(line)
         elif kind := opening(text, column):
-            self.line, self.column = line, len(text) - len(text[column:].lstrip(SPACE))
+            self.line, self.column = line, indentation(text, column)
             self.opening, self.key = kind, None
         else:
             self.go_to_line(line + 1)

@@ -84,6 +84,7 @@ _match_opening = re.compile(
     )""",
     re.X | re.A,
 ).match
+_match_space = re.compile(f"[{SPACE}]*").match
 _OPENINGS = {"blank": BLANK, "results": RESULTS, "bare": BARE_RESULTS, "entry": ENTRY, "op": OP, "alias": ALIAS}
 
 
@@ -99,5 +100,8 @@ def opening(line: str, column: int = 0) -> str:
     return _OPENINGS.get(match.lastgroup, match["other"])
 
 
-def indentation(line: str) -> int:
-    return len(line) - len(line.lstrip(SPACE))
+def indentation(line: str, column: int = 0) -> int:
+    """The column of the first thing that is not white space, from this one on."""
+    match = _match_space(line, column)
+    assert match
+    return match.end()
