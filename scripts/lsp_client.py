@@ -6,10 +6,12 @@ import itertools
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
 Json = Any
+_INCREMENTAL = 2
 OURS = (sys.executable, "-m", "mlir_ls")
 
 
@@ -25,6 +27,10 @@ class Session:
         self.uri = uri
         self._ids = itertools.count(1)
         self._version = 0
+        self._lines: list[str] = []
+        self._sent_at = 0.0
+        self.elapsed = 0.0
+        """Milliseconds from the last message sent to its answer, without this client's own work on JSON."""
         outline = {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}
         answer = self.request(
             "initialize", {"processId": None, "rootUri": root, "capabilities": {"textDocument": outline}}
@@ -41,13 +47,18 @@ class Session:
 
     def open(self, text: str) -> list[Json]:
         """This and `edit` give the errors that the server then publishes."""
+        self._lines = text.split("\n")
         document = {"uri": self.uri, "languageId": "mlir", "version": self._version, "text": text}
         self._send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
         return self._errors()
 
     def edit(self, start: tuple[int, int], end: tuple[int, int], text: str) -> list[Json]:
         self._version += 1
-        change = {"range": {"start": position(*start), "end": position(*end)}, "text": text}
+        lines = self._lines
+        lines[start[0] : end[0] + 1] = (lines[start[0]][: start[1]] + text + lines[end[0]][end[1] :]).split("\n")
+        change: Json = {"range": {"start": position(*start), "end": position(*end)}, "text": text}
+        if self.capabilities["textDocumentSync"]["change"] != _INCREMENTAL:
+            change = {"text": "\n".join(lines)}
         document = {"uri": self.uri, "version": self._version}
         self._send(
             {"method": "textDocument/didChange", "params": {"textDocument": document, "contentChanges": [change]}}
@@ -73,6 +84,7 @@ class Session:
     def _send(self, message: Json) -> None:
         assert self.process.stdin
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        self._sent_at = time.perf_counter()
         self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
         self.process.stdin.flush()
 
@@ -82,8 +94,11 @@ class Session:
         for header in self.process.stdout:
             if header.startswith(b"Content-Length:"):
                 length = int(header.split(b":")[1])
-            elif not header.strip() and is_wanted(message := json.loads(self.process.stdout.read(length))):
-                return message
+            elif not header.strip():
+                body = self.process.stdout.read(length)
+                self.elapsed = 1000 * (time.perf_counter() - self._sent_at)
+                if is_wanted(message := json.loads(body)):
+                    return message
         raise ConnectionError("the server exited")
 
 

@@ -61,7 +61,7 @@ def consumed_operands(op: Op) -> list[Value]:
             return [each for position, each in enumerate(op.operands) if position in consumed]
         if op.name in _CONSUME_FIRST:
             return [] if op.has("preserve_handles") or op.has("bufferize_destination_only") else op.operands[:1]
-        if op.has_trait("FunctionalStyleTransformOpTrait"):
+        if op.has_trait("FunctionalStyleTransformOpTrait") and op.definition.dialect.is_upstream:
             return op.operands
     return []
 
