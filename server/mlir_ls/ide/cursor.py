@@ -102,10 +102,11 @@ def text_between(part: Part, node: Node, start: int, end: int) -> str:
 
 
 def nodes_between(region: RegionNode, first: int, stop: int) -> Iterator[Node]:
-    """In order, the nodes that start on these lines, after those that may run into them from above."""
+    """In order, the nodes that start on these lines, after those whose own text may run into them from above."""
     items = region.items
     for node in items[max(bisect_left(items, first, key=_line) - 1, 0) : bisect_left(items, stop, key=_line)]:
-        yield node
+        if not node.bodies or not any(body.line - body.height < first and stop <= body.line for body in node.bodies):
+            yield node
         for body in node.bodies:
             if body.line >= first:
                 yield from nodes_between(body, first, stop)

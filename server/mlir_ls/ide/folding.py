@@ -62,7 +62,7 @@ def _inside(part: Part, region: RegionNode) -> Iterator[Fold]:
     for label in region.labels:
         if label.last:
             # The line of a region's `}` stays in view.
-            yield Fold(top + label.line, min(extent_of(part, label.last).end.line, top + region.line - 1))
+            yield Fold(top + label.line, top + min(label.last.line_of(label.last.shape.end), region.line - 1))
     for node in [node for node in region.items if node.bodies or node.shape.end >= _SECOND_ROW]:
         if not node.bodies:
             yield Fold(top + node.line, extent_of(part, node).end.line)

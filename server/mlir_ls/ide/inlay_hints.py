@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -56,6 +57,7 @@ class _Finder:
         self._part = part
         self._plans: dict[OpShape, _Plan | None] = {}
         self._identifiers: dict[str, list[Identifier]] = {}
+        self._text = cache(str)
         # With `alias`, these make it a source for a parser.
         self.lines = part.tree.lines
         self.registry = document.registry
@@ -95,14 +97,16 @@ class _Finder:
         if shape.is_generic or shape.is_tolerant or not shape.defines:
             return
         tail = text_between(self._part, node, shape.end - min(shape.end & COLUMN_MASK, _LONGEST_TAIL), shape.end)
-        if all(tail.endswith((f" : {type}", f"-> {type}")) for type in shape.result_types):
+        if all(tail.endswith((f" : {text}", f"-> {text}")) for text in map(self._text, shape.result_types)):
             return
         spelt = self._spelt_types(node)
         for mark in shape.marks:
             if mark.role is Role.VALUE_DEFINITION and mark.subject < len(shape.defines):
                 types = shape.defines[mark.subject]
-                if not any(type is UNKNOWN for type in types) and not all(_is_among(type, spelt) for type in types):
-                    label = joined(types) if len(types) == 1 else f"({joined(types)})"
+                if not any(type is UNKNOWN for type in types) and not all(
+                    self._is_among(type, spelt) for type in types
+                ):
+                    label = self._text(types[0]) if len(types) == 1 else f"({joined(map(self._text, types))})"
                     yield mark, f": {label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + '…'}"
 
     def _spelt_types(self, node: OpNode) -> set[Type | str]:
@@ -123,6 +127,12 @@ class _Finder:
                 if (p.line, p.start) == here:
                     p.advance()
         return spelt
+
+    def _is_among(self, type: Type, spelt: set[Type | str]) -> bool:
+        if any(each is type for each in spelt):
+            return True
+        _, bracket, rest = self._text(type).replace(" ", "").partition("<")
+        return bool(bracket) and any(isinstance(each, str) and each.startswith(bracket + rest) for each in spelt)
 
     def _inline_maps(self, node: OpNode) -> Iterator[tuple[Identifier, Use]]:
         maps = maps_of(self._part, node)
@@ -167,8 +177,3 @@ def _generic_operands(shape: OpShape, count: int) -> list[Use]:
     is_applied = shape.is_generic and shape.definition and [each.inputs for each in maps] == [count]
     indices = [use for use in shape.operands if use.type is INDEX]
     return indices if is_applied and len(indices) == len(shape.operands) == count else []
-
-
-def _is_among(type: Type, spelt: set[Type | str]) -> bool:
-    _, bracket, rest = "".join(str(type).split()).partition("<")
-    return any(each is type or (isinstance(each, str) and bracket and each.startswith(f"<{rest}")) for each in spelt)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag, auto
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ..syntax.grafting import is_alive
 from ..syntax.shapes import Mark, Role
 from ..syntax.tree import Anchor, BlockNode, Node, OpNode, Page, RegionNode, resolve
 from ..workspace.document import Document, Part
-from .cursor import entity_of, find_value, is_guessed_symbol, nodes_between, parts_between
+from .cursor import entity_of, find_value, is_guessed_symbol, nodes_between, parts_between, regions_around
 from .filecheck import Checks
 from .outline import kind_of
 
@@ -38,11 +40,14 @@ class Modifier(IntFlag):
     DECLARATION = auto()
 
 
+_PLAIN = Modifier(0)
+
+
 class Token(NamedTuple):
     column: int
     length: int
     kind: Kind
-    modifiers: Modifier = Modifier(0)
+    modifiers: Modifier = _PLAIN
 
 
 Row = tuple[Token, ...]
@@ -68,35 +73,17 @@ _SYMBOL_KINDS = {"module": Kind.NAMESPACE, "function": Kind.FUNCTION, "variable"
 
 def tokens_between(document: Document, first: int, stop: int) -> list[tuple[int, Batch]]:
     """Batches in order, each with its first line."""
-    batches = [
-        (part.first_line + low, _Painter(part).batch(low, high))
+    checks = Checks(document.lines)
+    return [
+        (part.first_line + low, _Painter(part, checks).batch(low, high))
         for part, low, high in parts_between(document, first, stop)
     ]
-    return _with_directives(document, batches, first, stop)
 
 
 def all_tokens(document: Document) -> list[tuple[int, Batch]]:
     """The same for the whole text. Only the pages that edits have affected since the last call are painted."""
-    batches = [(part.first_line + first, batch) for part in document.parts for first, batch in _refresh(part)]
-    return _with_directives(document, batches, 0, len(document.lines))
-
-
-def _with_directives(
-    document: Document, batches: list[tuple[int, Batch]], first: int, stop: int
-) -> list[tuple[int, Batch]]:
-    """FileCheck's are never kept, since they depend on `RUN:` lines anywhere in the text."""
-    firsts = [line for line, _ in batches]
-    changed: dict[int, Batch] = {}
     checks = Checks(document.lines)
-    comments = [line for line, text in enumerate(document.lines[first:stop], first) if "//" in text]
-    for (start, end), kind, *_ in (token for line in comments for token in checks.tokens(line)):
-        index = bisect_right(firsts, start.line) - 1
-        if index not in changed:
-            changed[index] = Batch(dict(batches[index][1].rows))
-        modifiers = Modifier.DECLARATION if kind == "definition" else Modifier(0)
-        token = Token(start.column, end.column - start.column, _DIRECTIVE_KINDS[kind], modifiers)
-        _add(changed[index].rows, start.line - firsts[index], (token,))
-    return [(line, changed.get(index, batch)) for index, (line, batch) in enumerate(batches)]
+    return [(part.first_line + first, batch) for part in document.parts for first, batch in _refresh(part, checks)]
 
 
 def _add(rows: dict[int, Row], line: int, row: Row) -> None:
@@ -106,21 +93,23 @@ def _add(rows: dict[int, Row], line: int, row: Row) -> None:
 class _Painted(NamedTuple):
     anchors: list[Anchor]
     lines: list[str]
+    runs: object
+    """FileCheck's, which say what is a directive."""
     batch: Batch
 
 
 _painted: WeakKeyDictionary[Part, dict[Page, _Painted]] = WeakKeyDictionary()
 
 
-def _refresh(part: Part) -> Iterator[tuple[int, Batch]]:
+def _refresh(part: Part, checks: Checks) -> Iterator[tuple[int, Batch]]:
     lines, old = part.tree.lines, _painted.get(part, {})
-    pages = [page for page in part.tree.pages._pages if page.first < len(lines)]
+    pages = [page for page in part.tree.pages if page.first < len(lines)]
     firsts = [page.first for page in pages]
     stops = [*firsts[1:], len(lines)]
     kept = {
         page: was
         for page, stop in zip(pages, stops)
-        if (was := old.get(page)) and was.anchors == page.anchors and was.lines == lines[page.first : stop]
+        if (was := old.get(page)) and was[:3] == (page.anchors, lines[page.first : stop], checks.runs)
     }
     if kept:
         before = {anchor for page, was in old.items() if page not in kept for anchor in was.anchors}
@@ -128,10 +117,11 @@ def _refresh(part: Part) -> Iterator[tuple[int, Batch]]:
         for node in _affected(part, before, after):
             for mark in node.shape.marks:
                 kept.pop(pages[bisect_right(firsts, node.line_of(mark.span[0])) - 1], None)
-    painter = _Painter(part)
+    painter = _Painter(part, checks)
     for page, stop in zip(pages, stops):
         if page not in kept:
-            kept[page] = _Painted(page.anchors.copy(), lines[page.first : stop], painter.batch(page.first, stop))
+            batch = painter.batch(page.first, stop)
+            kept[page] = _Painted(page.anchors.copy(), lines[page.first : stop], checks.runs, batch)
         yield page.first, kept[page].batch
     _painted[part] = kept
 
@@ -139,18 +129,21 @@ def _refresh(part: Part) -> Iterator[tuple[int, Batch]]:
 def _affected(part: Part, before: set[Anchor], after: set[Anchor]) -> Iterator[Node]:
     """The new nodes, and those that mention a name whose definition came or went."""
     yield from (node for node in after - before if isinstance(node, Node))
-    names: set[object] = set()
+    names: dict[RegionNode, set[object]] = defaultdict(set)
     for node in before ^ after:
         if isinstance(node, Node):
-            names.update(name.lstrip("?") for name in node.bindings())
-            names.update(node.names if node.bodies else ())
-    if names:
-        yield from part.tree.pages.mentioning(names)
+            home = next(filter(is_alive, regions_around(node)))
+            for name in (*node.bindings(), *(node.names if node.bodies else ())):
+                names[home if name[0] in "%^" else part.tree.root].add(name.lstrip("?"))
+    for region, keys in names.items():
+        yield from part.tree.pages.mentioning(keys, *region.extent)
 
 
 class _Painter:
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Part, checks: Checks) -> None:
         self._tree = part.tree
+        self._top = part.first_line
+        self._checks = checks
         self._rows: dict[tuple[object, ...], Row] = {}
         """Lines of one shape have the same tokens if their names have the same lengths and kinds."""
 
@@ -169,14 +162,22 @@ class _Painter:
                 if row is None:
                     row = known[key] = tuple(sorted(token for _, token in self._tokens(node)))
                 rows[line - first] = row
+        for offset, text in enumerate(self._tree.lines[first:stop]):
+            if "//" in text and (row := tuple(self._directive(first + offset))):
+                _add(rows, offset, row)
         return Batch(rows)
+
+    def _directive(self, line: int) -> Iterator[Token]:
+        for (start, end), kind, *_ in self._checks.tokens(self._top + line):
+            modifiers = Modifier.DECLARATION if kind == "definition" else _PLAIN
+            yield Token(start.column, end.column - start.column, _DIRECTIVE_KINDS[kind], modifiers)
 
     def _tokens(self, node: Node) -> Iterator[tuple[int, Token]]:
         for mark in {mark.span[0]: mark for mark in node.shape.marks if _is_coloured(mark)}.values():
             line, column = self._tree.position_of(node, mark.span[0])
             slot = mark.subject.slot if mark.role is Role.VALUE_USE else mark.subject
             length = len(node.names[slot]) if isinstance(slot, int) else mark.span[1] - mark.span[0]
-            modifiers = Modifier.DECLARATION if _is_declaration(node, mark) else Modifier(0)
+            modifiers = Modifier.DECLARATION if _is_declaration(node, mark) else _PLAIN
             yield line, Token(column, length, _kind(node, mark), modifiers)
 
 

@@ -31,9 +31,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.WORKSPACE_SYMBOL)
     def on_workspace_symbols(params: types.WorkspaceSymbolParams) -> list[Json]:
-        encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
-        client = Client(server.client_capabilities, encoding)
-        return [_information(client, uri, symbol) for uri, symbol in search(params.query, all_symbols())]
+        return [_information(server.client, uri, symbol) for uri, symbol in search(params.query, all_symbols())]
 
 
 def _information(client: Client, uri: str, symbol: Symbol) -> Json:

@@ -1,0 +1,56 @@
+from mlir_ls.ide.workspace_symbols import DiskIndex, search, symbols_of
+from support import document, workspace
+
+TEXT = """\
+#tile = affine_map<(i) -> (i)>
+#loc1 = loc(unknown)
+module @kernels {
+  memref.global "private" constant @weights : memref<2xf32>
+  func.func @fused_matmul() {
+    call @elsewhere() : () -> ()
+    %broken = arith.addi (
+  }
+  "func.func"() <{function_type = () -> (), sym_name = "matmul"}> ({
+  }) : () -> ()
+  d.kernel @matmul_tail {
+    d.call @elsewhere
+  }
+  // func.func @commented() {
+}
+"""
+
+
+def names(query):
+    return [symbol.name for _, symbol in search(query, enumerate(symbols_of(document(TEXT))))]
+
+
+def test_the_closest_come_first():
+    assert names("MatMul") == ["@matmul", "@matmul_tail", "@fused_matmul"]
+    assert names("fmm") == ["@fused_matmul"]
+    assert names("til") == ["#tile", "@matmul_tail"]
+    assert names("]^\\") == []
+    assert len(names("")) == 6
+
+
+def test_a_file_on_disk_gives_what_it_gives_when_open(tmp_path):
+    (tmp_path / "a.mlir").write_bytes(b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n").encode() + b"// \xff")
+    ((_, skimmed),) = DiskIndex().symbols([tmp_path], workspace().registry)
+    assert skimmed == [symbol._replace(container="") for symbol in symbols_of(document(TEXT))]
+
+
+def test_the_index_follows_the_disk(tmp_path):
+    def found():
+        return [each.name for _, symbols in index.symbols([tmp_path], workspace().registry) for each in symbols]
+
+    now = [0]
+    index = DiskIndex(lambda: now[0])
+    (tmp_path / ".hidden").mkdir()
+    for name in ("a.mlir", ".hidden/b.mlir", "c.txt"):
+        (tmp_path / name).write_text("!old = i8")
+    assert found() == ["!old"]
+    (tmp_path / "a.mlir").write_text("!newer = i8")
+    assert found() == ["!newer"]
+    (tmp_path / "a.mlir").rename(tmp_path / "d.mlir")
+    assert found() == []
+    now[0] = 60
+    assert found() == ["!newer"]
