@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import importlib.util
 import pkgutil
 from collections.abc import Sequence
 
@@ -23,11 +24,16 @@ def _serve(options: argparse.Namespace) -> int:
     return serve(options.log)
 
 
+def _version() -> str:
+    lack = "" if importlib.util.find_spec("islpy") else " (without islpy: only the easy affine faults are found)"
+    return f"mlir-ls {__version__}{lack}"
+
+
 def _argument_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="mlir-ls", description="A language server for MLIR. With no command, it serves an editor on stdio."
     )
-    parser.add_argument("--version", action="version", version=f"mlir-ls {__version__}")
+    parser.add_argument("--version", action="version", version=_version())
     parser.add_argument("--log", choices=["error", "info", "verbose"], default="error", help="what to log on stderr")
     parser.add_argument("--stdio", action="store_true", help="accepted for clients that pass it; always so")
     parser.add_argument("--pretty", action="store_true", help="accepted for clients that pass it; has no effect")

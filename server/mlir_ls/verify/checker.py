@@ -31,13 +31,15 @@ class Checker:
         self._declarations.update(change)
         self._check(change.added)
 
-    def update(self, change: Change) -> None:
+    def update(self, change: Change) -> list[Node]:
+        """Gives the nodes that it checked again."""
         for node in change.removed:
             self.problems.pop(node, None)
         affected = list(filter(is_alive, self._affected(change)))
         for node in affected if self.problems else ():
             self.problems.pop(node, None)
         self._check(affected)
+        return affected
 
     def _affected(self, change: Change) -> set[Node]:
         pages = self._tree.pages

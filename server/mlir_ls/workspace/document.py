@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from ..insight.findings import Findings
 from ..ods.registry import Registry
 from ..syntax.grafting import Change
 from ..syntax.problems import Place
@@ -32,13 +33,14 @@ class Part:
         self.checker = Checker(self.tree, is_loud)
         change = self.tree.read()
         self.checker.check_all(change)
+        self.findings = Findings(change.added, is_loud)
         self.foreign_dialects = _foreign_dialects(change)
         """Every dialect with no definition that it has ever named, as a key for the page index."""
 
     def replace(self, start: int, stop: int, new: list[str]) -> None:
         self.expectation_lines.replace(start - self.first_line, stop - self.first_line, new)
         change = self.tree.replace(start - self.first_line, stop - self.first_line, new)
-        self.checker.update(change)
+        self.findings.note(change, self.checker.update(change))
         self.foreign_dialects |= _foreign_dialects(change)
 
     def range_of(self, place: Place) -> Range:
