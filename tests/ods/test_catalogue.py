@@ -8,7 +8,7 @@ from support import mlir_opt, require, workspace
 
 def test_the_catalogue_is_what_the_generator_writes(tmp_path):
     include_dir = subprocess.check_output([require("llvm-config-22"), "--includedir"], text=True).strip()
-    generate.write_catalogue(require("llvm-tblgen-22"), Path(include_dir), tmp_path)
+    generate.write_catalogue(Path(include_dir), tmp_path)
     shipped = resources.files("mlir_ls_grammar") / "catalogue"
     assert [path.name for path in tmp_path.iterdir() if (shipped / path.name).read_bytes() != path.read_bytes()] == []
 

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
-import subprocess
 from pathlib import Path
 
+from ..tablegen.reader import Reader, includes_of
 from .extract import catalogue
 from .records import Json, Records
 
-_INCLUDE = re.compile(r'^\s*include\s+"([^"]+)"', re.M)
 # Defined in upstream's headers, but not registered by its tools.
 _UNREGISTERED = {"vcix"}
 
@@ -19,13 +17,8 @@ _UNREGISTERED = {"vcix"}
 def root_files(include_dir: Path) -> list[Path]:
     """The files that no other includes. Some of the rest cannot stand alone."""
     files = sorted((include_dir / "mlir").rglob("*.td"))
-    included = {include_dir / name for file in files for name in _INCLUDE.findall(file.read_text("utf-8"))}
+    included = {include_dir / name for file in files for name in includes_of(file.read_text("utf-8"))}
     return [file for file in files if file not in included]
-
-
-def read_records(tblgen: str, include_dir: Path, file: Path) -> Records:
-    command = [tblgen, "--dump-json", "-I", str(include_dir), "-I", str(file.parent), str(file)]
-    return Records(json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout))
 
 
 def render(dialect: Json) -> str:
@@ -42,8 +35,15 @@ def render(dialect: Json) -> str:
     return "{\n" + ",\n".join(f"{compact(key)}:{section(value)}" for key, value in dialect.items()) + "\n}\n"
 
 
-def write_catalogue(tblgen: str, include_dir: Path, output_dir: Path) -> None:
-    roots = [read_records(tblgen, include_dir, file) for file in root_files(include_dir)]
+def write_catalogue(include_dir: Path, output_dir: Path) -> None:
+    reader = Reader()
+    readings = [reader.read(file, [include_dir]) for file in root_files(include_dir)]
+    if not readings:
+        raise SystemExit(f"{include_dir / 'mlir'}: no TableGen files")
+    for reading in readings:
+        for place, message in reading.problems:
+            raise SystemExit(f"{place.path}:{place.line + 1}:{place.column + 1}: error: {message}")
+    roots = [Records(reading) for reading in readings]
     for name, dialect in catalogue(roots).items():
         if name not in _UNREGISTERED:
             (output_dir / f"{name}.json").write_text(render(dialect), "utf-8")
@@ -53,9 +53,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Generate the catalogue from MLIR's TableGen files.")
     parser.add_argument("include_dir", type=Path, help="the folder that holds mlir/IR/OpBase.td")
     parser.add_argument("output_dir", type=Path)
-    parser.add_argument("--tblgen", default="llvm-tblgen-22")
     options = parser.parse_args()
-    write_catalogue(options.tblgen, options.include_dir, options.output_dir)
+    write_catalogue(options.include_dir, options.output_dir)
 
 
 if __name__ == "__main__":

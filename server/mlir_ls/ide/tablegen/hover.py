@@ -1,0 +1,82 @@
+"""What a name declares, with the comment above it and a record's summary and description."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from itertools import takewhile
+from typing import Any
+
+from ...ods import records
+from ...tablegen.source import Token
+from ...tablegen.statements import Multiclass
+from ...tablegen.values import Field, Layout, Parameter, Record, Value, is_opaque, show
+from ...text.positions import Position
+from ...workspace.tablegen_document import TableGenDocument
+from ..hover import Hover
+from .navigation import meaning_at
+
+_LONGEST_VALUE = 200
+
+
+def hover(document: TableGenDocument, position: Position) -> Hover | None:
+    found = meaning_at(document.reading(), document.path, position)
+    if found is None:
+        return None
+    token, meaning = found
+    code = "\n".join([*_comment_above(meaning.token), _signature(token.text, meaning)])
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    sections = [f"{fence}tablegen\n{code}\n{fence}", *(_prose(meaning) if type(meaning) is Record else ())]
+    return Hover("\n\n".join(filter(None, sections)), token.place.range)
+
+
+def _signature(name: str, meaning: Any) -> str:
+    match meaning:
+        case Layout():
+            return f"class {name}{_parameters(meaning.parameters)}{_parents(meaning)}"
+        case Record():
+            return f"def {meaning.name}{_parents(meaning.layout)}"
+        case Multiclass():
+            return f"multiclass {name}{_parameters(meaning.parameters)}"
+        case Parameter():
+            return _parameter(meaning)
+        case Field():
+            return f"{meaning.type.name} {name}"
+    # A local variable has a value for each use of its class or multiclass, or each turn of its loop.
+    value = _assigned(meaning.expression) if meaning.is_global else ""
+    return f"{meaning.type.name if meaning.type else 'defvar'} {name}{value}"
+
+
+def _parameters(parameters: dict[str, Parameter]) -> str:
+    return f"<{', '.join(map(_parameter, parameters.values()))}>" if parameters else ""
+
+
+def _parameter(parameter: Parameter) -> str:
+    return (
+        f"{parameter.type.name} {parameter.token.text}{'' if parameter.is_required else _assigned(parameter.default)}"
+    )
+
+
+def _assigned(expression: Value) -> str:
+    if callable(expression) or is_opaque(expression):
+        return " = ..."
+    return f" = {textwrap.shorten(show(expression), _LONGEST_VALUE, placeholder=' ...')}"
+
+
+def _parents(layout: Layout) -> str:
+    direct = [name for name, link in layout.classes.items() if link.child == layout.name != name]
+    return f" : {', '.join(direct)}" if direct else ""
+
+
+def _prose(record: Record) -> list[str]:
+    view = records.Record(record)
+    return [view.text("summary"), view.prose("description")]
+
+
+def _comment_above(token: Token) -> list[str]:
+    """Only where the declaration starts its line, and without the rules that head a section."""
+    line, column = token.source.position(token.offset)
+    if not re.fullmatch(r"\s*(?:field\s+)?\w+(?:<[\w<>]+>)?\s+", token.source.lines[line][:column]):
+        return []
+    above = (each.strip() for each in reversed(token.source.lines[:line]))
+    return list(takewhile(lambda each: each.startswith("//") and not each.startswith("//==="), above))[::-1]

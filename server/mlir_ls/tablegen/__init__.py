@@ -1,0 +1,1 @@
+"""From TableGen text to records."""

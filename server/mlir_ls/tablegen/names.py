@@ -1,0 +1,98 @@
+"""The global names, as one group of statements sees and changes them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from functools import cached_property
+from itertools import count, islice
+from operator import is_
+from typing import Any
+
+from .source import Problem, Token
+from .values import Fault, Layout, Record, Runaway
+
+Table = dict[str, Any]
+"""Records and variables by name; classes, multiclasses and types by keyword and name, as in `class Op`."""
+
+_STEPS = 1_000_000
+
+
+class Budget:
+    """Bounds the work of one statement or one field, and numbers anonymous records."""
+
+    def __init__(self) -> None:
+        self._steps = _STEPS
+        self._numbers = count()
+
+    def refill(self) -> None:
+        self._steps = _STEPS
+
+    def spend(self, steps: int) -> None:
+        self._steps -= steps
+        if self._steps < 0:
+            raise Runaway("runaway expansion: this makes too many records or values")
+
+    def anonymous_name(self) -> str:
+        return f"anonymous_{next(self._numbers)}"
+
+
+class Names:
+    """Remembers what was read, so that another root in which those names mean the same can take the results."""
+
+    def __init__(self, table: Table, budget: Budget) -> None:
+        self.table = table
+        self.budget = budget
+        self.written: Table = {}
+        self.made: list[Record] = []
+        """The defs, and the instances of classes whose arguments are constants."""
+        self.uses: dict[Token, Any] = {}
+        """What each name stands for: something whose `token` declares it."""
+        self.problems: list[Problem] = []
+        self.undefined: list[Problem] = []
+        """The problems that a missing file would explain."""
+        self.notes: list[Problem] = []
+        self.has_gaps = False
+        """Whether something broken may have been meant to define names that we cannot tell."""
+        self._read: Table = {}
+        self._reads_all = False
+
+    def get(self, key: str) -> Any:
+        found = self.table.get(key)
+        if key not in self.written:
+            self._read[key] = found
+        return found
+
+    def define(self, key: str, meaning: Any) -> None:
+        self.table[key] = self.written[key] = meaning
+
+    @cached_property
+    def records(self) -> list[Record]:
+        """Those made, and the anonymous ones that they pass to their classes, as an attribute does its enum."""
+        found, pending = dict.fromkeys(self.made), list(self.made)
+        self.budget.refill()
+        for record in pending:
+            for class_name, name in record.layout.inline_arguments:
+                with suppress(Fault, RecursionError):
+                    self.budget.spend(1)
+                    if (inline := record.frame(class_name)[name]) not in found:
+                        found[inline] = None
+                        pending.append(inline)
+        return list(found)
+
+    def records_until(self, record: Record) -> list[Record]:
+        self._reads_all = True
+        return [each for each in islice(self.table.values(), record.age + 1) if type(each) is Record]
+
+    def holds_in(self, table: Table) -> bool:
+        return not self._reads_all and all(map(is_, map(table.get, self._read), self._read.values()))
+
+    def report(self, token: Token, message: str) -> None:
+        self.problems.append(Problem(token.place, message))
+
+    def report_undefined(self, token: Token, message: str) -> None:
+        if not self.has_gaps:
+            self.undefined.append(Problem(token.place, message))
+
+    def opaque(self, token: Token, name: str = "") -> Record:
+        """Without a name, even its name is unknown."""
+        return Record(name, token, Layout("", token, is_opaque=True), self)

@@ -1,0 +1,133 @@
+"""Reads root files. What they include in common is lexed, parsed and run once."""
+
+from __future__ import annotations
+
+import os.path
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from importlib import resources
+from pathlib import Path
+
+from . import statements
+from .lexer import Directive, Piece, includes_of, lex
+from .names import Budget, Names, Table
+from .parser import Parsed, parse
+from .preprocessor import Group, Preprocessor
+from .source import Place, Problem, Source
+from .values import Record
+
+__all__ = ["Place", "Problem", "Reader", "Reading", "includes_of"]
+
+_ODS_OUTLINE = Path(str(resources.files("mlir_ls_grammar") / "ods_outline.td"))
+_VARIANTS_KEPT = 4
+
+
+@dataclass
+class Reading:
+    """One root file, with all that it includes."""
+
+    files: list[Path] = field(default_factory=list)
+    includes: dict[Directive, Path | None] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    """Those found without evaluating fields: `checks.field_problems` has the rest."""
+    parts: list[tuple[Parsed, Names]] = field(default_factory=list)
+    has_gaps: bool = False
+    """Whether something missing or broken may have been meant to define more names."""
+
+    @property
+    def missing(self) -> list[str]:
+        return list(dict.fromkeys(directive.argument for directive, path in self.includes.items() if path is None))
+
+    @property
+    def records(self) -> list[Record]:
+        return list({record: None for _, names in self.parts for record in names.records})
+
+
+class Reader:
+    def __init__(self, overlay: Mapping[Path, str] | None = None, assume_ods: bool = False) -> None:
+        """`overlay` has unsaved texts, by resolved path. `assume_ods` declares ODS's main classes, for want of MLIR."""
+        self._overlay = dict(overlay or {})
+        self._assume_ods = assume_ods
+        self._budget = Budget()
+        self._lexed: dict[Path, list[Piece | Directive]] = {}
+        self._found: dict[tuple[Path, str], Path | None] = {}
+        self._stamps: dict[Path, object] = {}
+        self._groups: dict[Group, tuple[Parsed, list[Names]]] = {}
+        self._current: set[Names] = set()
+
+    def read(self, root: Path, include_dirs: Sequence[Path]) -> Reading:
+        """Never raises for bad input."""
+        root = root.resolve()
+        reading, preprocessor = Reading(), Preprocessor(self._load, self._find, include_dirs)
+        table: Table = {}
+        for path in [_ODS_OUTLINE] * self._assume_ods + [root]:
+            for group in preprocessor.groups(path, Place(path, 0, 0, 0)):
+                parsed, names = self._run(group, table)
+                reading.parts.append((parsed, names))
+                is_excused = reading.has_gaps or preprocessor.has_gaps or self._assume_ods
+                reading.problems += parsed.problems + names.problems + ([] if is_excused else names.undefined)
+                reading.has_gaps |= names.has_gaps
+        reading.has_gaps |= preprocessor.has_gaps or self._assume_ods
+        reading.files = [path for path in preprocessor.files if path != _ODS_OUTLINE]
+        reading.includes = preprocessor.includes
+        reading.problems = list(dict.fromkeys(preprocessor.problems + reading.problems))
+        return reading
+
+    def update(self, path: Path, text: str | None) -> None:
+        """A file has this unsaved text, or (None) is to be read from disk again."""
+        path = path.resolve()
+        self._overlay.pop(path, None)
+        self._stamps.pop(path, None)
+        if text is not None:
+            self._overlay[path] = text
+        stale = set(self._lexed.pop(path, ()))
+        self._groups = {group: entry for group, entry in self._groups.items() if stale.isdisjoint(group)}
+        self._found.clear()
+        self._current.clear()
+
+    def text(self, path: Path) -> str:
+        return self._overlay[path] if path in self._overlay else path.read_text("utf-8-sig", "replace")
+
+    def look_again(self) -> None:
+        """Takes up what has changed on disk."""
+        self._found.clear()
+        for path in [path for path, stamp in self._stamps.items() if stamp != _stamp(path)]:
+            self.update(path, None)
+
+    def _run(self, group: Group, table: Table) -> tuple[Parsed, Names]:
+        if group not in self._groups:
+            self._groups[group] = parse([token for piece in group for token in piece.tokens]), []
+        parsed, variants = self._groups[group]
+        names = next((each for each in variants if each.holds_in(table)), None)
+        if names is None:
+            names = Names(table, self._budget)
+            statements.run(parsed.statements, names)
+            variants[:] = [names, *variants[: _VARIANTS_KEPT - 1]]
+        table |= names.written
+        # Fields not yet evaluated may look records up by name, and must not find those from before an edit.
+        if names not in self._current:
+            self._current.add(names)
+            names.table = table
+        return parsed, names
+
+    def _load(self, path: Path) -> list[Piece | Directive]:
+        if path not in self._lexed:
+            if path not in self._overlay:
+                self._stamps[path] = _stamp(path)
+            self._lexed[path] = lex(Source(path, self.text(path)))
+        return self._lexed[path]
+
+    def _find(self, folder: Path, name: str) -> Path | None:
+        if (folder, name) not in self._found:
+            path = os.path.join(folder, name)
+            exists = os.path.isfile(path) or Path(os.path.abspath(path)) in self._overlay
+            self._found[folder, name] = Path(path).resolve() if exists else None
+        return self._found[folder, name]
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size
