@@ -6,9 +6,17 @@ The operators fold as the compiler's do, since two maps are the same type parame
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from .base import Attribute, Interned, joined
+from .base import Attribute, Interned, expect, joined
+
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": int.__add__,
+    "*": int.__mul__,
+    "mod": int.__mod__,
+    "floordiv": int.__floordiv__,
+    "ceildiv": lambda value, by: -(-value // by),
+}
 
 
 class AffineExpr(Interned):
@@ -22,8 +30,23 @@ class AffineExpr(Interned):
         """The largest number known to divide it."""
         return 1
 
+    @property
+    def is_pure(self) -> bool:
+        """Whether it multiplies only by constants, and divides only by positive ones."""
+        return True
+
     def walk(self) -> Iterator[AffineExpr]:
         yield self
+
+    def evaluate(self, dims: Sequence[int], symbols: Sequence[int] = ()) -> int:
+        match self:
+            case Dim(position):
+                return dims[position]
+            case Symbol(position):
+                return symbols[position]
+            case Binary(operator, left, right):
+                return _ARITHMETIC[operator](left.evaluate(dims, symbols), right.evaluate(dims, symbols))
+        return expect(self, Constant).value
 
     def substitute(self, dims: Sequence[AffineExpr], symbols: Sequence[AffineExpr] | None = None) -> AffineExpr:
         match self:
@@ -95,6 +118,12 @@ class Binary(AffineExpr):
         if isinstance(self.right, Constant) and self.right.value and self.left.divisor % self.right.value == 0:
             return abs(self.left.divisor // self.right.value)
         return 1
+
+    @property
+    def is_pure(self) -> bool:
+        if self.operator == "+":
+            return self.left.is_pure and self.right.is_pure
+        return isinstance(self.right, Constant) and (self.operator == "*" or self.right.value > 0) and self.left.is_pure
 
     def walk(self) -> Iterator[AffineExpr]:
         yield from self.left.walk()
@@ -208,7 +237,7 @@ def _fold_product(left: AffineExpr, right: AffineExpr) -> AffineExpr | None:
 def _fold_quotient(operator: str, left: AffineExpr, by: int) -> AffineExpr | None:
     match left:
         case Constant(value):
-            return Constant(value // by if operator == "floordiv" else -(-value // by))
+            return Constant(_ARITHMETIC[operator](value, by))
         case _ if by == 1:
             return left
         case Binary("*", term, Constant(factor)) if factor % by == 0:
@@ -243,6 +272,10 @@ class AffineStructure(Attribute):
     def inputs(self) -> int:
         return self.dims + self.symbols
 
+    @property
+    def expressions(self) -> tuple[AffineExpr, ...]:
+        raise NotImplementedError
+
     def _header(self) -> str:
         dims, symbols = joined(map(Dim, range(self.dims))), joined(map(Symbol, range(self.symbols)))
         return f"({dims})[{symbols}]" if symbols else f"({dims})"
@@ -254,6 +287,10 @@ class AffineMap(AffineStructure):
     @staticmethod
     def identity(rank: int) -> AffineMap:
         return AffineMap(rank, 0, tuple(map(Dim, range(rank))))
+
+    @property
+    def expressions(self) -> tuple[AffineExpr, ...]:
+        return self.results
 
     @property
     def is_identity(self) -> bool:
@@ -279,6 +316,10 @@ class AffineMap(AffineStructure):
 class IntegerSet(AffineStructure):
     constraints: tuple[tuple[AffineExpr, bool], ...]
     """Each expression, and whether it equals zero; if not, it is at least zero."""
+
+    @property
+    def expressions(self) -> tuple[AffineExpr, ...]:
+        return tuple(expression for expression, _ in self.constraints)
 
     def __str__(self) -> str:
         constraints = (f"{expression} {'==' if equal else '>='} 0" for expression, equal in self.constraints)

@@ -1,0 +1,105 @@
+"""Code actions on a map or a set: simplify it, extract it to an alias, inline an alias."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from ..insight.simplify import simplified
+from ..ir.affine import AffineMap, AffineStructure
+from ..syntax.problems import Place
+from ..syntax.shapes import Role
+from ..syntax.tree import AliasNode, Node
+from ..text.positions import Position, Range
+from ..workspace.document import Document, Part
+from .affine_sites import site_at, text_of
+from .cursor import extent_of
+from .edits import Action, Edit
+
+
+def simplify_map(document: Document, selection: Range) -> Iterator[Action]:
+    """At an alias, its definition is rewritten."""
+    site = site_at(document, selection.start)
+    spelling = site.spelling() if site else None
+    if spelling and (simpler := simplified(spelling.structure)) is not spelling.structure:
+        yield Action(f"Simplify the {_noun(simpler)}", [Edit(spelling.range, str(simpler))])
+
+
+def extract_map(document: Document, selection: Range) -> Iterator[Action]:
+    site = site_at(document, selection.start)
+    if site is None or site.alias or site.is_definition:
+        return
+    root, top = site.part.tree.root, _outermost(site.node)
+    aliases = [item for item in root.items if isinstance(item, AliasNode) and item.precedes(top)]
+    aliases = [alias for alias in aliases if isinstance(alias.shape.value, AffineStructure)]
+    if equal := next((alias for alias in aliases if alias.shape.value is site.structure), None):
+        yield Action(f"Use the alias {equal.names[0]}", [Edit(site.range, equal.names[0])])
+        return
+    noun = _noun(site.structure)
+    name = next(name for number in count() if (name := f"#{noun}{number or ''}") not in root.names)
+    definition = f"{name} = {text_of(site.part, site.range)}\n".replace("\n", document.newline)
+    place = _place_for_alias(site.part, aliases[-1] if aliases else None, top)
+    yield Action(
+        f"Extract the {noun} to the alias {name}", [Edit(Range(place, place), definition), Edit(site.range, name)]
+    )
+
+
+def inline_alias(document: Document, selection: Range) -> Iterator[Action]:
+    """At a use, that use. At the definition, every use, and the definition goes."""
+    site = site_at(document, selection.start)
+    if site is None or site.alias is None or (spelling := site.spelling()) is None:
+        return
+    name, text = site.alias.names[0], text_of(site.part, spelling.range).replace("\n", document.newline)
+    if site.node is not site.alias:
+        yield Action(f"Inline {name} here", [Edit(site.range, text)])
+    elif uses := _uses(site.part, name):
+        edits = [Edit(_whole_lines(site.part, site.alias), ""), *(Edit(use, text) for use in uses)]
+        yield Action(f"Inline {name} everywhere", edits)
+
+
+def _noun(structure: AffineStructure) -> str:
+    return "map" if isinstance(structure, AffineMap) else "set"
+
+
+def _outermost(node: Node) -> Node:
+    while node.block.region.depth:
+        node = node.block.region.owner
+    return node
+
+
+def _place_for_alias(part: Part, last_alias: Node | None, user: Node) -> Position:
+    """Below the other maps, or else above the first op and the comments that go with it."""
+    items = part.tree.root.items
+    if last_alias:
+        following = items[items.index(last_alias) + 1]
+        below = extent_of(part, last_alias).end.line + 1
+        return min(Position(below, 0), Position(part.first_line + following.line, following.column))
+    index = next(n for n, item in enumerate(items) if item is user or not isinstance(item, AliasNode))
+    first, lines = items[index], part.tree.lines
+    line = first.line
+    if lines[line][: first.column].strip():
+        return Position(part.first_line + line, first.column)
+    top = line
+    while top and lines[top - 1].lstrip().startswith("//"):
+        top -= 1
+    # Comments at the very top are about the file, and may hold its separator.
+    return Position(part.first_line + (top or line), 0)
+
+
+def _uses(part: Part, name: str) -> list[Range]:
+    """None if some use cannot be found, as in a broken op or inside an attribute with no definition."""
+    nodes = part.tree.pages.mentioning({name})
+    marks = [(node, mark) for node in nodes for mark in node.shape.marks if mark.role is Role.ALIAS_USE]
+    uses = sorted({part.range_of(Place(node, mark.span)) for node, mark in marks if mark.subject == name})
+    spelt = re.compile(rf"{re.escape(name)}(?![\w$.-])")
+    mentions = sum(len(spelt.findall(line.partition("//")[0])) for line in part.tree.lines if name in line)
+    return uses if mentions <= len(uses) + 1 else []
+
+
+def _whole_lines(part: Part, alias: Node) -> Range:
+    """Its text, and its line if nothing else is on that."""
+    start, end = extent_of(part, alias)
+    lines = part.tree.lines[start.line - part.first_line : end.line - part.first_line + 1]
+    is_alone = not (lines[0][: start.column] + lines[-1][end.column :]).strip()
+    return Range(Position(start.line, 0), Position(end.line + 1, 0)) if is_alone else Range(start, end)

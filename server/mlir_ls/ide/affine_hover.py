@@ -1,0 +1,96 @@
+"""What hover adds about maps, sets, index values and `linalg` ops, as paragraphs of Markdown."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ..insight.applications import COMPUTATIONS, LOOPS, applications
+from ..insight.kinds import kind_of, unused_in
+from ..insight.nest import Counter
+from ..insight.pictures import picture
+from ..insight.questions import Extent, extent
+from ..insight.scope import Scopes
+from ..insight.simplify import simplified
+from ..ir.affine import AffineMap, Dim, IntegerSet
+from ..ir.base import Undecided, joined
+from ..syntax.problems import Place
+from ..syntax.tree import BlockNode, OpNode
+from .affine_sites import Site
+from .cursor import Entity
+
+_LONGEST_EXPLAINED = 2000
+
+
+def explain_structure(site: Site | None) -> Iterator[str]:
+    """Identifiers go by the names that the compiler prints: `d0`, `s0`."""
+    if site is None or len(str(site.structure)) > _LONGEST_EXPLAINED:
+        return
+    simpler = simplified(site.structure)
+    if simpler is not site.structure:
+        yield f"Simplified:\n```mlir\n{simpler}\n```"
+    kind = kind_of(simpler) or kind_of(site.structure)
+    is_trivial = kind is not None and isinstance(simpler, IntegerSet)
+    unused = [] if is_trivial else unused_in(simpler)
+    facts = [f"{kind}."] * bool(kind) + [f"Does not use {joined(f'`{each}`' for each in unused)}."] * bool(unused)
+    if facts:
+        yield " ".join(facts)
+    if applied := _applied(site):
+        yield f"Here: `{applied}`"
+    is_identity = isinstance(simpler, AffineMap) and simpler.is_identity
+    if not is_trivial and not is_identity and (drawn := picture(site.structure)):
+        yield f"```text\n{drawn}\n```"
+
+
+def explain_value(entity: Entity) -> Iterator[str]:
+    """The range of an induction variable, or of what an affine op computes."""
+    definer, name = entity
+    if isinstance(definer, BlockNode) and definer.region.owner.shape.name in LOOPS:
+        scope = Scopes().inside(definer.region).fork()
+    elif isinstance(definer, OpNode) and definer.shape.name in COMPUTATIONS:
+        scope = Scopes().at(definer)
+    else:
+        return
+    value = scope.value(definer, name)
+    variable = scope.nest.variables[value.position] if isinstance(value, Dim) else None
+    if isinstance(definer, BlockNode) and not isinstance(variable, Counter):
+        return
+    found = extent(scope.nest, value)
+    step = f", in steps of {variable.step}" if isinstance(variable, Counter) and variable.step > 1 else ""
+    yield f"Range: {_range(found)}{step}." if found else "Range: empty, since this never runs."
+
+
+def explain_op(node: OpNode) -> Iterator[str]:
+    if not node.shape.name.startswith("linalg."):
+        return
+    from ..insight.structured import structure_of  # Only here, since it loads the dialect.
+
+    with suppress(Undecided):
+        loops, inputs, outputs = structure_of(node)
+        lines = [f"for {name} in 0..{'?' if size is None else size - 1}" for name, _, size in loops]
+        lines = [f"{line:{max(map(len, lines))}}  {loop.kind}" for line, loop in zip(lines, loops)]
+        lines += [f"{role:4} {joined(accesses)}" for role, accesses in (("ins", inputs), ("outs", outputs)) if accesses]
+        yield "\n".join(["```text", *lines, "```"])
+
+
+def _range(found: Extent) -> str:
+    (low, high), is_exact = found
+    if math.isinf(low) and math.isinf(high):
+        return "unknown"
+    if math.isinf(low) or math.isinf(high):
+        return f"at most {high}" if math.isinf(low) else f"at least {low}"
+    return f"always {low}" if low == high else f"{'' if is_exact else 'within '}{low}..{high}"
+
+
+def _applied(site: Site) -> str | None:
+    """Its results or constraints with the operands put in. A loop may use one map twice: its operands follow it."""
+    node, structure = site.node, site.structure
+    found = applications(node.shape) if isinstance(node, OpNode) else []
+    found = [each for each in found if each.structure is structure and each.operands]
+    after = [each for each in found if site.part.range_of(Place(node, each.operands[0].span)).start >= site.range.end]
+    if not (application := next(iter(after or found[:1] * (len(found) == 1)), None)):
+        return None
+    tests = [f" {'==' if equal else '>='} 0" for _, equal in getattr(structure, "constraints", ())]
+    spelt = [application.spelt(each, node) for each in structure.expressions]
+    return f"({joined(map(str.__add__, spelt, tests) if tests else spelt)})"

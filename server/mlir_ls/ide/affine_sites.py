@@ -1,0 +1,88 @@
+"""The places where a text spells a map or a set, or names an alias of one."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ..ir.affine import AffineStructure
+from ..syntax.problems import Place
+from ..syntax.reader import ShapeCache
+from ..syntax.shapes import AliasShape, Role
+from ..syntax.text_tree import TextTree
+from ..syntax.tree import AliasNode, Node
+from ..text.positions import Position, Range
+from ..workspace.document import Document, Part
+from .cursor import mark_at
+from .own_text import own_lines
+
+# Strings and comments are matched only to be passed over.
+_SPELT = re.compile(r'"(?:\\.|[^"\\\n])*+"|//.*|(?<![\w.#!@%^$])(affine_(?:map|set)\s*<[^"{}]*?\)\s*>(?!\s*=))')
+
+
+class Site(NamedTuple):
+    part: Part
+    node: Node
+    range: Range
+    structure: AffineStructure
+    alias: AliasNode | None
+    """None where it is spelt out."""
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it is the name, or the whole value, in an alias's definition."""
+        return isinstance(self.node, AliasNode) and self.node.shape.value is self.structure
+
+    def spelling(self) -> Site | None:
+        """Where the map itself is written: here, or in the definition that its aliases lead to."""
+        site = self
+        while site.alias:
+            alias = site.alias
+            if where := next(spelt_in(self.part, alias), None) if not alias.shape.aliases else None:
+                return Site(self.part, alias, where, self.structure, None)
+            earlier = self.part.tree.root.names.get(next(iter(alias.shape.aliases), ""))
+            if not isinstance(earlier, AliasNode) or not earlier.precedes(alias):
+                return None
+            site = site._replace(alias=earlier)
+        return site
+
+
+def site_at(document: Document, position: Position) -> Site | None:
+    part = document.part_at(position.line)
+    node, mark = mark_at(part, Position(position.line - part.first_line, position.column))
+    if node and mark and mark.role in (Role.ALIAS_USE, Role.ALIAS_DEFINITION):
+        alias = node if mark.role is Role.ALIAS_DEFINITION else part.tree.root.names.get(mark.subject)
+        if isinstance(alias, AliasNode) and isinstance(value := alias.shape.value, AffineStructure):
+            return Site(part, node, part.range_of(Place(node, mark.span)), value, alias)
+        return None
+    where = next((each for each in spelt_in(part, node) if each.start <= position < each.end), None) if node else None
+    structure = _read(text_of(part, where), document) if where else None
+    return Site(part, node, where, structure, None) if node and where and structure else None
+
+
+def spelt_in(part: Part, node: Node) -> Iterator[Range]:
+    """The maps and sets in a node's own text."""
+    for lines in own_lines(node):
+        text = "\n".join(part.tree.lines[lines.start : lines.stop])
+        for found in _SPELT.finditer(text) if "affine_" in text else ():
+            if found[1]:
+                where = Range(*(_position(text, offset, part.first_line + lines.start) for offset in found.span()))
+                if where.start >= (part.first_line + node.line, node.column):
+                    yield where
+
+
+def text_of(part: Part, where: Range) -> str:
+    lines = part.tree.lines[where.start.line - part.first_line : where.end.line - part.first_line + 1]
+    text = "\n".join(lines)
+    return text[where.start.column : len(text) - len(lines[-1]) + where.end.column]
+
+
+def _position(text: str, offset: int, first_line: int) -> Position:
+    return Position(first_line + text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1)
+
+
+def _read(text: str, document: Document) -> AffineStructure | None:
+    tree = TextTree(f"#it = {text}".split("\n"), ShapeCache(document.registry))
+    shape = tree.read().added[0].shape
+    return shape.value if isinstance(shape, AliasShape) and isinstance(shape.value, AffineStructure) else None

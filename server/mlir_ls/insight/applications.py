@@ -1,0 +1,62 @@
+"""The maps and sets that an affine op applies, each with its operands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..ir.affine import AffineExpr, AffineStructure
+from ..syntax.shapes import OpShape, Use
+from ..syntax.tree import Node
+
+ACCESSES = ("affine.load", "affine.store", "affine.vector_load", "affine.vector_store")
+COMPUTATIONS = ("affine.apply", "affine.min", "affine.max")
+LOOPS = ("affine.for", "affine.parallel")
+
+_LAYOUTS: dict[str, tuple[str | None, ...]] = {
+    **dict.fromkeys(COMPUTATIONS, ("map",)),
+    **dict.fromkeys(("affine.load", "affine.vector_load", "affine.prefetch"), (None, "map")),
+    **dict.fromkeys(("affine.store", "affine.vector_store"), (None, None, "map")),
+    "affine.for": ("lowerBoundMap", "upperBoundMap"),
+    "affine.parallel": ("lowerBoundsMap", "upperBoundsMap"),
+    "affine.if": ("condition",),
+    "affine.dma_start": (None, "src_map", None, "dst_map", None, "tag_map"),
+    "affine.dma_wait": (None, "tag_map"),
+}
+"""How an op's operands start: the inputs of the named attribute, or with None one other operand."""
+
+
+class Application(NamedTuple):
+    structure: AffineStructure
+    operands: Sequence[Use]
+
+    def spelt(self, expression: AffineExpr, op: Node) -> str:
+        """With the names of the op's operands put in."""
+        names = [name_of(op, use) for use in self.operands]
+        return with_names(expression, names[: self.structure.dims], names[self.structure.dims :])
+
+
+def name_of(op: Node, use: Use) -> str:
+    return op.names[use.slot] + (f"#{use.number}" if use.number else "")
+
+
+def with_names(expression: AffineExpr, dims: Sequence[str], symbols: Sequence[str] = ()) -> str:
+    return re.sub(
+        r"\b([ds])(\d+)", lambda found: (dims if found[1] == "d" else symbols)[int(found[2])], str(expression)
+    )
+
+
+def applications(shape: OpShape) -> list[Application]:
+    """None at all for an op that is broken."""
+    found, start = [], 0
+    for name in () if shape.is_tolerant else _LAYOUTS.get(shape.name, ()):
+        if name is None:
+            start += 1
+            continue
+        structure = shape.attributes.get(name)
+        if not isinstance(structure, AffineStructure) or start + structure.inputs > len(shape.operands):
+            return []
+        found.append(Application(structure, shape.operands[start : start + structure.inputs]))
+        start += structure.inputs
+    return found

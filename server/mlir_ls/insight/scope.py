@@ -1,0 +1,158 @@
+"""Reads the loops, conditions and chains of definitions around an op into a nest."""
+
+from __future__ import annotations
+
+from copy import copy
+from itertools import accumulate, pairwise
+
+from ..ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet
+from ..ir.attributes import IntegerAttr
+from ..ir.base import Undecided, expect
+from ..ir.types import INDEX
+from ..syntax.shapes import Use
+from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
+from ..verify.views import Op
+from .applications import COMPUTATIONS, LOOPS, Application, applications
+from .nest import Computed, Condition, Counter, Nest, Unknown, Variable
+
+_MOST_DEFINITIONS = 100
+"""A value that is further up the chains than this is unknown."""
+
+
+class Scope:
+    """A nest, and what the values named so far are in it. Naming another may add variables."""
+
+    def __init__(self) -> None:
+        self.nest = Nest()
+        self.reads: tuple[Node, ...] = ()
+        """It holds until one of these is removed, or one of the names that it uses gets another definition."""
+        self._values: dict[tuple[Node, str, int], AffineExpr] = {}
+        self._followed = 0
+        self._loop_depth: int | None = None
+        """The depth of the outermost loop's body."""
+
+    def fork(self) -> Scope:
+        other = copy(self)
+        other._values = self._values.copy()
+        return other
+
+    def inside(self, body: RegionNode) -> Scope:
+        """The scope at the start of a region whose op is in this one."""
+        op, first = body.owner, body.first_block
+        is_function = body.form.is_isolated and op.shape.definition and not op.shape.is_tolerant
+        scope = Scope() if is_function else self.fork()
+        scope.reads += (op, first) if first else (op,)
+        try:
+            if op.shape.name in LOOPS:
+                scope._enter_loops(op, expect(first, BlockNode))
+            elif op.shape.name == "affine.if":
+                scope._enter_branch(op, is_then=body is op.bodies[0])
+            elif not is_function:
+                raise Undecided
+        except Undecided:
+            scope.guard()
+        return scope
+
+    def guard(self) -> None:
+        self.nest = self.nest._replace(is_guarded=True)
+
+    def inputs(self, op: OpNode, application: Application) -> tuple[list[AffineExpr], list[AffineExpr]]:
+        """Its dimensions and its symbols, in terms of the nest's variables."""
+        structure, operands = application
+        inputs = [self._operand(op, use) for use in operands]
+        return inputs[: structure.dims], inputs[structure.dims :]
+
+    def results(self, op: OpNode, application: Application) -> tuple[AffineExpr, ...]:
+        """Its expressions in those terms, with an unknown for each that is not purely affine."""
+        dims, symbols = self.inputs(op, application)
+        found = [each.substitute(dims, symbols) for each in application.structure.expressions]
+        return tuple(each if each.is_pure else self._add(Unknown("", is_varying=True)) for each in found)
+
+    def value(self, definer: Node, name: str, number: int = 0) -> AffineExpr:
+        key = definer, name, number
+        if key not in self._values:
+            self.reads += (definer,)
+            known = self._follow(definer) if isinstance(definer, OpNode) else None
+            is_in_loop = self._loop_depth is not None and definer.block.region.depth >= self._loop_depth
+            self._values[key] = known or self._add(Unknown(f"{name}#{number}" if number else name, is_in_loop))
+        return self._values[key]
+
+    def _operand(self, op: OpNode, use: Use) -> AffineExpr:
+        name = op.names[use.slot]
+        definer, _ = resolve(op, name)
+        return self.value(definer, name, use.number) if definer else self._add(Unknown(name, is_varying=True))
+
+    def _follow(self, op: OpNode) -> AffineExpr | None:
+        shape = op.shape
+        if shape.is_tolerant or not shape.definition or len(shape.result_types) != 1:
+            return None
+        if "ConstantLike" in shape.definition.traits:
+            value = shape.attributes.get("value")
+            return Constant(value.value) if isinstance(value, IntegerAttr) and value.type is INDEX else None
+        found = applications(shape) if shape.name in COMPUTATIONS else []
+        self._followed += len(found)
+        if not found or self._followed > _MOST_DEFINITIONS or not (among := self.results(op, found[0])):
+            return None
+        constants = [each.value for each in among if isinstance(each, Constant)]
+        if len(constants) == len(among):
+            return Constant(max(constants) if shape.name == "affine.max" else min(constants))
+        return self._add(Computed("max" if shape.name == "affine.max" else "min", among))
+
+    def _enter_loops(self, op: OpNode, block: BlockNode) -> None:
+        found, view = applications(op.shape), Op(op)
+        if not found or not all(isinstance(each.structure, AffineMap) for each in found):
+            raise Undecided
+        lower, upper = (self.results(op, each) for each in found)
+        if op.shape.name == "affine.for":
+            lowers, uppers, steps = [lower], [upper], [view.integer("step")]
+        else:
+            lowers = _grouped(lower, view.integers("lowerBoundsGroups"))
+            uppers = _grouped(upper, view.integers("upperBoundsGroups"))
+            steps = list(view.integers("steps"))
+        names = block.names[not block.is_entry :]
+        if not (len(lowers) == len(uppers) == len(steps) <= len(names) and all(lowers + uppers)):
+            raise Undecided
+        if any(step < 1 for step in steps):
+            raise Undecided
+        self._loop_depth = self._loop_depth or block.region.depth
+        for counter in map(Counter, names, lowers, uppers, steps):
+            self._values[block, counter.name, 0] = self._add(counter)
+
+    def _enter_branch(self, op: OpNode, is_then: bool) -> None:
+        found = expect(next(iter(applications(op.shape)), None), Application)
+        equalities = [is_equality for _, is_equality in expect(found.structure, IntegerSet).constraints]
+        condition = Condition(tuple(zip(self.results(op, found), equalities)), is_then)
+        self.nest = self.nest._replace(conditions=(*self.nest.conditions, condition))
+
+    def _add(self, variable: Variable) -> Dim:
+        variables, conditions, is_guarded = self.nest
+        self.nest = Nest((*variables, variable), conditions, is_guarded)
+        return Dim(len(variables))
+
+
+class Scopes:
+    """Shares the work on the regions of a tree, until that is edited."""
+
+    def __init__(self) -> None:
+        self._inside: dict[RegionNode, Scope] = {}
+
+    def at(self, node: Node) -> Scope:
+        """A scope of the caller's own."""
+        return self._of_block(node.block).fork()
+
+    def inside(self, body: RegionNode) -> Scope:
+        """A shared scope, not to be added to."""
+        if body not in self._inside:
+            self._inside[body] = self._of_block(body.owner.block).inside(body) if body.depth else Scope()
+        return self._inside[body]
+
+    def _of_block(self, block: BlockNode) -> Scope:
+        scope = self.inside(block.region)
+        if block is not block.region.first_block:
+            scope = scope.fork()
+            scope.guard()
+        return scope
+
+
+def _grouped(bounds: tuple[AffineExpr, ...], sizes: tuple[int, ...]) -> list[tuple[AffineExpr, ...]]:
+    return [bounds[start:stop] for start, stop in pairwise(accumulate(sizes, initial=0))]
