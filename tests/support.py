@@ -73,3 +73,12 @@ def compiler_meets_expectations(text):
     options = ["--allow-unregistered-dialect", "--split-input-file", "--verify-diagnostics"]
     run = subprocess.run([require("mlir-opt-22"), *options], input=text.encode(), capture_output=True, timeout=120)
     return all(b"unexpected note" in line for line in run.stderr.splitlines() if b": error: " in line)
+
+
+def edited(text, edits):
+    """After edits that each lie within a line."""
+    pieces = re.split(r"(\r\n|\r|\n)", text)
+    for (start, end), new in sorted(edits, reverse=True):
+        line = pieces[2 * start.line]
+        pieces[2 * start.line] = line[: start.column] + new + line[end.column :]
+    return "".join(pieces)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Literal
 
 from ..syntax.problems import Code, Note, Place, Problem
@@ -18,6 +19,7 @@ from .expectations import ExpectedErrors
 
 MOST_OPS_REPORTED = 1000
 _MOST_REPEATS = 20
+_MOST_SUGGESTIONS = 30  # Each takes half a millisecond, at every keystroke.
 LONGEST_MESSAGE = 2000
 
 Severity = Literal["error", "warning", "hint"]
@@ -46,7 +48,12 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
             room -= max(len(problems) - len(expected or ()), 0)
     if room < 0 and found:
         found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
-    return sorted([*dict.fromkeys(found), *_unknown_dialects(document)], key=lambda each: (each.range, each.message))
+    found = sorted([*dict.fromkeys(found), *_unknown_dialects(document)], key=lambda each: (each.range, each.message))
+    misspelt = (index for index, each in enumerate(found) if each.problems and each.problems[0].misspelt)
+    for index in islice(misspelt, _MOST_SUGGESTIONS):
+        error = found[index]
+        found[index] = replace(error, message=error.message + did_you_mean(meant_by(error.problems[0])))
+    return found
 
 
 def _reports(part: Part, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
@@ -73,8 +80,6 @@ def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
     message = problem.message
     if len(message) > LONGEST_MESSAGE:
         message = message[:LONGEST_MESSAGE] + "…"
-    if problem.misspelt:
-        message += did_you_mean(_meant(problem.misspelt, problem.place.node.block.region))
     notes = list(problem.notes)
     for repeat in repeats[:_MOST_REPEATS]:
         note = Note(repeat.place, "also used here" if repeat.cause else repeat.message)
@@ -84,7 +89,11 @@ def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
     return Diagnostic(part.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats))
 
 
-def _meant(name: str, region: RegionNode | None) -> str | None:
+def meant_by(problem: Problem) -> str | None:
+    """The name in scope that is one slip from its undefined one."""
+    if (name := problem.misspelt) is None:
+        return None
+    region: RegionNode | None = problem.place.node.block.region
     candidates = [each for each in one_slip_away(name) if each != name]
     while region:
         if meant := next(filter(region.names.__contains__, candidates), None):

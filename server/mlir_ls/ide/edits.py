@@ -1,10 +1,11 @@
-"""A change to a text, as a feature proposes it."""
+"""Changes to a text, as features propose them."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from ..text.positions import Position, Range
+from .diagnostics import Diagnostic
 
 
 class Edit(NamedTuple):
@@ -14,3 +15,11 @@ class Edit(NamedTuple):
     @staticmethod
     def in_line(line: int, start: int, end: int, text: str) -> Edit:
         return Edit(Range(Position(line, start), Position(line, end)), text)
+
+
+class Action(NamedTuple):
+    title: str
+    edits: list[Edit]
+    diagnostic: Diagnostic | None = None
+    """The one that it removes."""
+    is_preferred: bool = False

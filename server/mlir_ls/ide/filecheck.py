@@ -74,6 +74,9 @@ class Checks:
                 where = _range(line, end - len(name.lstrip("$")), end)
                 yield Token(where, "definition" if variable["colon"] else "use", prefix, name)
 
+    def label_lines(self) -> list[int]:
+        return [number for number, line in enumerate(self._lines) if "-LABEL" in line and any(self.tokens(number))]
+
     def variables(self) -> list[Token]:
         lines = (number for number, line in enumerate(self._lines) if "[[" in line)
         return [token for line in lines for token in self.tokens(line) if token.name]

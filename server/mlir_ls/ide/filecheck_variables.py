@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect
 from collections import defaultdict
 
 from ..text.positions import Position, Range
@@ -16,7 +17,7 @@ class Variable:
     def __init__(self, checks: Checks, token: Token) -> None:
         self.range = token.range
         self._token = token
-        self._runs = checks.runs
+        self._checks = checks
         self._all = checks.variables()
         self._links = self._link([each for each in self._all if each.name == token.name])
 
@@ -37,7 +38,13 @@ class Variable:
         if not re.fullmatch(NAME, new_name):
             return f"'{new_name}' is not a FileCheck variable's name: use letters, digits and '_', and no digit first"
         name, own = "$" * self._token.name.startswith("$") + new_name, set(self.references())
+        if name == self._token.name:
+            return None
         involved = [each for each in self._all if each.range in own or each.name == name]
+        labels = self._checks.label_lines()
+        sections = {bisect(labels, each.start.line) for each in own}
+        if any(each.range not in own and bisect(labels, each.range.start.line) in sections for each in involved):
+            return f"'{name}' is already in use here"
         renamed = [each._replace(name=name) for each in involved]
         if self._link(renamed) != self._link(involved):
             return f"'{name}' is already in use, and a use would come to read another definition"
@@ -46,7 +53,7 @@ class Variable:
     def _link(self, tokens: list[Token]) -> dict[Range, set[Range]]:
         """Each use's definitions, and each definition's uses."""
         links: dict[Range, set[Range]] = defaultdict(set)
-        for prefixes in self._runs:
+        for prefixes in self._checks.runs:
             latest: dict[str, Range] = {}
             for token in (each for each in tokens if each.prefix in prefixes):
                 if token.kind == "definition":

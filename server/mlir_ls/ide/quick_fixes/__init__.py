@@ -1,0 +1,105 @@
+"""Quick fixes. Each kind makes guesses, and a guess is offered only once it has been tried and its error has gone."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from ...syntax.problems import Code
+from ...text.positions import Position, Range, split_lines
+from ...workspace.document import Document
+from ..diagnostics import Diagnostic, diagnostics
+from ..edits import Action, Edit
+from .insertion import expecting
+from .names import dialect_prefixes, spellings
+from .terminators import terminators
+from .types import quoted, retypings
+
+_MOST_ERRORS = 5
+_MOST_GUESSES = 12
+_MOST_OFFERS = 3
+_Complaint = tuple[Code, str]
+
+
+class _Case(NamedTuple):
+    """Trying an edit renews the nodes, so all that needs them is gathered first."""
+
+    diagnostic: Diagnostic
+    complaint: _Complaint
+    guesses: list[list[Action]]
+    last_resort: list[Action]
+
+
+def quick_fixes(document: Document, selection: Range) -> list[Action]:
+    """For the errors on the selection's lines."""
+    first, last = selection.start.line, selection.end.line
+    errors = [
+        each
+        for each in diagnostics(document)
+        if each.problems and each.range.start.line <= last and first <= each.range.end.line
+    ]
+    errors.sort(key=lambda each: not each.range.holds(selection.start))
+    cases = [_case(document, each) for each in errors[:_MOST_ERRORS]]
+    actions = []
+    for case in cases:
+        fixes = [fix for guesses in case.guesses for fix in _best(document, case, guesses)]
+        fixes = [fix._replace(is_preferred=len(fixes) == 1) for fix in fixes]
+        actions += [action._replace(diagnostic=case.diagnostic) for action in fixes + case.last_resort]
+    return actions
+
+
+def _case(document: Document, diagnostic: Diagnostic) -> _Case:
+    problem = diagnostic.problems[0]
+    guesses = [
+        list({tuple(each.edits): each for kind in kinds for each in kind(document, diagnostic)}.values())
+        for kinds in ((spellings, dialect_prefixes), (retypings,), (terminators,))
+    ]
+    return _Case(diagnostic, (problem.code, problem.message), guesses, list(expecting(document, diagnostic)))
+
+
+def _best(document: Document, case: _Case, guesses: list[Action]) -> list[Action]:
+    """Of those that remove the error, the ones that leave the fewest others."""
+    line = case.diagnostic.range.start.line
+    before, scored = _complaints(document, line), []
+    for guess in guesses[:_MOST_GUESSES]:
+        with _applied(document, guess.edits):
+            after = _complaints(document, line)
+        if after[case.complaint] < before[case.complaint] and not _is_swap(case.complaint, before, after):
+            scored.append((after.total(), guess))
+    fewest = min((score for score, _ in scored), default=0)
+    return [guess for score, guess in scored if score == fewest][:_MOST_OFFERS]
+
+
+def _is_swap(complaint: _Complaint, before: Counter[_Complaint], after: Counter[_Complaint]) -> bool:
+    """Whether the error has only given way to another. A mended type may well show that later ops are wrong too."""
+    code, message = complaint
+    if code is not Code.TYPE_MISMATCH:
+        return code in (Code.CONSTRAINT, Code.INVARIANT) and after.total() >= before.total()
+    wrong, right = quoted(message)[-2:]
+    return any(
+        right in quoted(words)[-2] and wrong in quoted(words)[-1] if each is code else each is not Code.INVARIANT
+        for each, words in after - before
+    )
+
+
+def _complaints(document: Document, line: int) -> Counter[_Complaint]:
+    problems = document.part_at(line).checker.problems
+    return Counter((problem.code, problem.message) for each in problems.values() for problem in each)
+
+
+@contextmanager
+def _applied(document: Document, edits: list[Edit]) -> Iterator[None]:
+    """An edit costs only what it touches, where a copy of the document would cost all of it."""
+    undoings = []
+    try:
+        for where, text in sorted(edits, reverse=True):
+            line, old = where.start.line, document.lines[where.start.line]
+            document.edit(where, text)
+            last = line + len(split_lines(text)) - 1
+            undoings.append(Edit(Range(Position(line, 0), Position(last, len(document.lines[last]))), old))
+        yield
+    finally:
+        for where, text in reversed(undoings):
+            document.edit(where, text)

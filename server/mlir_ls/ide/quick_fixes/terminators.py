@@ -1,0 +1,122 @@
+"""Guesses for a missing terminator: the ops that may end the block, given the nearest values of fitting types."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ...ir.base import Type
+from ...ir.types import ShapedType
+from ...ods.definitions import OpDefinition
+from ...syntax.problems import Code, Problem
+from ...syntax.tree import BlockNode, Node, OpNode
+from ...verify.blocks import has_implied_terminator
+from ...workspace.document import Document, Part
+from ..completion.declared import signature_of
+from ..diagnostics import Diagnostic
+from ..edits import Action, Edit
+from ..expectations import unterminated_block
+from ..formatting import STEP
+from .insertion import line_above, margin
+from .types import spelling
+
+_REACH = 2000
+
+
+def terminators(document: Document, error: Diagnostic) -> Iterator[Action]:
+    part, problem = document.part_at(error.range.start.line), error.problems[0]
+    block = unterminated_block(problem) or _unfinished_block(problem)
+    if block is None or block.region.limit is not None or (owner := block.region.owner.shape.definition) is None:
+        return
+    for definition in _candidates(owner):
+        for types in _type_lists(block.region.owner) if definition.operands else [()]:
+            if (names := _values(block, types)) is not None:
+                for text in _forms(
+                    definition, block, names, [spelling(part, _end(block), str(each)) for each in types]
+                ):
+                    yield Action(f"Add '{text}'", _appending(document, part, block, text))
+
+
+def _unfinished_block(problem: Problem) -> BlockNode | None:
+    """An empty region's, or one whose implied terminator gives no values though its op has results."""
+    op = problem.place.node
+    if empty := next((body.entry for body in op.bodies if not body.items), None):
+        return empty
+    if problem.code not in (Code.CONSTRAINT, Code.INVARIANT) or not isinstance(op, OpNode) or not op.shape.result_types:
+        return None
+    return next((block for body in op.bodies for block in body.blocks if has_implied_terminator(block)), None)
+
+
+def _candidates(owner: OpDefinition) -> list[OpDefinition]:
+    """Those that are made for the op, or that return, if there are any."""
+    dialect = owner.dialect
+    names = [owner.terminator] if owner.terminator else [f"{dialect.name}.{each}" for each in sorted(dialect.mnemonics)]
+    found = [each for each in map(dialect.registry.op, names) if each and "IsTerminator" in each.traits]
+    fitting = [each for each in found if not each.successors and (not each.parents or owner.name in each.parents)]
+    return [each for each in fitting if each.parents or "ReturnLike" in each.traits] or fitting
+
+
+def _type_lists(owner: OpNode) -> list[Sequence[Type]]:
+    """What a terminator in this op is likely to give."""
+    if owner.shape.symbol and (signature := signature_of(owner)):
+        return [signature.results, ()]
+    results = owner.shape.result_types
+    filled = results or [use.type for use in owner.shape.operands[-1:]]
+    return [results, [each.element_type for each in filled if isinstance(each, ShapedType)], ()]
+
+
+def _values(block: BlockNode, types: Sequence[Type]) -> list[str] | None:
+    """The nearest of each type; another one for a type that comes again, where there is one."""
+    available = [(name, str(type)) for name, type in islice(_visible(block), _REACH)] if types else []
+    names: list[str] = []
+    for type in map(str, reversed(types)):
+        fitting = [name for name, each in available if each == type]
+        if not fitting:
+            return None
+        names.insert(0, next((name for name in fitting if name not in names), fitting[0]))
+    return names
+
+
+def _visible(block: BlockNode) -> Iterator[tuple[str, Type]]:
+    """Values that dominate the block's end, nearest first: its own, and those of the entry blocks around it."""
+    inner: Node | None = None
+    while True:
+        region = block.region
+        above = [node for node in block.items if inner is None or node.precedes(inner)]
+        first = region.first_block
+        entry = first.items if first and first is not block else []
+        for node in [*above[::-1], *entry[::-1], region.entry]:
+            for name, types in reversed(list(zip(node.names, node.shape.defines))):
+                yield from [(f"{name}#{n}" if len(types) > 1 else name, type) for n, type in enumerate(types)][::-1]
+        if region.form.is_isolated:
+            return
+        inner = region.owner
+        block = inner.block
+
+
+def _forms(definition: OpDefinition, block: BlockNode, names: list[str], types: list[str]) -> Iterator[str]:
+    operands, listed = ", ".join(names), ", ".join(types)
+    if definition.format_text is None and not definition.is_hand_written:
+        yield f'"{definition.name}"({operands}) : ({listed}) -> ()'
+        return
+    name = definition.name.removeprefix(f"{block.region.dialect}.")
+    yield f"{name} {operands} : {listed}" if names else name
+    if names:
+        yield f"{name}({operands} : {listed})"
+
+
+def _end(block: BlockNode) -> Node:
+    return block.last or (block.region.owner if block.is_entry else block)
+
+
+def _appending(document: Document, part: Part, block: BlockNode, text: str) -> list[Edit]:
+    region, lines = block.region, part.tree.lines
+    following = next((each for each in region.labels if block.is_entry or block.precedes(each)), region)
+    line, column = following.position
+    if lines[line][:column].strip():
+        gap = "" if lines[line][column - 1].isspace() else " "
+        return [Edit.in_line(line + part.first_line, column, column, f"{gap}{text} ")]
+    last = block.last
+    is_own_line = last is not None and not lines[last.line][: last.column].strip()
+    indent = margin(lines[last.line]) if last and is_own_line else margin(lines[line]) + " " * STEP
+    return line_above(document, line + part.first_line, indent + text)
