@@ -40,6 +40,11 @@ class Code(StrEnum):
     SETTINGS = "settings"
     COMPILER = "compiler"
     EXPECTATION = "expectation"
+    OUT_OF_BOUNDS = "out-of-bounds"
+    DIVISION_BY_ZERO = "division-by-zero"
+    NEVER_RUNS = "never-runs"
+    TABLEGEN = "tablegen"
+    MISSING_INCLUDE = "missing-include"
 
 
 class Place(NamedTuple):

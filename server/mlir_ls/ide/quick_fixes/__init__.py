@@ -76,7 +76,7 @@ def _is_swap(complaint: _Complaint, before: Counter[_Complaint], after: Counter[
     """Whether the error has only given way to another. A mended type may well show that later ops are wrong too."""
     code, message = complaint
     if code is not Code.TYPE_MISMATCH:
-        return code in (Code.CONSTRAINT, Code.INVARIANT) and after.total() >= before.total()
+        return code in (Code.CONSTRAINT, Code.INVARIANT) and bool(after - before)
     wrong, right = quoted(message)[-2:]
     return any(
         right in quoted(words)[-2] and wrong in quoted(words)[-1] if each is code else each is not Code.INVARIANT

@@ -29,7 +29,7 @@ def terminators(document: Document, error: Diagnostic) -> Iterator[Action]:
     if block is None or block.region.limit is not None or (owner := block.region.owner.shape.definition) is None:
         return
     for definition in _candidates(owner):
-        for types in _type_lists(block.region.owner) if definition.operands else [()]:
+        for types in _type_lists(block) if definition.operands else [()]:
             if (names := _values(block, types)) is not None:
                 for text in _forms(
                     definition, block, names, [spelling(part, _end(block), str(each)) for each in types]
@@ -56,13 +56,15 @@ def _candidates(owner: OpDefinition) -> list[OpDefinition]:
     return [each for each in fitting if each.parents or "ReturnLike" in each.traits] or fitting
 
 
-def _type_lists(owner: OpNode) -> list[Sequence[Type]]:
-    """What a terminator in this op is likely to give."""
+def _type_lists(block: BlockNode) -> list[Sequence[Type]]:
+    """What it is likely to give: its op's results, their elements, a value like its arguments, or nothing."""
+    owner = block.region.owner
     if owner.shape.symbol and (signature := signature_of(owner)):
         return [signature.results, ()]
     results = owner.shape.result_types
     filled = results or [use.type for use in owner.shape.operands[-1:]]
-    return [results, [each.element_type for each in filled if isinstance(each, ShapedType)], ()]
+    elements = [each.element_type for each in filled if isinstance(each, ShapedType)]
+    return [results, elements, [each.type for each in block.shape.arguments[:1]], ()]
 
 
 def _values(block: BlockNode, types: Sequence[Type]) -> list[str] | None:
