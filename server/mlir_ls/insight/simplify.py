@@ -45,8 +45,12 @@ def _nest_of(points: IntegerSet, holds: bool) -> Nest:
 
 def _expression(expression: AffineExpr) -> AffineExpr:
     flattener = _Flattener()
-    flat = flattener.spelt(flattener.terms(expression))
-    return flat if expression.is_pure else min(expression, flat, key=lambda each: len(str(each)))
+    terms = flattener.terms(expression)
+    if expression.is_pure:
+        return flattener.spelt(terms)
+    # The compiler orders these terms in more than one way.
+    forms = flattener.spelt(terms, is_semi_affine=True), flattener.spelt(terms), expression
+    return min(forms, key=lambda form: len(str(form)))
 
 
 def _constraints(points: IntegerSet) -> tuple[tuple[AffineExpr, bool], ...]:
@@ -95,8 +99,9 @@ class _Flattener:
             return _sum(left, _scaled(self._quotient("floordiv", left, by), -by))
         return self._quotient(operator, left, by)
 
-    def spelt(self, terms: Terms) -> AffineExpr:
-        return sum((term * terms[term] for term in sorted(terms, key=self._place)), Constant(0))
+    def spelt(self, terms: Terms, is_semi_affine: bool = False) -> AffineExpr:
+        order = sorted(terms, key=self._semi_affine_place if is_semi_affine else self._place)
+        return sum((term * terms[term] for term in order), Constant(0))
 
     def _quotient(self, operator: str, terms: Terms, by: int) -> Terms:
         common = math.gcd(by, *terms.values())
@@ -120,6 +125,21 @@ class _Flattener:
         if isinstance(term, Dim | Symbol):
             return isinstance(term, Symbol), term.position
         return (3, 0) if term is _ONE else (2, self._parts[term])
+
+    def _semi_affine_place(self, term: AffineExpr) -> tuple[int, ...]:
+        """The simple terms are grouped by the position of their first identifier."""
+        match term:
+            case Binary(_, Dim(position), Constant()):
+                return 0, position, 0, -self._parts[term]
+            case Dim(position):
+                return 0, position, 1
+            case Binary(_, Dim(position), Symbol(other)):
+                return 0, position, 2, other
+            case Symbol(position):
+                return 0, position, 3
+            case Binary(_, Symbol(position), Symbol() | Constant()):
+                return 0, position, 4, self._parts[term]
+        return self._place(term)
 
 
 def _exact_quotient(expression: AffineExpr, by: Symbol) -> AffineExpr | None:

@@ -208,10 +208,8 @@ def _fold_sum(left: AffineExpr, right: AffineExpr) -> AffineExpr | None:
             whole is left and size == -factor and size > 0
         ):
             return combine("mod", left, Constant(size))
-        case Binary("+", rest, last), Binary("*", Binary("floordiv", whole, Constant(size)), Constant(factor)) if (
-            whole is last and size == -factor and size > 0
-        ):
-            return rest + combine("mod", last, Constant(size))
+        case Binary("+", rest, last), Binary("*", Binary("floordiv"), _) if folded := _fold_sum(last, right):
+            return rest + folded
     return None
 
 
