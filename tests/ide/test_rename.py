@@ -69,6 +69,7 @@ REFUSED = [
     ("func.func private @‸f()\nd.op {s = @g}", "g", "captured on line 2"),
     ("func.func private @‸f()\nmodule {\n func.func private @g()\n d.op {s = @f}\n}", "g", "captured on line 4"),
     ("func.func private @g()\nmodule {\n func.func private @‸f()\n d.op {s = @g}\n}", "g", "captured on line 4"),
+    ("func.func private @g()\nmodule {\n func.func private @‸f()\n d.call @g\n}", "g", "captured on line 4"),
     (f"%a = {ONE}\n%a = {ONE}\nd.use %‸a", "b", "on line 1 and again on line 2"),
     (f"%a = {ONE}\nscf.execute_region {{\n %‸a = math.absi %a : i8\n}}", "b", "on line 1 and again on line 3"),
     (f'%‸a = {ONE}\nd.op {{x = #d.y<%a>, y = 1}} : !d.t\n"d.op"() {{x = #d.y<%a>}} : () -> ()', "b", "on line 3"),

@@ -15,6 +15,8 @@ module @kernels {
   d.kernel @matmul_tail {
     d.call @elsewhere
   }
+  gpu.func @on_gpu() kernel {
+  }
   // func.func @commented() {
 }
 """
@@ -29,7 +31,7 @@ def test_the_closest_come_first():
     assert names("fmm") == ["@fused_matmul"]
     assert names("til") == ["#tile", "@matmul_tail"]
     assert names("]^\\") == []
-    assert len(names("")) == 6
+    assert len(names("")) == 7
 
 
 def test_a_file_on_disk_gives_what_it_gives_when_open(tmp_path):

@@ -126,6 +126,8 @@ async def test_files_on_disk(editor):
     await editor.open()
     target = f"{(editor.folder / 'model.py').as_uri()}#L40,7"
     assert await editor.ask("documentLink") == [{"range": span(3, 29, 44), "target": target}]
+    place = {"uri": target.partition("#")[0], "range": span(39, 6, 6)}
+    assert await editor.ask("definition", position=point(3, 32)) == [place]
     found = await editor.request("workspace/symbol", query="f")
     assert [(each["name"], each["kind"], each["location"]["uri"]) for each in found] == [
         ("@f", types.SymbolKind.Function, editor.uri),

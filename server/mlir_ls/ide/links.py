@@ -14,7 +14,7 @@ from ..text.positions import Position, Range
 from ..workspace.document import Document
 
 _may_hold_place = re.compile(r'"\s*:\s*\d').search
-_find_strings = re.compile(rf"//.*|({LOOSE_STRING})(?:\s*:\s*(\d{{1,10}})(?:\s*:\s*(\d{{1,10}}))?)?", re.A).finditer
+_find_strings = re.compile(rf"//.*|({LOOSE_STRING})(?:\s*:\s*(\d{{1,9}})(?:\s*:\s*(\d{{1,9}}))?)?", re.A).finditer
 
 
 class Link(NamedTuple):
@@ -25,7 +25,7 @@ class Link(NamedTuple):
     """Both count from 1, as locations do."""
 
 
-def links(document: Document, folders: Sequence[Path]) -> list[Link]:
+def links(document: Document, folders: Sequence[Path], first: int = 0, stop: int | None = None) -> list[Link]:
     """A relative name is sought in each of the folders in turn."""
 
     @cache
@@ -39,7 +39,7 @@ def links(document: Document, folders: Sequence[Path]) -> list[Link]:
         return next((Path(os.path.realpath(path)) for path in paths if os.path.isfile(path)), None)
 
     found = []
-    for line, text in enumerate(document.lines):
+    for line, text in enumerate(document.lines[first:stop], first):
         for match in _find_strings(text) if '"' in text and _may_hold_place(text) else ():
             if match[2] and (path := file_named(match[1])):
                 where = Range(Position(line, match.start()), Position(line, match.end()))

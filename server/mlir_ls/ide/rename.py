@@ -12,9 +12,7 @@ from ..syntax.shapes import Role
 from ..syntax.tokens import match_token
 from ..text.positions import Position, Range
 from ..workspace.document import Document
-from .cursor import (
-    occurrence_at,
-)
+from .cursor import occurrence_at
 from .edits import Edit
 from .filecheck_variables import variable_at
 from .rename_scopes import Plan, Refusal, plan

@@ -211,9 +211,9 @@ def _has_lost_its_path(part: Part, spelling: Spelling) -> bool:
 def _look_up(spelling: Spelling, name: str) -> Entity | None:
     """What a reference would find under another name."""
     node, mark = spelling.node, spelling.mark
-    if node is None or mark is None or mark.role is not Role.SYMBOL_USE:
+    if node is None or mark is None or not (mark.role is Role.SYMBOL_USE or is_guessed_symbol(node)):
         return None
-    return find_symbol(node, (*mark.subject[:-1], name[1:]))
+    return find_symbol(node, (*(mark.subject or ())[:-1], name[1:]))
 
 
 def _would_find(spelling: Spelling, rival: Entity, meant: Entity) -> bool:

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from ..ods.definitions import OpDefinition
 from ..ods.registry import Registry
 from ..text.positions import Position, Range
 from ..workspace.document import Document
@@ -21,7 +22,7 @@ _SECONDS_BETWEEN_LISTINGS = 10
 _NAME = r'[A-Za-z_][\w$.]*+|"[^"\\\n]*+"'
 _find_definitions = re.compile(
     rf"""^(?:
-        [ \t]*+(?P<op>[A-Za-z_][\w$.]*+)(?:[ ]++(?:\w++|"\w++"))*+[ ]++(?P<symbol>@(?:{_NAME}))
+        [ \t]*+(?P<op>[A-Za-z_][\w$.]*+)(?:[ ]++(?:\w++|"\w++"))*+[ ]++(?P<symbol>@(?:{_NAME}))(?!::)
       | [ \t]*+"(?P<generic>[\w$.]++)"\(\)[^\n]*?\bsym_name[ ]*=[ ]*(?P<string>"[^"\\\n]++")
       | (?P<alias>[#!][\w$\-]++)[ ]*=(?![ ]*loc\()
     )""",
@@ -98,6 +99,10 @@ def _mlir_files(root: Path) -> Iterator[Path]:
         yield from filter(os.path.isfile, paths)
 
 
+def _is_symbol(definition: OpDefinition) -> bool:
+    return "sym_name" in definition.attributes or "FunctionOpInterface" in definition.traits
+
+
 def _skim(text: str, registry: Registry) -> Iterator[Symbol]:
     line = offset = 0
     for match in _find_definitions(text):
@@ -111,7 +116,7 @@ def _skim(text: str, registry: Registry) -> Iterator[Symbol]:
             definition = registry.op(op if "." in op else f"builtin.{op}")
             end = text.find("\n", match.end())
             has_body = text[match.end() : end if end >= 0 else None].rstrip().endswith(("{", "(", ","))
-            if not ("sym_name" in definition.attributes if definition else has_body or group == "string"):
+            if group == "symbol" and not (_is_symbol(definition) if definition else has_body):
                 continue
             name, kind = "@" + token.lstrip("@").strip('"'), kind_of(definition, has_body)
         start, end = (column - offset for column in match.span(group))

@@ -16,10 +16,14 @@ options: dict[str, object] = {}
 
 
 def handles(method: str, method_options: object = None, kind: type = Document) -> Callable[[Handler], Handler]:
-    """`(file: OpenFile, params)` answers this request for documents of a kind. For any other, the answer is null."""
+    """`(file: OpenFile, params)` answers this request for documents of a kind. For any other, the answer is null.
+
+    Of several handlers for one request, the first that finds something answers.
+    """
 
     def register(handler: Handler) -> Handler:
-        handlers[method][kind] = handler
+        earlier = handlers[method].get(kind)
+        handlers[method][kind] = (lambda *request: earlier(*request) or handler(*request)) if earlier else handler
         if method_options is not None:
             options[method] = method_options
         return handler

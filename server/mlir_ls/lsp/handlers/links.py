@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lsprotocol import types
@@ -15,10 +16,23 @@ if TYPE_CHECKING:
 
 
 def register(server: Server) -> None:
+    def folders(file: MlirFile) -> list[Path]:
+        path = local_path(file.uri)
+        return [*([path.parent] if path else []), *folders_of(server.workspace)]
+
+    @handles(types.TEXT_DOCUMENT_DEFINITION)
+    def on_definition(file: MlirFile, params: types.DefinitionParams) -> list[Json]:
+        """Not every editor follows links."""
+        position = file.position(params.position)
+        for link in links(file.document, folders(file), position.line, position.line + 1):
+            if link.range.holds(position):
+                place = {"line": link.line - 1, "character": link.column - 1}
+                return [{"uri": link.path.as_uri(), "range": {"start": place, "end": place}}]
+        return []
+
     @handles(types.TEXT_DOCUMENT_DOCUMENT_LINK)
     def on_links(file: MlirFile, _: types.DocumentLinkParams) -> list[Json]:
-        path = local_path(file.uri)
-        found = links(file.document, [*([path.parent] if path else []), *folders_of(server.workspace)])
+        found = links(file.document, folders(file))
         uris = {each: each.as_uri() for each in {link.path for link in found}}
         return [
             {"range": file.range(link.range), "target": f"{uris[link.path]}#L{link.line},{link.column}"}
