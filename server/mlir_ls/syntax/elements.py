@@ -10,7 +10,7 @@ from ..ir import types as t
 from ..ir.base import Attribute, Type, joined
 from ..ir.dialect_values import DialectType
 from .numbers import fitted, float_fault
-from .problems import Code, Span
+from .problems import ROW_SHIFT, Code, Span
 from .tokens import FLOAT, INTEGER, STRING, WORD
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def parse_dense(p: Parser, type: Type | None) -> Attribute:
     p.expect("<", "expected '<' after 'dense'")
     literal = _Literal(p, is_empty=p.token == ">")
     p.expect(">")
-    type, shaped = _literal_type(p, type)
+    type, shaped = _literal_type(p, type, literal.span)
     literal.check(shaped.element_type, shaped.shape, type)
     return a.DenseElementsAttr(type, literal.text)
 
@@ -47,12 +47,12 @@ def parse_dense_resource(p: Parser, type: Type | None) -> Attribute:
 def parse_sparse(p: Parser, type: Type | None) -> Attribute:
     p.expect("<", "Expected '<' after 'sparse'")
     if p.accept(">"):
-        return a.SparseElementsAttr(_literal_type(p, type)[0], "")
+        return a.SparseElementsAttr(_literal_type(p, type, p.span)[0], "")
     indices = _Literal(p)
     p.expect(",")
     values = _Literal(p)
     p.expect(">")
-    type, shaped = _literal_type(p, type)
+    type, shaped = _literal_type(p, type, indices.span)
     index_shape = indices.shape or (1, shaped.rank)
     value_shape = values.shape or index_shape[:1]
     indices.check(t.I64, index_shape, shaped)
@@ -110,20 +110,21 @@ def array_element(p: Parser, type: Type) -> int | float:
     return value
 
 
-def _literal_type(p: Parser, type: Type | None) -> tuple[Type, t.RankedType]:
+def _literal_type(p: Parser, type: Type | None, literal: Span) -> tuple[Type, t.RankedType]:
     """The literal's type, and a builtin one of its shape and element type."""
-    start = p.span
+    at = literal
     if type is None:
         p.expect(":")
         start, type = p.span, p.type()
+        at = p.since(start) if start[0] >> ROW_SHIFT == literal[0] >> ROW_SHIFT else literal
     if not p.is_instance(type, "ShapedType"):
-        p.reject("elements literal must be a shaped type", p.since(start), Code.INVALID_ATTRIBUTE)
+        p.reject("elements literal must be a shaped type", at, Code.INVALID_ATTRIBUTE)
     shaped = type
     if isinstance(type, DialectType):
         shape, element = type["shape"], t.element_of(type)
         shaped = t.UnrankedTensorType(element) if shape is None else t.RankedTensorType(element, tuple(shape))
     if not isinstance(shaped, t.RankedType) or not shaped.is_static:
-        p.reject("elements literal type must have static shape", p.since(start), Code.INVALID_ATTRIBUTE)
+        p.reject("elements literal type must have static shape", at, Code.INVALID_ATTRIBUTE)
     return type, shaped
 
 

@@ -53,11 +53,17 @@ class Context(NamedTuple):
 
 class Reader(Scanner):
     def __init__(
-        self, lines: list[str], braces: Braces, cache: ShapeCache, earlier_alias: Callable[[str], AliasShape | None]
+        self,
+        lines: list[str],
+        braces: Braces,
+        cache: ShapeCache,
+        earlier_alias: Callable[[str], AliasShape | None],
+        is_loud: bool,
     ) -> None:
         super().__init__(lines, cache.forms)
         self.lines = lines
         self.braces = braces
+        self.is_loud = is_loud
         self.registry = cache.registry
         self.types = cache.types
         self.regions: dict[Position, RegionNode] = {}

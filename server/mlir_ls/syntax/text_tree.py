@@ -20,8 +20,9 @@ _line = attrgetter("line")
 
 
 class TextTree:
-    def __init__(self, lines: list[str], cache: ShapeCache) -> None:
+    def __init__(self, lines: list[str], cache: ShapeCache, is_loud: bool) -> None:
         self.lines = lines
+        self._is_loud = is_loud
         self._cache = cache
         self._braces = Braces(lines)
         self.pages = Pages(len(lines))
@@ -98,7 +99,7 @@ class TextTree:
             return False
         # Edited nodes stand at column -1, and their aliases no longer count.
         horizon = restart if index >= 0 else restart._replace(column=-1)
-        reader = Reader(self.lines, self._braces, self._cache, lambda name: self.alias_at(name, horizon))
+        reader = Reader(self.lines, self._braces, self._cache, lambda name: self.alias_at(name, horizon), self._is_loud)
         reader.seek(*restart)
         if index < 0 and region.form.entry.is_guess and not starts_region(reader.opening):
             return False

@@ -32,6 +32,8 @@ def by_cause(tree: TextTree, problems: list[Problem]) -> Iterator[list[Problem]]
     for index, problem in enumerate(problems):
         groups[leader(index)].append(problem)
     for group in groups.values():
+        # The compiler names a fault in reading before any that its verifier finds.
+        group.sort(key=lambda problem: problem.place.node.shape.error is None)
         yield from [group] if group[0].cause or len(group) >= _FLOOD else ([problem] for problem in group)
 
 

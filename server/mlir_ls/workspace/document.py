@@ -29,7 +29,7 @@ class Part:
     def __init__(self, first_line: int, lines: list[str], cache: ShapeCache, is_loud: bool) -> None:
         self.first_line = first_line
         self.expectation_lines = MarkedLines("expected-", lines)
-        self.tree = TextTree(lines, cache)
+        self.tree = TextTree(lines, cache, is_loud)
         self.checker = Checker(self.tree, is_loud)
         change = self.tree.read()
         self.checker.check_all(change)

@@ -27,9 +27,15 @@ def is_shape(type: Type) -> bool:
     return is_named(type, "tosa.shape")
 
 
+_LONGEST_SHAPE = 100_000
+
+
 def length(type: Type) -> int:
     """How many integers a shape holds."""
-    return expect(expect(type, DialectType)["rank"], int)
+    rank = expect(expect(type, DialectType)["rank"], int)
+    if rank > _LONGEST_SHAPE:
+        raise Undecided
+    return rank
 
 
 @value_invariant("!tosa.shape")
