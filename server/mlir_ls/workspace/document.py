@@ -15,6 +15,7 @@ from ..syntax.grafting import Change
 from ..syntax.problems import Place
 from ..syntax.reader import ShapeCache
 from ..syntax.text_tree import TextTree
+from ..syntax.tree import Node
 from ..text.marked_lines import MarkedLines
 from ..text.positions import Position, Range, split_lines
 from ..verify.checker import Checker
@@ -36,12 +37,16 @@ class Part:
         self.findings = Findings(change.added, is_loud)
         self.foreign_dialects = _foreign_dialects(change)
         """Every dialect with no definition that it has ever named, as a key for the page index."""
+        self.first_mentions: dict[str, Node] = {}
+        """The first node to name each of those, as far as it has been looked for."""
 
     def replace(self, start: int, stop: int, new: list[str]) -> None:
         self.expectation_lines.replace(start - self.first_line, stop - self.first_line, new)
         change = self.tree.replace(start - self.first_line, stop - self.first_line, new)
         self.findings.note(change, self.checker.update(change))
-        self.foreign_dialects |= _foreign_dialects(change)
+        for key in _foreign_dialects(change):
+            self.foreign_dialects.add(key)
+            self.first_mentions.pop(key, None)
 
     def range_of(self, place: Place) -> Range:
         start, end = self.tree.range_of(place)
