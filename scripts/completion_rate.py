@@ -91,7 +91,7 @@ def main() -> None:
     sizes = [sum(1 for _ in tokens(text)) for text in texts.values()]
     if not any(sizes):
         parser.error(f"{args.folder} holds no MLIR")
-    draw, workspace = random.Random(args.seed), Workspace(is_loud=False)
+    draw, workspace = random.Random(args.seed), Workspace.of_folder(args.folder)
     weights = [min(size, 1) for size in sizes] if args.by_file else sizes
     outcomes: dict[str, list[Outcome]] = defaultdict(list)
     for path, count in sorted(Counter(draw.choices(list(texts), weights, k=args.samples)).items()):

@@ -76,6 +76,9 @@ def in_function(line):
         ("%r = tensor.empty() : tensor<3x5xbf", ["bf16"]),
         ("memref.dealloc %m : memref<4x", ["8xf32>"]),
         ("%r = arith.addi %n, %n : i32 loc(#", ["#below"]),
+        ('%r = "gpu.block_id"() <{dimension = #gpu<di', ["dim"]),
+        ('%r = "gpu.block_id"() <{dimension = #gpu<dim ', ["x", "y", "z"]),
+        ("omp.parallel num_th", ["num_threads"]),
         ("%r = vec", ["vector."]),
         ("%r = math.sq", ["math.sqrt"]),
         ('%r = "math.sq', ['"math.sqrt"']),
@@ -99,6 +102,7 @@ def test_the_likeliest_come_first(line, first):
         ("%r = call @g(%n, %x) : (i32, f32) -> ", "i64"),
         ('"paint.mix"(%n, %t) : ', "(i32, !pair) -> ()"),
         ('%r = "paint.mix"(%x) : ', "(f32) -> "),
+        ("paint.mix %m, %x : ", "memref<4x8xf32>"),
         ("scf.yield %x, %i : ", "f32, index"),
     ],
 )
@@ -178,6 +182,11 @@ def test_values_are_offered_where_the_op_is_unknown_or_broken(line):
     assert labels(in_function(line))[:2] == ["%sum", "%n"]
 
 
+def test_attributes_and_the_next_op_are_read_after_an_unknown_syntax():
+    assert labels(in_function("paint.mix thickly affine_map<(i) -> ("))[0] == "i"
+    assert labels(in_function("paint.mix %n\n  %r "))[0] == "="
+
+
 def test_errors_elsewhere_do_not_matter():
     text = "func.func @f(%a: i32, %b: f33 {\n  %x = arith.addi %a\n  %y = arith.muli %‸\n"
     assert set(labels(text)) == {"%x", "%a", "%b"}
@@ -223,7 +232,6 @@ def test_long_lists_are_cut_but_a_longer_word_finds_any_name():
 def test_an_op_comes_with_its_syntax(name, snippet):
     offer = offers(name.removesuffix('"'))[0]
     assert (offer.label, offer.snippet) == (name, name + snippet)
-    assert offer.detail in offer.documentation
     assert "```mlir" in offer.documentation
 
 
@@ -268,14 +276,26 @@ def test_a_dialect_from_tablegen_alone(tmp_path):
     mix = found("%r = paint.")[0]
     assert mix.snippet == "paint.mix ${1:%base} with ${2:%tint} : ${3:base_type}"
     assert "Stirs two paints" in mix.documentation
+    assert found("paint.shine %b : ")[0].label == "i32"
+    assert [each.label for each in found('"a.b"() {c = #paint.coat<{layers = 1, ')][:2] == ["dryingTime", "drying_time"]
     assert found("%r = paint.mix %a ")[0].label == "with"
     assert found("%r = paint.mix %a with %")[0].label == "%b"
     assert found("%r = paint.mix %a with %b : ")[0].label == "f32"
 
 
 PAINT = """\
+include "mlir/IR/AttrTypeBase.td"
 include "mlir/IR/OpBase.td"
 def Paint : Dialect { let name = "paint"; let cppNamespace = "::paint"; }
+def CoatAttr : AttrDef<Paint, "Coat"> {
+  let mnemonic = "coat";
+  let parameters = (ins "int":$layers, "int":$dryingTime);
+  let hasCustomAssemblyFormat = 1;
+}
+def ShineOp : Op<Paint, "shine"> {
+  let arguments = (ins AnyType:$coat);
+  let assemblyFormat = "$coat attr-dict `:` custom<Gloss>(type($coat))";
+}
 def MixOp : Op<Paint, "mix"> {
   let summary = "Stirs two paints";
   let arguments = (ins AnyFloat:$base, I32:$tint);

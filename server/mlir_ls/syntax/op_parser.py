@@ -157,7 +157,7 @@ class OpParser(Parser):
 
     def named_attribute(self, name: str, is_optional: bool = False, is_qualified: bool = False) -> bool:
         """Read an attribute as its definition says it is spelt. If it is optional, say whether it was there."""
-        constraint = self.definition.attributes[name].constraint
+        constraint = self.constraint_of(name)
         attribute: Attribute | None
         if constraint.form == "symbol":
             if is_optional and self.kind != SYMBOL:
@@ -178,6 +178,9 @@ class OpParser(Parser):
         if attribute is not None:
             self.attributes[name] = attribute
         return attribute is not None
+
+    def constraint_of(self, attribute_name: str) -> Constraint:
+        return self.definition.attributes[attribute_name].constraint
 
     def _mark_symbol_name(self, name: str) -> None:
         if name == "sym_name" and self.kind == STRING:
@@ -224,6 +227,9 @@ class OpParser(Parser):
         if keyword:
             self.expect(keyword)
             self.expect("<")
+        if self.kind == WORD and not self.at_one_of(enum.cases):
+            message = f"expected one of [{', '.join(enum.cases)}] for {enum.label or enum.cpp}, got: {self.token}"
+            self.fail(message + self.suggestion(enum.cases))
         value = self.enum(enum)
         if keyword:
             self.expect(">")

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...ods.registry import Registry
 from ...text.positions import Position, Range
 from ...workspace.document import Document
+from .catalogue import parameters
 from .offers import Offer, matcher
 from .reading import NOTHING, readings
 from .site import Site, word_start
@@ -46,7 +47,7 @@ def _narrowed(site: Site) -> list[Offer]:
     sigil = "%" if word.startswith("%") else NOTHING
     found = readings(site, sigil)
     is_known = any(each.knows_syntax(sigil) for each in found)
-    candidates = chain(*map(offers_of, found), () if is_known else guesses(site))
+    candidates = chain(() if is_known else parameters(site), *map(offers_of, found), () if is_known else guesses(site))
     offers: dict[str, Offer] = {}
     for offer in candidates:
         if offer.label not in offers and matches(offer.label):

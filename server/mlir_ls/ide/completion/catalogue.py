@@ -13,16 +13,17 @@ from ...ods.registry import Dialect
 from ...syntax.shapes import OpShape
 from ...syntax.tree import OpNode
 from ..hover import op_documentation
-from .implied_types import nearby_types
-from .offers import Kind, Offer, matcher
+from .offers import Kind, Offer, matcher, text_of
 from .probe import Probe
 from .scope import may_hold_symbols
-from .site import Site
+from .site import Site, open_angles
 from .snippets import escape, has_custom_form, op_snippet
 
 _EVERYWHERE = ("func", "arith", "scf", "builtin")
 _BIG_DIALECT = 120
+_LONGEST_BODY = 2000
 _OUTERMOST = ("func.func", "builtin.module")
+_search_long_spelling = re.compile(r"([#!])(\w+)<$").search
 _find_prefixes = re.compile(r"(?<![\w%@^.])(\w+)\.").findall
 
 
@@ -38,9 +39,7 @@ def ops(site: Site, probe: Probe) -> Iterator[Offer]:
         bare = name.removeprefix(f"{probe.dialect}.")
         for label in [f'"{name}"'] if is_quoted else [name] if "." in bare or bare == name else [bare, name]:
             if matches(label) and (definition is None or _suits(site, probe, definition)):
-                offer = (
-                    _op(label, definition, site.registry.documentation.get(name)) if definition else Offer(label, "op")
-                )
+                offer = _op(label, definition, site.registry.documentation.get(name))
                 yield offer._replace(snippet=None) if site.tail.strip() else offer
 
     dialects = _dialects(site, [shape.name.partition(".")[0] for shape in used])
@@ -68,10 +67,31 @@ def dialect_values(site: Site, sigil: str) -> Iterator[Offer]:
     yield from _dialect_names(site, sigil) if site.word else ()
 
 
+def mnemonics(site: Site) -> Iterator[Offer]:
+    """In the long spelling, as in `#gpu<dim x>`."""
+    opened = _search_long_spelling(site.head[-200:])
+    dialect = site.registry.dialect(opened[2]) if opened else None
+    if opened and dialect:
+        keys = (key for key in sorted(dialect.value_keys) if key[0] == opened[1])
+        yield from (Offer(key.partition(".")[2], "type" if key[0] == "!" else "attribute") for key in keys)
+
+
+def parameters(site: Site) -> Iterator[Offer]:
+    """Those of the type or attribute around the cursor. Where C++ reads it, they are often its keys."""
+    text = site.text_since(site.item.position)[-_LONGEST_BODY:] if site.item else ""
+    for word in reversed(open_angles(text)):
+        if word[0][0] in "#!" and (definition := site.registry.value(word[0])):
+            written = set(re.findall(r"\w+", text[word.end() :]))
+            for name in definition.parameters:
+                spellings = dict.fromkeys([name, re.sub(r"(?<=[a-z])[A-Z]", r"_\g<0>", name).lower()])
+                yield from (Offer(each, "key") for each in spellings if written.isdisjoint(spellings))
+            return
+
+
 def _dialects(site: Site, used: list[str]) -> list[Dialect]:
     """The one that the word names; else those in use, those named after a type in use, and the commonest."""
     named, dot, _ = site.word.lstrip('"!#').partition(".")
-    kinds = [str(type).lstrip("!").replace("<", ".").partition(".")[0] for type in nearby_types(site)]
+    kinds = [text_of(type).lstrip("!").replace("<", ".").partition(".")[0] for type in site.nearby_types]
     names = [named] if dot and site.registry.dialect(named) else [named, *used, *kinds, *_EVERYWHERE]
     return [dialect for name in dict.fromkeys(names) if (dialect := site.registry.dialect(name))]
 
@@ -116,7 +136,11 @@ def _suits(site: Site, probe: Probe, definition: OpDefinition) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _op(label: str, definition: OpDefinition, _: Documentation | None) -> Offer:
-    """The documentation is part of the key, since it is read later than the definitions."""
+def _op(label: str, definition: OpDefinition | None, documentation: Documentation | None) -> Offer:
+    """The documentation may be read later than the definition, and so is part of the key."""
+    if definition is None:
+        return Offer(
+            label, "op", documentation=re.sub(r"[^\w\s.,]", r"\\\g<0>", documentation.summary) if documentation else ""
+        )
     snippet = escape(label) + op_snippet(definition, label.startswith('"'))
-    return Offer(label, "op", definition.summary, "\n\n".join(op_documentation(definition)), snippet)
+    return Offer(label, "op", "", "\n\n".join(op_documentation(definition)), snippet)

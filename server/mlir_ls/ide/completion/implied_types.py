@@ -9,18 +9,15 @@ from itertools import islice
 from ...ir.base import UNKNOWN, Type, joined
 from ...ir.types import FunctionType, ShapedType
 from ...syntax.problems import Code
-from . import scope
-from .offers import Offer
+from .offers import Offer, text_of
 from .operands import actual_type, callee_of, infer, infer_from_values, uses_of
 from .probe import Probe
 from .reading import NOTHING, Reading
-from .site import Site
+from .site import Site, open_angles
 from .snippets import escape
 
 _MOST_TRIALS = 10
-_MOST_NEARBY = 24
 _LONGEST_TYPE = 400
-_search_last_word = re.compile(r"!?[\w$.]*\Z").search
 
 
 def implied_types(reading: Reading) -> Iterator[Offer]:
@@ -42,20 +39,6 @@ def implied_types(reading: Reading) -> Iterator[Offer]:
             yield offer._replace(detail="implied by the operands" if gain else "")
 
 
-def nearby_types(site: Site) -> list[Type]:
-    found: dict[Type, None] = {}
-    for node in site.neighbours:
-        found |= dict.fromkeys([*node.shape.result_types, *(use.type for use in node.shape.operands)])
-        found |= dict.fromkeys(each.type for body in node.bodies for each in body.entry.shape.arguments)
-        if node.shape.symbol and (signature := scope.signature_of(node)):
-            found |= dict.fromkeys(signature.results + signature.inputs)
-    region = site.region
-    own = [each.type for block in (region.entry, *region.labels[:1]) for each in block.shape.arguments]
-    declared = scope.signature_of(region.owner)
-    types = dict.fromkeys([*list(found)[:2], *(declared.results if declared else ()), *own, *found])
-    return [type for type in types if type is not UNKNOWN][:_MOST_NEARBY]
-
-
 def elements(types: list[Type]) -> list[Type]:
     return [type.element_type for type in types if isinstance(type, ShapedType)]
 
@@ -63,13 +46,12 @@ def elements(types: list[Type]) -> list[Type]:
 def endings(reading: Reading) -> Iterator[Offer]:
     """Inside a type's brackets: the rest of each known type that starts so."""
     site, text = reading.site, reading.text
-    heads = (_search_last_word(text, max(offset - 80, 0), offset) for offset in reading.brackets if text[offset] == "<")
-    beginnings = [text[head.start() :] for head in heads if head and head[0]]
+    beginnings = [text[word.start() :] for word in open_angles(text)]
     if not beginnings:
         return
     probe = reading.trial(NOTHING)
     operands = [actual_type(site, probe, use) for use in uses_of(probe)]
-    for spelling in map(str, [*operands[probe.list_index :], *operands, *nearby_types(site)]):
+    for spelling in map(text_of, [*operands[probe.list_index :], *operands, *site.nearby_types]):
         for beginning in beginnings:
             if spelling.startswith(beginning) and len(beginning) < len(spelling) < _LONGEST_TYPE:
                 yield Offer(spelling[len(beginning) :], "type", spelling)
@@ -77,7 +59,7 @@ def endings(reading: Reading) -> Iterator[Offer]:
 
 def spell(site: Site, type: Type) -> str:
     """By its alias, if it has one."""
-    return site.type_aliases.get(type) or str(type)
+    return site.type_aliases.get(type) or text_of(type)
 
 
 def _candidates(reading: Reading) -> Iterator[tuple[str, Offer]]:

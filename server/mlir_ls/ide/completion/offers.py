@@ -7,6 +7,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from ...ir.base import UNKNOWN, Type
+
 Kind = Literal[
     "dialect", "op", "value", "block", "symbol", "alias", "type", "attribute", "key", "case", "keyword", "punctuation"
 ]  # fmt: skip
@@ -22,6 +24,12 @@ class Offer(NamedTuple):
     """What to insert instead of the label, in an editor that has tab stops."""
     lead: str = ""
     """Text to keep before the label: the word at the cursor, where this offer follows it."""
+
+
+@lru_cache(maxsize=512)
+def text_of(type: Type) -> str:
+    """Printing a dialect's type is slow, and the same few come up at each keystroke."""
+    return "" if type is UNKNOWN else str(type)
 
 
 @lru_cache(maxsize=16)

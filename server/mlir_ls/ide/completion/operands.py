@@ -13,8 +13,9 @@ from ...syntax.op_parser import ALL_OPERANDS
 from ...syntax.problems import ParseError
 from ...syntax.shapes import Role, Use
 from ...syntax.tree import BlockNode, OpNode
+from .declared import signature_of
 from .probe import Probe
-from .scope import signature_of, symbol
+from .scope import symbol
 from .site import Site
 
 
@@ -28,13 +29,7 @@ def uses_of(probe: Probe) -> list[Use]:
 
 
 def actual_type(site: Site, probe: Probe, use: Use) -> Type:
-    """The type that the value was defined with."""
-    name = probe.names[use.slot]
-    region = site.region
-    while (definer := region.names.get(name)) is None and region.outer:
-        region = region.outer
-    types = definer.types_of(name) if definer else ()
-    return types[use.number] if use.number < len(types) else UNKNOWN
+    return site.type_of(probe.names[use.slot], use.number)
 
 
 def group_of(probe: Probe, use: Use) -> Part | None:

@@ -213,9 +213,9 @@ class Probe(OpParser):
         if self._is_here:
             self.class_key = key
 
-    def named_attribute(self, name: str, is_optional: bool = False, is_qualified: bool = False) -> bool:
-        self._note_constraint(self.definition.attributes[name].constraint)
-        return super().named_attribute(name, is_optional, is_qualified)
+    def constraint_of(self, attribute_name: str) -> Constraint:
+        self._note_constraint(constraint := super().constraint_of(attribute_name))
+        return constraint
 
     def attribute(self, type: Type | None = None) -> Attribute:
         self.takes_attribute |= self._is_here

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import islice
 from operator import methodcaller
 
 from ...syntax.problems import Code
@@ -18,7 +19,9 @@ _STAND_INS = {"": "unheard_of", '"': '"unheard.of"'} | {sigil: f"{sigil}unheard_
 _LONGEST_STATEMENT = 20_000
 _MOST_RESUMPTIONS = 8
 _MOST_ENTRIES = 20
-_find_resumptions = re.compile(r"(?<!:):(?!:)|->|(?<![<>=])=(?!=)").finditer
+_find_resumptions = re.compile(
+    r"(?P<types>(?<!:):(?!:)|->)|(?<![<>=])=(?!=)|(?=\{|\b(?:dense|array|affine_map|affine_set)\b|(?<!\w)#)"
+).finditer
 
 
 class Reading:
@@ -44,9 +47,10 @@ class Reading:
         return self.start.parse is parse_item
 
     def knows_syntax(self, sigil: str) -> bool:
+        """Text is passed over where it is not, and then even `NOTHING` is taken."""
         probe = self.trial(sigil)
         is_unknown = probe.is_lost or (probe.error is not None and probe.error.code is Code.UNKNOWN_OP)
-        return self.is_whole and (probe.is_taken or not is_unknown)
+        return self.is_whole and (sigil != NOTHING if probe.is_taken else not is_unknown)
 
     def trial(self, sigil: str) -> Probe:
         """The parser's run with a name that starts with this sigil, with a bare word for "", or with `NOTHING`."""
@@ -96,16 +100,17 @@ def readings(site: Site, sigil: str = NOTHING) -> list[Reading]:
         start = probe.sequel if is_new_op else None
     if site.starts_line and not any(each.start.position == site.position for each in found):
         found.append(Reading(site, fresh))
-    return found or _resumed(site, fresh)
+    return found if any(each.knows_syntax(sigil) for each in found) else _resumed(site, fresh) + found
 
 
 def _resumed(site: Site, fresh: Start) -> list[Reading]:
     """In an op that is broken further up or whose syntax is unknown, types and attributes are still read alike."""
-    found = []
-    for match in list(_find_resumptions(site.head[-_LONGEST_STATEMENT:]))[-_MOST_RESUMPTIONS:]:
-        column = match.end() + max(len(site.head) - _LONGEST_STATEMENT, 0)
-        parse = methodcaller("attribute" if match[0] == "=" else "types")
-        reading = Reading(site, fresh._replace(position=Position(site.position.line, column), parse=parse))
-        if reading.trial(NOTHING).has_arrived:
-            found.append(reading)
-    return found[:1]
+    head, (line, column) = site.head, site.position
+    starts = []
+    if site.item and site.item.line < line and column < _LONGEST_STATEMENT:
+        starts.append(fresh._replace(position=Position(line, 0)))  # Such an op swallows the start of the next.
+    for match in list(_find_resumptions(head, max(column - _LONGEST_STATEMENT, 0)))[-_MOST_RESUMPTIONS:]:
+        parse = methodcaller("types" if match["types"] else "attribute")
+        starts.append(fresh._replace(position=Position(line, match.end()), parse=parse))
+    candidates = (Reading(site, start) for start in starts)
+    return list(islice((each for each in candidates if each.trial(NOTHING).has_arrived), 1))

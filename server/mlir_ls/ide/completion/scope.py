@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cache
 from itertools import chain, islice
 from operator import attrgetter
 
-from ...ir.attributes import TypeAttr, bare_or_quoted
+from ...ir.attributes import bare_or_quoted
 from ...ir.base import Type
-from ...ir.types import FunctionType
 from ...syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 from ...verify.dominance import dominators_of
 from .offers import matcher
 from .site import Site, block_at
 
-_REACH = 150
+_REACH = 100
 """How many items are looked at on each side of the cursor, and how many more names are sought by the word."""
 _MOST_RESULTS = 64
 
@@ -25,48 +25,43 @@ def values(site: Site, is_in_item: bool) -> Iterator[tuple[str, Type]]:
     word = site.word.partition("#")[0] or "%"
     seen: set[str] = set()
     for region, index in site.enclosing():
-        for name, definer in _visible(region, index, is_in_item, word):
-            if name not in seen:
-                seen.add(name)
-                types = definer.types_of(name)
-                if len(types) == 1:
-                    yield name, types[0]
-                else:
-                    yield from ((f"{name}#{number}", type) for number, type in enumerate(types[:_MOST_RESULTS]))
+        for name, types in _visible(region, index, is_in_item, word):
+            if name[0] != "%" or name in seen:
+                continue
+            seen.add(name)
+            if len(types) == 1:
+                yield name, types[0]
+            else:
+                yield from ((f"{name}#{number}", type) for number, type in enumerate(types[:_MOST_RESULTS]))
         if region.form.is_isolated:
             return
         is_in_item = True
 
 
-def _visible(region: RegionNode, index: int, is_in_item: bool, word: str) -> Iterator[tuple[str, Node]]:
+def _visible(region: RegionNode, index: int, is_in_item: bool, word: str) -> Iterator[tuple[str, tuple[Type, ...]]]:
     items, home = region.items, block_at(region, index)
     is_graph = region.form.may_be_graph and not region.labels[1:]
     dominators = dominators_of(region) if region.labels else None
 
+    own = items[index] if is_in_item and index >= 0 else None
+    dominates = cache(lambda block: dominators is None or dominators.dominates(block, home))
+
     def is_visible(node: Node) -> bool:
         if node.block is not home:
-            return dominators is None or dominators.dominates(node.block, home)
-        if node is home or is_graph:
-            return node is home or node is not own
-        return index >= 0 and node is not own and not items[index].precedes(node)
+            return dominates(node.block)
+        is_above = index >= 0 and not items[index].precedes(node)
+        return node is home or (node is not own and (is_above or is_graph))
 
-    own = items[index] if is_in_item and index >= 0 else None
     above = items[max(index - _REACH, 0) : index + 1][::-1]
     below = items[index + 1 : index + _REACH] if is_graph or region.labels else []
     for node in chain(above, (home, region.entry), below):
         if node.shape.defines and is_visible(node):
-            for name in node.names[: len(node.shape.defines)]:
-                if name[0] == "%":
-                    yield name, node
-    if len(above) + len(below) < len(items) and len(items) > _REACH:
-        named = (each for each in _starting_with(region, word) if is_visible(each[1]))
-        yield from islice(named, _REACH)
-
-
-def _starting_with(region: RegionNode, word: str) -> Iterator[tuple[str, Node]]:
-    names = region.names
-    exact = [word] if word in names else []
-    return ((name, names[name]) for name in chain(exact, (name for name in names if name.startswith(word))))
+            yield from zip(node.names, node.shape.defines)
+    if len(items) > _REACH:
+        names = region.names
+        matching = chain([word] * (word in names), (name for name in names if name.startswith(word)))
+        visible = (name for name in matching if is_visible(names[name]))
+        yield from ((name, names[name].types_of(name)) for name in islice(visible, _REACH))
 
 
 def blocks(site: Site) -> Iterator[BlockNode]:
@@ -100,21 +95,6 @@ def symbol(site: Site, path: tuple[str, ...]) -> OpNode | None:
         found = next((node for node in nodes if isinstance(node, OpNode)), None)
         regions = list(found.bodies[:1]) if found else []
     return found
-
-
-def symbol_type(node: OpNode) -> Type | None:
-    return next((each.value for each in node.shape.attributes.values() if isinstance(each, TypeAttr)), None)
-
-
-def signature_of(node: OpNode) -> FunctionType | None:
-    """A dialect's own function type is taken by the names that its parameters usually have."""
-    type = symbol_type(node)
-    if type is None or isinstance(type, FunctionType):
-        return type
-    parameters = getattr(type, "parameters", ())
-    inputs = next((each for each in parameters if isinstance(each, tuple)), None)
-    results = tuple(each for each in parameters if isinstance(each, Type))
-    return FunctionType(inputs, results) if inputs is not None and all(isinstance(t, Type) for t in inputs) else None
 
 
 def aliases(site: Site, sigil: str, may_follow: bool = False) -> Iterator[AliasNode]:

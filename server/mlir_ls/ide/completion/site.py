@@ -10,16 +10,20 @@ from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 
+from ...ir.base import UNKNOWN, Type
 from ...syntax.tokens import FLOAT, INTEGER, LOOSE_STRING, SPACE, WORD, match_token
-from ...syntax.tree import BlockNode, Node, OpNode, RegionNode
+from ...syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from ...text.positions import Position
 from ...workspace.document import Document
+from .declared import types_in
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _NEIGHBOURS = 200
+_MOST_TYPES = 24
 _find_brackets = re.compile(rf"{LOOSE_STRING}|//.*|->|[<>]=|[][<>(){{}}]").finditer
 _match_word = re.compile(rf"@?(?:{LOOSE_STRING})|%[\w$.\-]*(?:#\d*)?|[\^#!][\w$.\-]*|@?[\w$.]+|@", re.A).match
 _match_extents = re.compile(r"(?:x(?:\d+x)*)?").match
+_search_last_word = re.compile(r"[!#]?[\w$.]*\Z").search
 _match_rest = re.compile(r"[\w$.]*(?:#\d+)?", re.A).match
 
 
@@ -68,6 +72,29 @@ class Site:
         return [node for node in islice(nodes, _NEIGHBOURS) if isinstance(node, OpNode)]
 
     @cached_property
+    def nearby_types(self) -> list[Type]:
+        """Those of the operands, the last two in use, those of the op around the cursor, and then the others."""
+        found = list(dict.fromkeys(type for node in self.neighbours for type in types_in(node)))
+        arguments = (type for types in block_at(self.region, self.index).shape.defines[:_MOST_TYPES] for type in types)
+        types = dict.fromkeys(
+            [*self._guessed_operand_types(), *found[:2], *types_in(self.region.owner), *arguments, *found]
+        )
+        return [type for type in types if type is not UNKNOWN][:_MOST_TYPES]
+
+    def _guessed_operand_types(self) -> Iterator[Type]:
+        """Those of the values in an op whose syntax is unknown or broken."""
+        item = self.item
+        if isinstance(item, OpNode):
+            untyped = (use for use in item.shape.operands if use.type is UNKNOWN)
+            yield from (self.type_of(item.names[use.slot], use.number) for use in untyped)
+
+    def type_of(self, name: str, number: int) -> Type:
+        """The type that a value was defined with."""
+        definer, _ = resolve(block_at(self.region, self.index), name)
+        types = definer.types_of(name) if definer else ()
+        return types[number] if number < len(types) else UNKNOWN
+
+    @cached_property
     def type_aliases(self) -> dict[object, str]:
         """The name of each type that has one here."""
         named = ((name, self.tree.alias_at(name, self.position)) for name in self.tree.root.names if name[0] == "!")
@@ -103,6 +130,12 @@ def open_brackets(text: str) -> list[int]:
         elif opened and match[0] == CLOSERS[text[opened[-1]]]:
             opened.pop()
     return opened
+
+
+def open_angles(text: str) -> list[re.Match[str]]:
+    """The words before each `<` that the text leaves open, outermost first."""
+    found = (_search_last_word(text, max(at - 80, 0), at) for at in open_brackets(text) if text[at] == "<")
+    return [word for word in found if word and word[0]]
 
 
 def block_at(region: RegionNode, index: int) -> BlockNode:

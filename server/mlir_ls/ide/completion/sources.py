@@ -16,8 +16,9 @@ from ...syntax.shapes import Role
 from ...syntax.tree import AliasNode, OpNode
 from ...syntax.types import type_keywords
 from . import catalogue, scope
-from .implied_types import elements, endings, implied_types, nearby_types, spell
-from .offers import Offer, matcher
+from .declared import signature_of, symbol_type
+from .implied_types import elements, endings, implied_types, spell
+from .offers import Offer, matcher, text_of
 from .operands import group_of, wanted_type
 from .probe import Probe
 from .reading import NOTHING, Reading
@@ -56,6 +57,10 @@ def literals(reading: Reading) -> Iterator[Offer]:
     """The keywords and punctuation that the parser asked for, the one that it insisted on first."""
     probe, matches = reading.trial(NOTHING), matcher(reading.site.word)
     asked = list(dict.fromkeys(probe.asked[-1:] * bool(probe.error) + probe.asked + reading.trial("").asked))
+    if probe.is_taken:  # By a directive with no definition, which takes anything.
+        format = probe.definition.format_text if probe.shape.definition else None
+        spelt = (format or "").split("`")[1::2]
+        asked = [token for token in spelt if token in asked or token.isidentifier()]
     for token in asked:
         if matches(token) and reading.takes(token):
             yield Offer(token, "keyword" if token[0].isalpha() or token[0] == "_" else "punctuation")
@@ -67,16 +72,20 @@ def literals(reading: Reading) -> Iterator[Offer]:
 def guesses(site: Site) -> Iterator[Offer]:
     """Where the syntax is unknown, any name may stand."""
     sigil = site.word[:1]
+    is_word = sigil not in _BY_SIGIL
     if sigil in ("", "%"):
         yield from _value_offers(site, list(scope.values(site, is_in_item=True)))
-    if sigil not in _BY_SIGIL and site.head.rstrip().endswith(("<", ",", ":", "x")):
-        yield from (Offer(keyword, "type") for keyword in sorted(type_keywords(), key=_is_exotic))
     if sigil == "^":
         yield from _block_offers(site)
-    if sigil == "@":
+    if sigil in ("", "@"):
         yield from _symbol_offers(site, (), lambda _: True)
+    for each in "#!":
+        yield from _alias_offers(site, each) if sigil in ("", each) else ()
+    if is_word:
+        yield from (Offer(keyword, "type") for keyword in sorted(type_keywords(), key=_is_exotic))
+        yield from (Offer(keyword, "attribute") for keyword in attribute_keywords() if keyword.isidentifier())
     if sigil in ("#", "!"):
-        yield from chain(_alias_offers(site, sigil), catalogue.dialect_values(site, sigil))
+        yield from catalogue.dialect_values(site, sigil)
 
 
 def _role(probe: Probe) -> Role | None:
@@ -112,12 +121,11 @@ def _value_offers(site: Site, values: list[tuple[str, Type]]) -> Iterator[Offer]
     if len(site.word) > 1:
         matches = matcher(site.word)
         values = sorted((value for value in values if matches(value[0])), key=lambda value: value[0] != site.word)
-    detail = cache(_detail)
-    return (Offer(name, "value", detail(type)) for name, type in values[:MOST_NAMES])
+    return (Offer(name, "value", _detail(type)) for name, type in values[:MOST_NAMES])
 
 
 def _detail(value: Type | Attribute | None) -> str:
-    text = "" if value is None or value is UNKNOWN else str(value)
+    text = text_of(value) if isinstance(value, Type) else str(value or "")
     return text if len(text) <= _LONGEST_DETAIL else text[:_LONGEST_DETAIL] + "…"
 
 
@@ -146,9 +154,9 @@ def _symbols(reading: Reading) -> Iterator[Offer]:
 
 def _symbol_offers(site: Site, path: tuple[str, ...], is_likely: Callable[[bool], bool]) -> Iterator[Offer]:
     found = list(islice(scope.symbols(site, path), 20 * MOST_NAMES))
-    found.sort(key=lambda each: (each[0] != site.word, not is_likely(scope.signature_of(each[1]) is not None)))
+    found.sort(key=lambda each: (each[0] != site.word, not is_likely(signature_of(each[1]) is not None)))
     for label, node in found[:MOST_NAMES]:
-        yield Offer(label, "symbol", _detail(scope.symbol_type(node)) or node.shape.name)
+        yield Offer(label, "symbol", _detail(symbol_type(node)) or node.shape.name)
 
 
 def _alias_offers(site: Site, sigil: str, is_location: bool = False, probe: Probe | None = None) -> Iterator[Offer]:
@@ -173,7 +181,7 @@ def _types(reading: Reading) -> Iterator[Offer]:
     is_nested = bool(reading.brackets) and reading.text[reading.brackets[-1]] == "<"
     if not is_nested and not probe.takes_attribute:
         yield from implied_types(reading)
-    nearby = nearby_types(site)
+    nearby = site.nearby_types
     if is_nested:
         nearby = [*elements(nearby), *(type for type in nearby if not isinstance(type, ShapedType))]
     yield from (Offer(text, "type") for text in map(partial(spell, site), nearby) if len(text) < _LONGEST_DETAIL)
@@ -206,7 +214,8 @@ def _attributes(reading: Reading) -> Iterator[Offer]:
 
 
 def _words(reading: Reading) -> Iterator[Offer]:
-    """Attribute names, map identifiers, enum cases, and the keywords of clauses."""
+    """Mnemonics, attribute names, map identifiers, enum cases, and the keywords of clauses."""
+    yield from catalogue.mnemonics(reading.site)
     probe = reading.trial("")
     if probe.taken_keys is not None:
         yield from (offer for offer in _keys(reading.site, probe) if offer.label not in probe.taken_keys)

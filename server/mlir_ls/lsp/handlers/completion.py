@@ -88,6 +88,7 @@ def on_signature_help(file: MlirFile, params: types.SignatureHelpParams) -> Json
         for each in found.parameters
     ]
     signature = {"label": found.label, "documentation": found.documentation, "parameters": parameters}
-    # An absent index would mean the first operand; one past the end marks none in the editors.
-    active = len(parameters) if found.active is None else found.active
+    # To older clients no index means the first operand, but most mark none for an index past the end.
+    has_none = file.client.supports(f"{abilities}.no_active_parameter_support")
+    active = len(parameters) if found.active is None and not has_none else found.active
     return {"signatures": [signature], "activeSignature": 0, "activeParameter": active}

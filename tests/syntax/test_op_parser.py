@@ -1,0 +1,26 @@
+import pytest
+
+from support import compiler_errors, errors
+
+ARGUMENTS = "%p: !llvm.ptr, %r: !ptr.ptr<#ptr.generic_space>, %n: i32, %d: !xegpu.tensor_desc<8x16xf16>"
+
+
+@pytest.mark.parametrize(
+    ("op", "is_valid"),
+    [
+        ("xegpu.prefetch_nd %d <{unheard_of}> : !xegpu.tensor_desc<8x16xf16>", True),
+        ('%m = "memref.alloc"() {operandSegmentSizes = array<i32: 1>} : () -> memref<f32>', True),
+        ('%m = "memref.alloc"() {operandSegmentSizes = [5]} : () -> memref<f32>', True),
+        ('%m = "memref.alloc"() <{operandSegmentSizes = array<i32: 1>}> : () -> memref<f32>', False),
+        ("%q = llvm.getelementptr inbounds %p[%n] : (!llvm.ptr, i32) -> !llvm.ptr, i8", True),
+        ("%q = llvm.getelementptr outbounds %p[%n] : (!llvm.ptr, i32) -> !llvm.ptr, i8", False),
+        ("%v = ptr.load %r atomic loosely alignment = 4 : !ptr.ptr<#ptr.generic_space> -> i32", False),
+        ("%v = llvm.add %n, %n overflow<often> : i32", False),
+        ('spirv.INTEL.SubgroupBlockWrite "StorageBuffer" : i32', False),
+    ],
+)
+def test_the_verdict_and_the_words_are_the_compilers(op, is_valid):
+    text = f"func.func @f({ARGUMENTS}) {{\n  {op}\n  return\n}}"
+    ours, theirs = errors(text), compiler_errors(text)
+    assert len(ours) == len(theirs) == (not is_valid)
+    assert all(words in message for (_, message), (_, words) in zip(ours, theirs))
