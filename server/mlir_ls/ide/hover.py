@@ -5,18 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
 from ..ir.attributes import TypeAttr
 from ..ir.base import UNKNOWN, Type, Undecided, joined
 from ..ods import hooks
 from ..ods.definitions import OpDefinition, Part
+from ..ods.registry import Registry
 from ..syntax.shapes import Identifier, Role
 from ..syntax.tree import AliasNode, BlockNode, OpNode
 from ..text.positions import Position, Range
 from ..workspace.document import Document
+from .affine_hover import explain_op, explain_structure, explain_value
+from .affine_sites import site_at
 from .cursor import Entity, Occurrence, entity_of, occurrence_at
 from .generic_form import generic_form
+from .navigation import defined_name_at
 from .op_syntax import op_syntax
 
 _LONGEST_CODE = 4000
@@ -30,15 +35,28 @@ class Hover(NamedTuple):
 
 
 def hover(document: Document, position: Position) -> Hover | None:
-    found = occurrence_at(document, position)
-    paragraphs = list(_describe(found)) if found else []
-    return Hover("\n\n".join(paragraphs), found.part.range_of(found.place)) if found and paragraphs else None
+    found, site = occurrence_at(document, position), site_at(document, position)
+    if found and (paragraphs := [*_describe(found, document.registry), *explain_structure(site)]):
+        return Hover("\n\n".join(paragraphs), found.part.range_of(found.place))
+    if site:
+        return Hover("\n\n".join([_block_of_code(str(site.structure)), *explain_structure(site)]), site.range)
+    named = defined_name_at(document, position)
+    if named and (paragraphs := _value_documentation(document.registry, named.key)):
+        return Hover("\n\n".join([f"**{_code(named.key)}**", *paragraphs]), named.range)
+    return None
 
 
-def _describe(found: Occurrence) -> Iterator[str]:
+def op_documentation(definition: OpDefinition) -> Iterator[str]:
+    """Paragraphs of Markdown."""
+    yield from filter(None, [_summary(definition)])
+    yield from _outline(definition)
+    yield from _description(definition.dialect.registry, definition.name)
+
+
+def _describe(found: Occurrence, registry: Registry) -> Iterator[str]:
     node, mark = found.node, found.mark
     if mark.role is Role.OP_NAME and isinstance(node, OpNode):
-        yield from _op(node)
+        yield from _op(node, registry)
     elif mark.role is Role.IDENTIFIER:
         yield _identifier(mark.subject)
     elif entity := entity_of(node, mark):
@@ -67,6 +85,7 @@ def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
         types = (use.type,)
     yield _block_of_code(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
     yield f"{origin}, on line {found.part.range_of(entity.place).start.line + 1}."
+    yield from explain_value(entity)
 
 
 def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
@@ -104,41 +123,71 @@ def _identifier(identifier: Identifier) -> str:
     return f"{_block_of_code(identifier.name)}\n\n{kind} {identifier.position}{printed}."
 
 
-def _op(node: OpNode) -> Iterator[str]:
+def _op(node: OpNode, registry: Registry) -> Iterator[str]:
     definition = node.shape.definition
     if not node.shape.name:
         return
-    yield f"**{_code(node.shape.name)}**"
+    yield f"**{_code(node.shape.name)}** {_summary(definition) if definition else ''}".rstrip()
     if definition is None:
-        yield "This op has no definition here."
+        yield from _prose(registry, node.shape.name) or ["This op has no definition here."]
         return
-    yield from _definition(definition)
+    yield from explain_op(node)
+    yield from _outline(definition)
     with suppress(Undecided):
         if not node.shape.is_generic and (text := generic_form(node, _MOST_NESTED_OPS)):
             yield f"Generic form:\n{_block_of_code(text)}"
+    yield from _description(registry, definition.name)
 
 
-def _definition(definition: OpDefinition) -> Iterator[str]:
-    if summary := hooks.summaries.get(definition.name):
-        yield summary
+def _value_documentation(registry: Registry, key: str) -> list[str]:
+    definition = registry.value(key)
+    names = joined(map(_code, definition.parameters)) if definition else ""
+    return _prose(registry, key) + [f"Parameters: {names}"] * bool(names)
+
+
+def _prose(registry: Registry, key: str) -> list[str]:
+    documentation = registry.documentation.get(key)
+    summary = [_escaped(documentation.summary)] if documentation and documentation.summary else []
+    return summary + _description(registry, key)
+
+
+def _description(registry: Registry, key: str) -> list[str]:
+    """ODS says that it is Markdown. Its images are made links, so that hovering fetches nothing."""
+    documentation = registry.documentation.get(key)
+    return [documentation.description.replace("![", "[")] if documentation and documentation.description else []
+
+
+def _summary(definition: OpDefinition) -> str:
+    """Ours are Markdown, and those of records are plain text."""
+    summary = definition.summary
+    return summary if summary == hooks.summaries.get(definition.name) else _escaped(summary)
+
+
+def _outline(definition: OpDefinition) -> Iterator[str]:
+    """Short, since editors show only a dozen lines: neighbours that are alike share one."""
     if syntax := op_syntax(definition):
         yield _block_of_code(syntax)
-    for title, parts in (
-        ("Operands", definition.operands),
-        ("Results", definition.results),
-        ("Attributes", list(definition.attributes.values())),
-    ):
-        if parts:
-            yield "\n".join([f"{title}:", *map(_part, parts)])
-
-
-def _part(part: Part) -> str:
-    enum = part.constraint.enum
-    label = (
-        f"one of {joined(enum.cases)}" if enum else " ".join(part.constraint.label.split()).removeprefix("variadic of ")
+    kinds = (
+        ("", "%", definition.operands),
+        ("result ", "", definition.results),
+        ("attribute ", "", definition.attributes.values()),
     )
-    escaped = re.sub(r"[\\`*_<>\[\]&]", r"\\\g<0>", label)
-    return f"- {_code(part.name)}{_ARITIES[part.arity]}: {escaped}"
+    lines = [
+        f"- {noun}{joined(_code(sigil + part.name) for part in alike)}{condition}"
+        for noun, sigil, parts in kinds
+        for condition, alike in groupby(parts, _condition)
+    ]
+    yield from ["\n".join(lines)] * bool(lines)
+
+
+def _condition(part: Part) -> str:
+    enum = part.constraint.enum
+    label = f"one of {joined(enum.cases)}" if enum else " ".join(part.constraint.label.split())
+    return f"{_ARITIES[part.arity]}: {_escaped(label.removeprefix('variadic of '))}"
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_<>\[\]&]", r"\\\g<0>", text)
 
 
 def _code(text: str) -> str:

@@ -2,14 +2,42 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..syntax.problems import Place
 from ..syntax.shapes import Mark, Role
-from ..syntax.tree import Node
+from ..syntax.tree import Node, OpNode
 from ..text.positions import Position, Range
 from ..workspace.document import Document
 from .cursor import Entity, Occurrence, entity_of, occurrence_at
+
+_find_value_names = re.compile(r"([!#][A-Za-z_][\w$]*)[.<]([\w$.]+)").finditer
+
+
+class DefinedName(NamedTuple):
+    """The name of an op, or the key of a type or attribute, such as `!llvm.ptr`."""
+
+    key: str
+    range: Range
+
+    @property
+    def dialect(self) -> str:
+        return self.key.lstrip("!#").partition(".")[0]
+
+
+def defined_name_at(document: Document, position: Position) -> DefinedName | None:
+    """Types and attributes are found in the text: marking them would keep them from being parsed only once."""
+    found = occurrence_at(document, position)
+    if found and found.mark.role is Role.OP_NAME and isinstance(found.node, OpNode):
+        return DefinedName(found.node.shape.name, found.part.range_of(found.place))
+    line, column = position
+    for match in _find_value_names(document.lines[line]):
+        if match.start() <= column <= match.end():
+            where = Range(Position(line, match.start()), Position(line, match.end()))
+            return DefinedName(f"{match[1]}.{match[2]}", where)
+    return None
 
 
 def definition(document: Document, position: Position) -> Range | None:

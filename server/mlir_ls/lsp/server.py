@@ -6,20 +6,31 @@ import gc
 import importlib
 import logging
 import pkgutil
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Generator
+from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 from .. import __version__
-from ..ide.diagnostics import diagnostics
+from ..ide.diagnostics import Diagnostic, diagnostics
+from ..ide.severities import with_severities
+from ..workspace.document import Document
+from ..workspace.tablegen_document import TableGenDocument, TableGenFiles
 from ..workspace.workspace import Workspace
 from . import handlers, routing
-from .conversion import Client, Json, OpenFile
+from .conversion import Client, Json, OpenFile, local_path
+from .definitions import Definitions
 
 _LOG_LEVELS = {"error": logging.ERROR, "info": logging.INFO, "verbose": logging.DEBUG}
+_REFRESHES = {
+    "semantic_tokens": types.WORKSPACE_SEMANTIC_TOKENS_REFRESH,
+    "inlay_hint": types.WORKSPACE_INLAY_HINT_REFRESH,
+}
 
 
 class _Protocol(LanguageServerProtocol):
@@ -29,16 +40,70 @@ class _Protocol(LanguageServerProtocol):
         for method in _SYNCHRONISATION:
             del self.fm.builtin_features[method]
 
+    def _send_response(self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None) -> None:
+        """Replies that are JSON already skip pygls's converter, which would copy them item by item."""
+        if isinstance(result, dict | list):
+            self._result_types.pop(msg_id, None)
+            self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})
+        else:
+            super()._send_response(msg_id, result, error)
+
 
 class Server(LanguageServer):
     def __init__(self) -> None:
         super().__init__("mlir-ls", __version__, protocol_cls=_Protocol)
         self.definitions = Workspace(is_loud=False)
+        self.tablegen = TableGenFiles(self.definitions)
         self.files: dict[str, OpenFile[Any]] = {}
+        self.amenders: list[Callable[[OpenFile[Any], list[Diagnostic]], list[Diagnostic]]] = []
+        self.preparers: dict[str, Callable[[OpenFile[Any], Any], Awaitable[object] | None]] = {}
+        """By method: gives what the request has to wait for, if anything."""
+        self._listeners: dict[str, list[Callable[[Any], None]]] = {}
+        self.reading = Definitions(self)
+
+    @cached_property
+    def client(self) -> Client:
+        return Client(self.client_capabilities, types.PositionEncodingKind(self.workspace.position_encoding).value)
+
+    def listen(self, method: str, listener: Callable[[Any], None]) -> None:
+        """Several modules may hear one notification, or `initialize`. Each gets its parameters."""
+        if method not in self._listeners:
+            listeners = self._listeners[method] = []
+
+            def notify(params: Any) -> None:
+                for each in listeners:
+                    each(params)
+
+            self.feature(method)(notify)
+        self._listeners[method].append(listener)
+
+    def refresh_files(self, has_news_for_ir: bool) -> None:
+        """After a change of the `.td` files or the settings."""
+        registry = self.definitions.registry
+        stale = [
+            f for f in self.files.values() if isinstance(f.document, Document) and f.document.registry is not registry
+        ]
+        for file in stale:
+            file.document = self.definitions.document(file.document.newline.join(file.document.lines))
+        for file in self.files.values():
+            if has_news_for_ir or isinstance(file.document, TableGenDocument):
+                self.publish(file)
+        for feature, method in _REFRESHES.items():
+            if stale and self.client.supports(f"workspace.{feature}.refresh_support"):
+                self.protocol.send_request(method, None)
 
     def publish(self, file: OpenFile[Any]) -> None:
-        found = [file.diagnostic(diagnostic) for diagnostic in diagnostics(file.document)]
-        self.send_diagnostics({"uri": file.uri, "version": file.version, "diagnostics": found})
+        if isinstance(file.document, TableGenDocument):
+            from ..ide.tablegen.diagnostics import diagnostics as tablegen_diagnostics  # It imports parso.
+
+            found = tablegen_diagnostics(file.document)
+        else:
+            found = diagnostics(file.document)
+            for amend in self.amenders:
+                found = amend(file, found)
+        found = [each for each in found if each.code not in self.reading.doubtful_codes]
+        items = list(map(file.diagnostic, with_severities(found, self.definitions.survey.settings.severity)))
+        self.send_diagnostics({"uri": file.uri, "version": file.version, "diagnostics": items})
 
     def send_diagnostics(self, parameters: Json) -> None:
         message = {"jsonrpc": "2.0", "method": types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, "params": parameters}
@@ -47,10 +112,14 @@ class Server(LanguageServer):
 
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
-    encoding = types.PositionEncodingKind(server.workspace.position_encoding).value
-    document = server.definitions.document(item.text)
-    server.files[item.uri] = OpenFile(item.uri, item.version, document, Client(server.client_capabilities, encoding))
-    server.publish(server.files[item.uri])
+    document: Document | TableGenDocument
+    if item.uri.endswith(".td") or item.language_id == "tablegen":
+        document = TableGenDocument(local_path(item.uri) or Path(quote(item.uri, safe="")), item.text, server.tablegen)
+    else:
+        document = server.definitions.document(item.text)
+    file = server.files[item.uri] = OpenFile(item.uri, item.version, document, server.client)
+    server.publish(file)
+    _note_change(server, file)
 
 
 def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
@@ -59,11 +128,20 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
             file.apply(change)
         file.version = params.text_document.version
         server.publish(file)
+        _note_change(server, file)
 
 
 def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
-    server.files.pop(params.text_document.uri, None)
+    file = server.files.pop(params.text_document.uri, None)
     server.send_diagnostics({"uri": params.text_document.uri, "diagnostics": []})
+    if file and isinstance(file.document, TableGenDocument):
+        file.document.close()
+        _note_change(server, file)
+
+
+def _note_change(server: Server, file: OpenFile[Any]) -> None:
+    if isinstance(file.document, TableGenDocument):
+        server.reading.refresh()
 
 
 _SYNCHRONISATION: dict[str, Callable[..., None]] = {
@@ -73,26 +151,32 @@ _SYNCHRONISATION: dict[str, Callable[..., None]] = {
 }
 
 
-def _router(by_kind: dict[type, Callable[..., Any]]) -> Callable[..., Any]:
-    def route(server: Server, params: Any) -> Any:
+def _router(method: str, by_kind: dict[type, Callable[..., Any]]) -> Callable[..., Any]:
+    def route(server: Server, params: Any) -> Generator[Any, Any, Any]:
         # Call hierarchy names its document through an item.
         file = server.files.get((getattr(params, "text_document", None) or params.item).uri)
         handler = by_kind.get(type(file.document)) if file else None
+        if file and method in server.preparers and (pending := server.preparers[method](file, params)):
+            yield _wait, (pending,), {}  # pygls resumes this afterwards, and serves other requests meanwhile.
         return handler(file, params) if handler else None
 
     return route
+
+
+async def _wait(pending: Awaitable[object]) -> None:
+    await pending
 
 
 def serve(log_level: str) -> int:
     logging.basicConfig(level=_LOG_LEVELS[log_level])
     server = Server()
     for method, handler in _SYNCHRONISATION.items():
-        server.feature(method)(handler)
+        server.listen(method, partial(handler, server))
     for module in pkgutil.iter_modules(handlers.__path__, f"{handlers.__name__}."):
         # A module with requests that are not about one document registers them itself.
         getattr(importlib.import_module(module.name), "register", lambda _: None)(server)
     for method, by_kind in routing.handlers.items():
-        server.feature(method, routing.options.get(method))(_router(by_kind))
+        server.feature(method, routing.options.get(method))(_router(method, by_kind))
     gc.freeze()
     server.start_io()
     return 0

@@ -177,6 +177,10 @@ class _Translator:
                 return value
             case _, [value] if name in _CLASS_TESTS:
                 return ["is", value, *map(self._names.class_key, classes)]
+            case _, [value] if name.endswith("_isa") and classes:
+                # A project's own kind of `isa` may look through a dialect's type, but a builtin one is what it is.
+                test = ["is", value, *map(self._names.class_key, classes)]
+                return ["if", ["call", "mayBeAlias", value], UNKNOWN_EXPRESSION, test]
             case "bool", [value]:
                 return ["not", ["not", value]]
             case "all_of" | "any_of", [items, ["lambda", variable, body]]:

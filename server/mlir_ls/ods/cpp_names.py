@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .cpp import plain_name, snake_case
@@ -27,10 +27,22 @@ def value_key(definition: Record) -> str:
     return f"{sigil}{definition['dialect']['name']}.{definition['mnemonic']}"
 
 
+def definitions_in(roots: Iterable[Records]) -> Iterator[tuple[str, Record, Record]]:
+    """Each op, type and attribute that has a name: that name or key, its dialect, and its record."""
+    for records in roots:
+        for op in records.derived_from("Op"):
+            if op.text("opName") and op["opDialect"] and op["opDialect"].text("name"):
+                yield op_name(op), op["opDialect"], op
+        for definition in records.derived_from("AttrOrTypeDef"):
+            dialect = definition["dialect"]
+            if definition.text("mnemonic") and dialect and dialect.text("name") not in ("", "builtin"):
+                yield value_key(definition), dialect, definition
+
+
 class NameIndex:
     """The C++ classes that the records generate, by their qualified names."""
 
-    def __init__(self, roots: Iterable[Records]) -> None:
+    def __init__(self, roots: Sequence[Records]) -> None:
         self.classes: dict[str, str] = {}
         self.ops: dict[str, str] = {}
         self.enums: dict[str, Record] = {}
@@ -42,12 +54,12 @@ class NameIndex:
             for interface in records.derived_from("Interface"):
                 name = qualified(interface["cppNamespace"], interface["cppInterfaceName"])
                 self.classes.setdefault(name, name)
-            for definition in records.derived_from("AttrOrTypeDef"):
-                if definition["mnemonic"] and definition["dialect"]["name"] != "builtin":
-                    namespace = definition["cppNamespace"] or definition["dialect"]["cppNamespace"]
-                    self.classes[qualified(namespace, definition["cppClassName"])] = value_key(definition)
-            for op in records.derived_from("Op"):
-                self.ops[qualified(op["cppNamespace"], op.name.partition("_")[2] or op.name)] = op_name(op)
+        for key, dialect, record in definitions_in(roots):
+            namespace = record["cppNamespace"] or dialect["cppNamespace"]
+            if key[0] in "!#":
+                self.classes[qualified(namespace, record["cppClassName"])] = key
+            else:
+                self.ops[qualified(namespace, record.name.partition("_")[2] or record.name)] = key
 
 
 @dataclass

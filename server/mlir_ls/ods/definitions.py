@@ -11,6 +11,7 @@ from ..ir.base import Type, Undecided
 from ..ir.dialect_values import UNKNOWN_DEFAULT, DialectAttr, DialectType, DialectValue
 from ..ir.types import IntegerType
 from . import hooks
+from .fit import Fit, fitting
 from .formats import Element, read_format
 from .predicates import evaluate, is_instance
 from .records import Json
@@ -19,6 +20,7 @@ from .value_printing import show_value
 if TYPE_CHECKING:
     from .registry import Dialect
 
+UNKNOWN_TERMINATOR = "?"
 _REMEMBERED_VERDICTS = 2000
 
 
@@ -47,6 +49,10 @@ class Enum:
             return next((case for case, each in self.cases.items() if each & mask == number & mask), None)
         bits = frozenset(case for case, each in self.cases.items() if each.bit_count() == 1 and each & number)
         return bits if self.number(bits) == number else None
+
+    def admits(self, number: int) -> bool:
+        """A case of a bit enum may have bits that no case has alone."""
+        return self.value(number) is not None or (bool(self.separator) and not number & ~(self.number(self.cases) or 0))
 
     def attribute(self, value: int | str | frozenset[str]) -> IntegerAttr:
         """The integer that stands for a value."""
@@ -145,12 +151,13 @@ class Relation:
 
 
 class OpDefinition:
-    def __init__(self, dialect: Dialect, name: str, entry: Json) -> None:
+    def __init__(self, dialect: Dialect, name: str, entry: Json, fit: Fit) -> None:
         def parts(kind: str) -> list[Part]:
             return [Part(dialect, part) for part in entry.get(kind, [])]
 
         self.dialect = dialect
         self.name = name
+        self.fit = fit
         self.operands, self.results = parts("operands"), parts("results")
         self.regions, self.successors = parts("regions"), parts("successors")
         self.attributes = {part.name: part for part in parts("attributes")}
@@ -161,10 +168,19 @@ class OpDefinition:
         self.parents: list[str] = entry.get("parents", [])
         self.terminator: str | None = entry.get("terminator")
         """The op that its custom form may leave out at the end of a region."""
+        if self.terminator is None and fit is not Fit.EXACT and "SingleBlockImplicitTerminator" in self.traits:
+            self.terminator = UNKNOWN_TERMINATOR
         self.default_dialect: str = entry.get("default_dialect", "")
         self.format_text: str | None = entry.get("format")
         self.is_hand_written: bool = entry.get("hand_written", False)
         self.has_verifier: bool = entry.get("verifier", False)
+        self._summary: str = entry.get("summary", "")
+
+    @property
+    def summary(self) -> str:
+        documentation = self.dialect.registry.documentation.get(self.name)
+        ours = hooks.summaries.get(self.name, "") if self.dialect.is_upstream or self.dialect.is_new else ""
+        return ours or (documentation.summary if documentation else self._summary)
 
     @cached_property
     def format(self) -> tuple[Element, ...] | None:
@@ -204,9 +220,10 @@ class Parameter:
 class ValueDefinition:
     """The definition of a dialect's type or attribute."""
 
-    def __init__(self, dialect: Dialect, key: str, entry: Json) -> None:
+    def __init__(self, dialect: Dialect, key: str, entry: Json, fit: Fit) -> None:
         self.dialect = dialect
         self.key = key
+        self.fit = fit
         self.name = key[1:]
         self.class_name: str = entry.get("class", "")
         self.classes = frozenset(entry.get("classes", []) + entry.get("more_classes", []))
@@ -228,9 +245,12 @@ class ValueDefinition:
             raise Undecided
         return self._positions[parameter]
 
+    @property
+    def spelling(self) -> hooks.Spelling | None:
+        return fitting(hooks.value_syntax.get(self.key), self.fit)
+
     def show(self, value: DialectValue) -> str:
-        spelling = hooks.value_syntax.get(self.key)
-        return spelling.show(value) if spelling else show_value(self, value)
+        return self.spelling.show(value) if self.spelling else show_value(self, value)
 
     def make(self, values: dict[str, Any], type: Type | None = None) -> DialectType | DialectAttr:
         """Parameters that are not given take their defaults."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
+from ..ir.base import Undecided
 from .cpp import plain_name
-from .cpp_names import NameIndex, Scope, qualified, value_key
+from .cpp_names import NameIndex, Scope, definitions_in, qualified
 from .extract_constraints import Tables, default_value, without_blanks
 from .extract_ops import flattened, op_entry, trait_name
 from .records import Json, Record, Records
@@ -18,11 +20,13 @@ _SCALARS = {
     r"StringRef|string": "string",
     r"AffineMap": "map",
 }
+_BROKEN = (Undecided, AttributeError, LookupError, TypeError)
+"""What comes of a field that could not be evaluated, and so is None."""
 _ZEROS = {"bool": False, "integer": 0, "string": "", "array": ["list"]}
 
 
-def catalogue(roots: Sequence[Records]) -> dict[str, Json]:
-    """An entry for each dialect."""
+def catalogue(roots: Sequence[Records], is_wanted: Callable[[Record], bool] = lambda _: True) -> dict[str, Json]:
+    """An entry for each dialect. One that is not wanted, but has definitions that are, is marked as `extends`."""
     index = NameIndex(roots)
     dialects: dict[str, Json] = {}
     tables: dict[str, Tables] = {}
@@ -32,30 +36,41 @@ def catalogue(roots: Sequence[Records]) -> dict[str, Json]:
         if name not in dialects:
             tables[name] = Tables()
             dialects[name] = {
-                "closed": "!" * dialect["useDefaultTypePrinterParser"]
-                + "#" * dialect["useDefaultAttributePrinterParser"],
+                "closed": "!" * bool(dialect["useDefaultTypePrinterParser"])
+                + "#" * bool(dialect["useDefaultAttributePrinterParser"]),
                 "ops": {},
                 "values": {},
                 "enums": tables[name].enums,
                 "constraints": tables[name].constraints,
-            }
+            } | ({} if is_wanted(dialect) else {"extends": True})
         return dialects[name], Scope(index, dialect), tables[name]
 
     for records in roots:
-        for op in records.derived_from("Op"):
-            entry, scope, table = home(op["opDialect"])
-            if op["opName"] not in entry["ops"]:
-                entry["ops"][op["opName"]] = op_entry(op, scope, table)
-        for definition in records.derived_from("AttrOrTypeDef"):
-            entry, scope, table = home(definition["dialect"])
-            if definition["mnemonic"] and definition["dialect"]["name"] != "builtin":
-                entry["values"][value_key(definition)] = _value_entry(definition, scope, table)
+        for key, dialect, record in definitions_in([records]):
+            if is_wanted(record):
+                entry, scope, table = home(dialect)
+                section, key, extract = (
+                    ("values", key, _value_entry) if key[0] in "!#" else ("ops", record["opName"], op_entry)
+                )
+                if key not in entry[section]:
+                    entry[section][key] = _entry(extract, record, scope, table)
         for dialect in records.derived_from("Dialect"):
-            _, scope, table = home(dialect)
-            for name, enum in index.enums.items():
-                if name.startswith(plain_name(dialect["cppNamespace"]) + "::"):
-                    table.enum(enum)
+            if dialect["name"] and is_wanted(dialect):
+                _, scope, table = home(dialect)
+                for name, enum in index.enums.items():
+                    if name.startswith(plain_name(dialect.text("cppNamespace")) + "::"):
+                        with suppress(*_BROKEN):
+                            table.enum(enum)
     return dialects
+
+
+def _entry(extract: Callable[[Record, Scope, Tables], Json], record: Record, scope: Scope, tables: Tables) -> Json:
+    """Of a record that is broken, or that rests on a missing class, only the name is known."""
+    with suppress(*_BROKEN):
+        entry = None if record.is_opaque else extract(record, scope, tables)
+        if entry is not None and not record.is_opaque:  # Fields are evaluated as they are read.
+            return entry
+    return {"opaque": True}
 
 
 def _value_entry(definition: Record, scope: Scope, tables: Tables) -> Json:
@@ -77,6 +92,8 @@ def _value_entry(definition: Record, scope: Scope, tables: Tables) -> Json:
 def _parameter(record: Record | str, name: str, scope: Scope, tables: Tables) -> Json:
     if isinstance(record, str):
         return {"name": name, "cpp": record, "kind": _kind(record, scope, tables)}
+    if record.is_opaque:
+        raise Undecided
     cpp_type, default = record.text("cppType"), record.text("defaultValue")
     kind = _kind(cpp_type, scope, tables)
     if record.is_a("AttributeSelfTypeParameter"):

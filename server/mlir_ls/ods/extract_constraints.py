@@ -25,6 +25,8 @@ def predicate(record: Record | None, scope: Scope, substitutions: tuple[tuple[st
 
     if record is None:
         return True
+    if record.is_opaque:
+        return UNKNOWN_EXPRESSION
     if record.is_a("CPred"):
         return translate(substituted(record["predExpr"]), scope)
     kind = record["kind"].name
@@ -70,7 +72,7 @@ class Tables:
             entry = {
                 "label": record.text("summary"),
                 "cpp": f"{record['cppNamespace']}::{record['className']}",
-                "width": record["bitwidth"],
+                "width": record["bitwidth"] or record["valueType"]["bitwidth"],  # Older versions have only the latter.
                 "cases": {case["str"]: case["value"] for case in record["enumerants"]},
                 "separator": record["separator"] if is_bits else None,
             }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ..ir.base import Undecided
 from .cpp import translate
 from .cpp_names import Scope
 from .extract_constraints import Tables, default_value, predicate, without_blanks
@@ -32,17 +33,22 @@ def op_entry(op: Record, scope: Scope, tables: Tables) -> Json:
     operands = [(record, name) for record, name in arguments if record.is_a("TypeConstraint")]
     scope = Scope(scope.index, scope.dialect, [name for _, name in arguments + results])
     traits = list(flattened(op["traits"]))
+    # A missing trait may make it a terminator, or change the rules of its regions.
+    if any(trait.is_opaque for trait in traits) and (op["regions"] or not results):
+        raise Undecided
     entry = {
         "operands": entries(operands),
         "results": entries(results),
         "attributes": entries([(record, name) for record, name in arguments if not record.is_a("TypeConstraint")]),
         "regions": entries(parts("regions", "region")),
         "successors": entries(parts("successors", "successor")),
-        "traits": list(dict.fromkeys(name for trait in traits if (name := trait_name(trait)))) + _effects(op, traits),
+        "traits": list(dict.fromkeys(name for trait in traits if (name := trait_name(trait))))
+        + _effects(op, traits)
+        + ["ParsesOwnProperties"] * ("parseProperties" in op.text("extraClassDeclaration")),
         "relations": [_relation(trait, scope) for trait in traits if trait.is_a("PredTrait")],
         "parents": _trait_ops(traits, "HasParent", scope),
         "terminator": next(iter(_trait_ops(traits, "SingleBlockImplicitTerminator", scope)), None),
-        "default_dialect": _default_dialect(op),
+        "default_dialect": _default_dialect(op, traits),
         "format": op.text("assemblyFormat") or None,
         "hand_written": bool(op["hasCustomAssemblyFormat"]),
         "verifier": bool(op["hasVerifier"] or op["hasRegionVerifier"]),
@@ -77,6 +83,8 @@ def _effects(op: Record, traits: list[Record]) -> list[str]:
 
 
 def _part(record: Record, name: str, scope: Scope, tables: Tables) -> Json:
+    if record.is_opaque:
+        raise Undecided
     default = record.text("defaultValue")
     optional = bool(record["isOptional"] or default or record.is_a("Property"))
     entry = {
@@ -111,8 +119,11 @@ def _trait_ops(traits: list[Record], name: str, scope: Scope) -> list[str]:
     return []
 
 
-def _default_dialect(op: Record) -> str | None:
+def _default_dialect(op: Record, traits: list[Record]) -> str | None:
     match = _DEFAULT_DIALECT.search(op.text("extraClassDeclaration") + op.text("extraClassDefinition"))
     if match is None:
-        return None
+        declared = [method for trait in traits for method in trait["alwaysOverriddenMethods"] or []]
+        return (
+            "?" if "getDefaultDialect" in [*declared, *re.findall(r"\w+", op.text("extraClassDeclaration"))] else None
+        )
     return op["opDialect"]["name"] if match[1] is None else match[1]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ..ir.base import UNKNOWN, Interned, Type, Undecided, all_hold, any_holds
-from ..ir.dialect_values import DialectValue, OpaqueValue, is_named
+from ..ir.dialect_values import DialectType, DialectValue, OpaqueType, OpaqueValue, is_named
 from ..ir.types import NONE, RankedTensorType, bit_width
 from . import hooks, vocabulary
 from .cpp import snake_case
@@ -49,6 +49,12 @@ def evaluate(expression: Json, dialect: Dialect, variables: Variables) -> Any:
         case ["is", subject, *keys]:
             value = value_of(subject)
             return any_holds(lambda key: is_instance(value, key, dialect), keys)
+        case ["get", ["var", "self"] | ["get", _, "type"] as subject, "type"]:
+            # The subject is no value, so a dialect's type is being asked for a parameter of that name.
+            value = value_of(subject)
+            return (
+                _parameter(value, "type") if isinstance(value, DialectType | OpaqueType) else _property(value, "type")
+            )
         case ["get", subject, name]:
             return _property(value_of(subject), name)
         case ["let", name, body, subject]:
@@ -98,6 +104,13 @@ def is_instance(value: object, key: str, dialect: Dialect) -> bool:
     if test is None or isinstance(value, OpaqueValue):
         raise Undecided
     return test(value)
+
+
+def is_known_class(key: str | None) -> bool:
+    """Any other is a project's C++, which may have a parser of its own."""
+    return (
+        key is None or key.startswith(("!", "#", "enum:")) or key in vocabulary.CLASSES or key in vocabulary.INTERFACES
+    )
 
 
 def _load_owner(name: str, dialect: Dialect) -> str:
@@ -161,6 +174,12 @@ def _property(value: Any, name: str) -> Any:
     if found is None or callable(found):
         raise Undecided
     return found
+
+
+def _parameter(value: DialectType | OpaqueType, name: str) -> Any:
+    if isinstance(value, OpaqueType):
+        raise Undecided
+    return value[name]
 
 
 def _items(value: object) -> tuple[Any, ...]:

@@ -9,6 +9,7 @@ from ..ir.attributes import DenseArrayAttr, bare_or_quoted, float_literal, strin
 from ..ir.base import Interned
 from ..ir.dialect_values import DialectValue
 from . import hooks
+from .fit import fitting
 from .formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
 from .records import Json
 
@@ -68,7 +69,8 @@ class _Printer:
 
     def _is_given(self, element: Element) -> bool:
         parameters = self._definition.parameters
-        names = variables(element) or parameters
+        own = [each for each in element.arguments if isinstance(each, Variable)] if isinstance(element, Custom) else []
+        names = variables(*own) or variables(element) or parameters
         return any(
             not parameters[name].is_optional or not _is_same(self._values[name], parameters[name].default)
             for name in names
@@ -78,13 +80,15 @@ class _Printer:
     def _text(self, element: Element) -> str:
         definition = self._definition
         if isinstance(element, Custom):
-            spelling = hooks.value_directives[definition.dialect.name, element.name]
-            return spelling.show(*(self._values[name] for name in variables(element)))
+            spelling = fitting(hooks.value_directives.get((definition.dialect.name, element.name)), definition.fit)
+            return spelling.show(*(self._values[name] for name in variables(element))) if spelling else "…"
         assert isinstance(element, Variable)
         value = self._values[element.name]
-        if own := hooks.parameter_syntax.get((definition.key, element.name)):
+        if own := fitting(hooks.parameter_syntax.get((definition.key, element.name)), definition.fit):
             return own.show(value)
-        return self._spell(definition.parameters[element.name].kind, value, element.qualified)
+        parameter = definition.parameters[element.name]
+        text = self._spell(parameter.kind, value, element.qualified)
+        return bare_or_quoted(text) if isinstance(value, frozenset) and not parameter.has_enum_parser else text
 
     def _spell(self, kind: Json, value: Any, qualified: bool) -> str:
         match kind, value:

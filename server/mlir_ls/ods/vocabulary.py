@@ -9,7 +9,7 @@ from ..ir import attributes as a
 from ..ir import types as t
 from ..ir.affine import AffineMap, IntegerSet
 from ..ir.base import Attribute, Type, Undecided, any_holds
-from ..ir.dialect_values import DialectAttr, OpaqueAttr
+from ..ir.dialect_values import DialectAttr, DialectValue, OpaqueAttr, OpaqueValue
 from ..ir.layout import strided_layout
 
 if TYPE_CHECKING:
@@ -53,7 +53,13 @@ def repeat(count: int, element: object) -> tuple[object, ...]:
 
 def is_enum_case(value: object, enum: Enum) -> bool:
     is_integer = isinstance(value, a.IntegerAttr) and value.type is t.IntegerType(enum.width)
-    return is_integer and isinstance(value, a.IntegerAttr) and enum.value(value.value) is not None
+    return is_integer and isinstance(value, a.IntegerAttr) and enum.admits(value.value)
+
+
+def _may_be_alias(value: object) -> bool:
+    if isinstance(value, DialectValue | OpaqueValue):
+        raise Undecided
+    return False
 
 
 def _one_of(*kinds: type) -> Test:
@@ -156,6 +162,7 @@ PROPERTIES = {"int": "value", "s_int": "value", "z_ext_value": "value", "s_ext_v
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{f"is{name.upper()}": _exactly(type) for name, type in t.FLOATS.items()},
+    "mayBeAlias": _may_be_alias,
     "isInteger": _integer(None),
     "isSignlessInteger": _integer(""),
     "isSignedInteger": _integer("s"),

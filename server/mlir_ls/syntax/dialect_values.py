@@ -14,6 +14,7 @@ from .problems import ROW_SHIFT, Code, ParseError, Span
 from .shapes import Mark, Role
 from .tokens import LOOSE_STRING, RESULTS, opening
 from .value_formats import parse_body
+from .versions import perhaps_newer
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -66,8 +67,10 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
         definition = dialect.value(f"{sigil}{dialect_name}.{mnemonic}")
         if definition is None and (message := dialect.unknown_value_message(sigil, mnemonic)):
             meant = closest(f"{sigil}{dialect_name}.{mnemonic}", [k for k in dialect.value_keys if k[0] == sigil])
-            if dialect_name not in hooks.extended_dialects or is_one_slip_from(head, dialect.value_keys):
-                p.reject(message + did_you_mean(meant), start, Code.UNDEFINED)
+            is_slip = is_one_slip_from(f"{sigil}{dialect_name}.{mnemonic}", dialect.value_keys)
+            if is_slip or dialect_name not in hooks.extended_dialects:
+                error = ParseError(message + did_you_mean(meant), start, Code.UNDEFINED)
+                raise perhaps_newer(error) if dialect.may_be_outdated and not is_slip else error
         if definition is not None:
             prefix, p.prefix = p.prefix, ""
             try:

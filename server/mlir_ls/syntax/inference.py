@@ -4,16 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import accumulate
 
 from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Attribute, Type, Undecided
 from ..ir.types import I32
 from ..ods import hooks
 from ..ods.definitions import OpDefinition, Part, Relation
+from ..ods.fit import fitting
+from ..ods.formats import variables
 from ..ods.predicates import evaluate
 from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
 from .problems import Code
 from .shapes import OpShape, RegionShape, Use
+
+
+def untyped(part: str) -> str:
+    """The key in `OpShape.unread` which says that this part's types were passed over."""
+    return f"type({part})"
 
 
 def complete(op: OpParser) -> None:
@@ -25,11 +33,32 @@ def complete(op: OpParser) -> None:
     if definition:
         shape.groups = _groups(definition.operands, len(shape.operands), shape.attributes.get("operandSegmentSizes"))
         shape.groups |= _groups(definition.results, len(shape.result_types), shape.attributes.get("resultSegmentSizes"))
+    if definition and shape.unread:
+        shape.groups |= _spelt_groups(op, definition)
     shape.regions = _regions(shape, op.implied_regions)
+    if definition and definition.format and not shape.is_generic and len(definition.successors) > 1:
+        _order_successors(shape, definition)
+
+
+def _spelt_groups(op: OpParser, definition: OpDefinition) -> dict[str, slice]:
+    sizes = [len(op.operand_groups.get(part.name, ())) for part in definition.operands]
+    return {part.name: slice(end - size, end) for part, size, end in zip(definition.operands, sizes, accumulate(sizes))}
+
+
+def _order_successors(shape: OpShape, definition: OpDefinition) -> None:
+    """From the order of the format to that of the definition."""
+    spelt = variables(*definition.format or ())
+    parts = sorted(definition.successors, key=lambda part: spelt.index(part.name) if part.name in spelt else 0)
+    if groups := _groups(parts, len(shape.successors), None):
+        shape.successors = [each for part in definition.successors for each in shape.successors[groups[part.name]]]
 
 
 def _infer_types(op: OpParser, definition: OpDefinition) -> None:
     known = op.group_types
+    for part in definition.operands + definition.results if op.shape.unread else ():
+        if untyped(part.name) in op.shape.unread:
+            known.pop(part.name, None)
+            _offer(op, part.name, UNKNOWN)
     if ALL_OPERANDS in known or ALL_OPERANDS in op.operand_groups:
         _share_out(op, definition.operands, ALL_OPERANDS)
     else:
@@ -37,7 +66,7 @@ def _infer_types(op: OpParser, definition: OpDefinition) -> None:
             op.operand_groups.setdefault(part.name, [])
     if ALL_RESULTS in known:
         _share_out(op, definition.results, ALL_RESULTS)
-    inference = hooks.inferences.get(definition.name)
+    inference = fitting(hooks.inferences.get(definition.name), definition.fit)
     _propagate(op, definition)
     if inference and ALL_RESULTS not in known:
         with suppress(Undecided):
@@ -65,10 +94,11 @@ def _share_out(op: OpParser, parts: list[Part], name: str) -> None:
 
 
 def _propagate(op: OpParser, definition: OpDefinition) -> None:
-    known = op.group_types
+    known, parts = op.group_types, definition.parts
     if all(part.name in known for part in definition.operands + definition.results):
         return
     alike = [relation.same for relation in definition.relations if relation.same]
+    lists = [names for names in alike if all(name in parts and parts[name].arity == "*" for name in names)]
     if "SameOperandsAndResultType" in definition.traits:
         alike.append([part.name for part in definition.operands + definition.results])
     elif "SameTypeOperands" in definition.traits:
@@ -82,7 +112,10 @@ def _propagate(op: OpParser, definition: OpDefinition) -> None:
     while count != len(known):
         count = len(known)
         for names in alike:
-            if source := next(filter(None, (_single_type(op, name) for name in names)), None):
+            if any(names is each for each in lists):
+                spelt = next((known[name] for name in names if name in known), None)
+                known |= {name: spelt for name in names if name not in known and spelt is not None}
+            elif source := next(filter(None, (_single_type(op, name) for name in names)), None):
                 for name in names:
                     _offer(op, name, source)
         for relation in definition.relations:
@@ -154,7 +187,7 @@ def _results(op: OpParser) -> list[Type]:
     if ALL_RESULTS in op.group_types:
         return op.group_types[ALL_RESULTS]
     definition, groups = op.definition, []
-    spare = _spare_results(op) if definition.name not in hooks.op_syntax else 0
+    spare = _spare_results(op) if not fitting(hooks.op_syntax.get(definition.name), definition.fit) else 0
     for part in definition.results:
         groups.append(op.group_types.get(part.name, [UNKNOWN] * (spare if part.arity else 1)))
         spare = 0 if part.arity else spare

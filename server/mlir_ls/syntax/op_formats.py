@@ -7,13 +7,17 @@ from functools import cache, partial
 from typing import TypeVar
 
 from ..ir.attributes import UNIT
-from ..ir.base import Type, Undecided
+from ..ir.base import UNKNOWN, Type, Undecided
 from ..ods import hooks
 from ..ods.definitions import OpDefinition, Part
+from ..ods.fit import Fit, fitting
 from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ..ods.predicates import is_known_class
 from .generic import parse_properties
 from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
-from .tokens import BLOCK, VALUE
+from .problems import ParseError
+from .tokens import BANG, BLOCK, VALUE, WORD
+from .unknown_directives import merge_unknown, passing_over
 
 T = TypeVar("T")
 Step = Callable[[OpParser], object]
@@ -22,7 +26,10 @@ Step = Callable[[OpParser], object]
 @cache
 def compile_format(definition: OpDefinition) -> Step:
     compiler = _Compiler(definition)
-    run, spelt = compiler.sequence(definition.format or ()), compiler.spelt_types
+    try:
+        run, spelt = compiler.sequence(compiler.elements), compiler.spelt_types
+    except (LookupError, ValueError):  # The format is malformed, as it is while being typed.
+        return _give_up
 
     def parse(op: OpParser) -> None:
         for name in spelt:
@@ -37,6 +44,7 @@ class _Compiler:
         self._definition = definition
         self._regions = {part.name: part for part in definition.regions}
         self._successors = {part.name: part for part in definition.successors}
+        self.elements = merge_unknown(definition, lambda custom: self._directive(custom) is None)
         self.spelt_types: list[str] = []
         """The groups whose types the format spells: where it does not get to them, they have none."""
 
@@ -61,8 +69,8 @@ class _Compiler:
                 return self._group(element)
             case Clauses(clauses):
                 return self._clauses(clauses)
-            case Custom(name, arguments):
-                return self._custom(name, arguments)
+            case Custom():
+                return self._custom(element)
             case Directive("type", (subject,), is_qualified):
                 return self._types(subject, is_qualified, is_optional)
             case Directive("functional-type", (inputs, results)):
@@ -75,7 +83,10 @@ class _Compiler:
         name = variable.name
         if part := self._definition.attributes.get(name):
             is_optional |= part.arity == "?" and not part.has_default and not self._is_guarded(name)
-            return lambda op: op.named_attribute(name, is_optional, variable.qualified)
+            step = partial(
+                OpParser.named_attribute, name=name, is_optional=is_optional, is_qualified=variable.qualified
+            )
+            return tentative(step) if self._has_own_class(part) else step
         if part := self._regions.get(name):
             return _list_of(
                 partial(_region, name=name, may_be_empty=is_optional), lambda op: op.token == "{", part, is_optional
@@ -113,7 +124,22 @@ class _Compiler:
                 return [op.type()] if op.at_type() else []
             return [op.type() if is_qualified else op.type_of_class(part.constraint.class_key, part.constraint.dialect)]
 
-        return lambda op: op.set_types(name, parse(op))
+        def parse_stripped(op: OpParser) -> None:
+            """Its class may read `i1` as a type of its own."""
+            is_whole = op.kind == BANG or is_qualified
+            if part and part.arity and op.kind == WORD and not op.at_type():
+                raise Undecided
+            op.set_types(name, [type if is_whole else UNKNOWN for type in parse(op)])
+
+        return tentative(parse_stripped) if self._has_own_class(part) else lambda op: op.set_types(name, parse(op))
+
+    def _has_own_class(self, part: Part | None) -> bool:
+        """Whether its C++ class may have a parser that no definition shows."""
+        key = part.constraint.class_key if part and self._definition.fit is not Fit.EXACT else None
+        value = self._definition.dialect.registry.value(key) if key and key[0] in "!#" else None
+        if value and value.fit is not Fit.EXACT:
+            return not (value.has_body or value.dialect.has_generated_parser(value.key[0]))
+        return not is_known_class(key)
 
     @staticmethod
     def _functional_type(inputs: str, results: str) -> Step:
@@ -152,13 +178,14 @@ class _Compiler:
     def _clauses(self, clauses: tuple[tuple[Element, ...], ...]) -> Step:
         steps: dict[str, tuple[Step, str | None]] = {}
         for keyword, *rest in clauses:
-            assert isinstance(keyword, Literal)
+            if not isinstance(keyword, Literal):
+                return _give_up
             unit = self._unit(rest[0]) if len(rest) == 1 else None
             steps[keyword.text] = self.sequence(() if unit else rest), unit
 
         def parse(op: OpParser) -> None:
             seen = set()
-            while op.token in steps:
+            while op.at_one_of(steps):
                 if op.token in seen:
                     op.fail(f"`{op.token}` clause can appear at most once in the expansion of the oilist directive")
                 seen.add(op.token)
@@ -169,14 +196,21 @@ class _Compiler:
 
         return parse
 
-    def _custom(self, name: str, arguments: tuple[Element, ...]) -> Step:
-        directive = hooks.directives.get((self._definition.dialect.name, name)) or hooks.directives.get(
-            ("builtin", name)
-        )
+    def _directive(self, custom: Custom) -> hooks.Hook | None:
+        own = fitting(hooks.directives.get((self._definition.dialect.name, custom.name)), self._definition.fit)
+        return own or hooks.directives.get(("builtin", custom.name))
+
+    def _custom(self, custom: Custom) -> Step:
+        definition, directive = self._definition, self._directive(custom)
         if directive is None:
-            return _give_up
-        names = [self._argument(argument) for argument in arguments]
-        return lambda op: directive(op, *names)
+            return passing_over(definition, self.elements, custom) or _give_up
+        names = [self._argument(argument) for argument in custom.arguments]
+
+        def step(op: OpParser) -> None:
+            directive(op, *names)
+
+        # A project's directive may share no more than its name with upstream's.
+        return step if fitting(directive, definition.fit) else tentative(step)
 
     def _argument(self, element: Element) -> str:
         """A directive is given the names of its variables, and its strings."""
@@ -194,6 +228,18 @@ def _region(op: OpParser, name: str, may_be_empty: bool) -> None:
     """A region that starts an optional group is not given a block that it does not spell."""
     form = op.region(name=name)
     form.always_has_block &= not may_be_empty
+
+
+def tentative(step: Step) -> Step:
+    """For a step that may not be how the project's C++ reads the text."""
+
+    def attempt(op: OpParser) -> None:
+        try:
+            step(op)
+        except (ParseError, LookupError, TypeError):
+            raise Undecided from None
+
+    return attempt
 
 
 def _give_up(_: OpParser) -> None:

@@ -5,16 +5,18 @@ from __future__ import annotations
 from ..ir.attributes import StringAttr
 from ..ir.base import UNKNOWN, Undecided
 from ..ods import hooks
+from ..ods.fit import Fit, fitting
 from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .generic import parse_generic
 from .inference import complete
 from .locations import parse_trailing_location
-from .op_formats import compile_format
+from .op_formats import compile_format, tentative
 from .op_parser import OpParser
-from .problems import ROW_SHIFT, Code, ParseError
+from .problems import ROW_SHIFT, Code, ParseError, Span
 from .shapes import ANY_DIALECT, Mark, Role
 from .tokens import ENTRY, INTEGER, STRING, VALUE, WORD, integer_value, opening, string_value
-from .tolerant import read_tolerantly
+from .tolerant import BARE_OPS, is_at_end, read_tolerantly
+from .versions import judged, perhaps_newer
 
 _MOST_RESULTS = 100_000
 
@@ -30,7 +32,20 @@ def parse_op(op: OpParser) -> None:
         raise Undecided
     else:
         _custom(op)
+    try:
+        _finish(op, counts, start)
+    except ParseError:
+        if shape.unread:
+            raise Undecided from None
+        raise
+    _describe(op)
+
+
+def _finish(op: OpParser, counts: list[int], start: Span) -> None:
+    shape = op.shape
     parse_trailing_location(op)
+    if shape.unread and not is_at_end(op):
+        raise Undecided
     if op.starts_line and op.source.braces.lacks_opener(op.origin + (op.previous_end >> ROW_SHIFT)):
         op.missing("expected '{' to begin a region")
     complete(op)
@@ -43,7 +58,6 @@ def parse_op(op: OpParser) -> None:
     for count in counts:
         shape.defines.append(types[first : first + count])
         first += count
-    _describe(op)
 
 
 def skim_op(op: OpParser, error: ParseError | None) -> None:
@@ -57,7 +71,7 @@ def skim_op(op: OpParser, error: ParseError | None) -> None:
             op.advance()
     if op.span == start:
         op.previous_end = start[0]
-    read_tolerantly(op, is_broken=error is not None)
+    read_tolerantly(op, is_broken=error is not None and error.code is not Code.NEWER_MLIR)
     if op.span == start:
         op.advance()
     # What an op of unknown syntax holds between braces need not be ops.
@@ -132,9 +146,12 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     if dialect is None and not is_bare:
         op.marks.append(Mark(Role.FOREIGN, shape.name_span, prefix))
         return
-    if shape.is_generic and prefix in hooks.open_dialects:
+    if (shape.is_generic and prefix in hooks.open_dialects) or (dialect and mnemonic in dialect.mnemonics):
         return
-    if dialect and prefix in hooks.extended_dialects and not is_one_slip_from(mnemonic, dialect.mnemonics):
+    is_slip = dialect is not None and is_one_slip_from(mnemonic, dialect.mnemonics)
+    # Only its C++ says whether a project's dialect allows unknown ops in generic form.
+    is_open = dialect and (not dialect.is_complete or (shape.is_generic and not dialect.is_upstream))
+    if dialect and not is_slip and (is_open or prefix in hooks.extended_dialects):
         return
     tried = f" (tried '{shape.name}' as well)" if is_bare else ""
     if shape.is_generic:
@@ -148,14 +165,34 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     meant = next((name for name in (f"func.{spelt}", f"builtin.{spelt}") if is_bare and op.registry.op(name)), None)
     if meant is None and dialect and (near := closest(mnemonic, dialect.mnemonics)):
         meant = near if is_bare else f"{prefix}.{near}"
-    raise ParseError(message + did_you_mean(meant), shape.name_span, Code.UNKNOWN_OP)
+    error = ParseError(message + did_you_mean(meant), shape.name_span, Code.UNKNOWN_OP)
+    raise perhaps_newer(error) if dialect and dialect.may_be_outdated and not (is_slip or is_bare) else error
 
 
 def _custom(op: OpParser) -> None:
     definition = op.definition
     op.prefix = f"custom op '{definition.name}' "
-    if parse := hooks.op_syntax.get(definition.name):
+    try:
+        _follow_syntax(op)
+        is_followed = definition.dialect.may_be_outdated and op.kind == WORD and not op.starts_line
+        if is_followed and "." not in op.token and op.token not in ("loc", *BARE_OPS):
+            op.fail(f"does not take '{op.token}'")
+    except ParseError as error:
+        if op.shape.unread:
+            raise Undecided from None
+        syntax = definition.format_text or "", hooks.usages.get(definition.name, "")
+        raise judged(op, error, definition.dialect, syntax) from None
+
+
+def _follow_syntax(op: OpParser) -> None:
+    definition = op.definition
+    parse = hooks.op_syntax.get(definition.name)
+    if parse and fitting(parse, definition.fit):
         parse(op)
+    elif parse and definition.fit is Fit.ALIKE and definition.is_hand_written:
+        tentative(parse)(op)
+        if not is_at_end(op) and op.token != "loc":
+            raise Undecided
     elif definition.format is not None:
         compile_format(definition)(op)
     elif definition.is_hand_written:
@@ -171,7 +208,7 @@ def _describe(op: OpParser) -> None:
     shape.is_terminator = None if traits is None else "IsTerminator" in traits
     for form in shape.bodies:
         form.is_isolated = traits is not None and "IsIsolatedFromAbove" in traits
-        form.may_be_graph = traits is None or "RegionKindInterface" in traits
+        form.may_be_graph = traits is None or ("RegionKindInterface" in traits and "HasSSACFGRegions" not in traits)
     if shape.is_tolerant:
         guess = next((mark.subject for mark in op.marks if mark.role is Role.SYMBOL_DEFINITION), None)
         shape.symbol = f"?@{guess[0]}" if guess else None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Container
 from contextlib import suppress
 from typing import TypeVar
 
@@ -29,8 +30,9 @@ from .tokens import (
 )
 
 T = TypeVar("T")
-_BARE_OPS = ("return", "module", "func")
+BARE_OPS = ("return", "module", "func")
 _DANGLING = (",", "=", "->", ":")
+_is_only_names = re.compile(r"\s*(?:%[\w$.:-]+\s*,\s*)+$").match
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -38,6 +40,16 @@ def read_tolerantly(op: OpParser, is_broken: bool) -> None:
     """From after the name. In a broken op, open brackets do not hold the next line back."""
     op.shape.is_tolerant = True
     _Skimmer(op, is_broken).run()
+
+
+def is_at_end(op: OpParser) -> bool:
+    """Whether what follows looks like the start of something else."""
+    return _Skimmer(op, is_broken=False).is_at_end()
+
+
+def pass_over(op: OpParser, stops: Container[str]) -> list[Use]:
+    """Go to the first of these tokens outside brackets, or to the op's end. Gives the values on the way."""
+    return _Skimmer(op, is_broken=False).pass_over(stops)
 
 
 def starts_region(kind: str) -> bool:
@@ -58,24 +70,45 @@ class _Skimmer:
         self._names: list[Argument] = []
         self._bound: list[tuple[int, Use]] = []
         """The names that look like arguments, each with the position of its mark."""
+        self._doubtful: set[Use] = set()
+        """As in `%i = 0` or `%a as t`, these may be names that are bound, or that are never looked up."""
 
     def run(self) -> None:
         op = self._op
         while op.unclosed is None:
             if op.starts_line and op.source.braces.lacks_opener(op.origin + (op.previous_end >> ROW_SHIFT)):
                 self._region(has_brace=False)
-            elif self._is_at_end():
+            elif self.is_at_end():
                 break
             else:
                 token = op.token
                 self._step()
                 self._previous = token
+        if not op.bodies and (definition := op.shape.definition) and not self._is_broken:
+            # An op that takes no operands may still name some, as a function's declaration does.
+            op.shape.operands[:] = [
+                use for use in op.shape.operands if definition.operands and use not in self._doubtful
+            ]
         if op.bodies:
             for position, use in self._bound:
                 op.marks[position] = Mark(Role.VALUE_DEFINITION, use.span, use.slot)
                 op.shape.operands.remove(use)
 
-    def _is_at_end(self) -> bool:
+    def pass_over(self, stops: Container[str]) -> list[Use]:
+        op, angles, first = self._op, 0, len(self._op.shape.operands)
+        while op.kind != END and (angles or not (self.is_at_end() or (not self._open and op.token in stops))):
+            token = op.token
+            if op.kind == BLOCK or (token == "{" and self._is_at_region()) or (angles and self.is_at_end()):
+                raise Undecided
+            angles = max(angles + (token == "<") - (token == ">"), 0)
+            if op.kind == SYMBOL:
+                self._attempt(op.attribute) or op.symbol_name()
+            else:
+                self._step()
+            self._previous = token
+        return [use for use in op.shape.operands[first:] if use not in self._doubtful]
+
+    def is_at_end(self) -> bool:
         op = self._op
         if op.kind == END:
             return True
@@ -86,19 +119,29 @@ class _Skimmer:
         if not op.starts_line:
             return op.kind == VALUE and not self._open and opening(op.text, op.start) == RESULTS and self._may_end()
         kind = opening(op.text)
-        if kind == RESULTS:
+        if kind == RESULTS or (kind == BARE_RESULTS and self._is_broken and op.start <= op.indentation):
             return self._is_broken or not self._open
         if not self._is_broken and (self._open or self._previous in _DANGLING):
             return False
+        if op.kind == VALUE and not self._open and self._starts_long_results():
+            return True
         if kind == "^":
             return not self._open and self._previous not in _DANGLING
         return kind in (OP, ALIAS) or (kind == BARE_RESULTS and not self._open) or self._is_bare_op(kind)
+
+    def _starts_long_results(self) -> bool:
+        """Whether the names of an op's results run from this line onto later ones."""
+        lines, line = self._op.lines, self._op.line
+        while line + 1 < len(lines) and _is_only_names(lines[line]):
+            line += 1
+        self._op.reach = max(self._op.reach, line)
+        return line > self._op.line and opening(lines[line]) in (RESULTS, BARE_RESULTS)
 
     def _may_end(self) -> bool:
         return not self._is_broken and self._previous not in _DANGLING and not _is_word(self._previous)
 
     def _is_bare_op(self, word: str) -> bool:
-        return word in _BARE_OPS or (_is_word(word) and self._op.registry.op(f"{self._op.dialect}.{word}") is not None)
+        return word in BARE_OPS or (_is_word(word) and self._op.registry.op(f"{self._op.dialect}.{word}") is not None)
 
     def _step(self) -> None:
         op, token, kind = self._op, self._op.token, self._op.kind
@@ -138,6 +181,8 @@ class _Skimmer:
         argument = Argument(use.slot, use.span)
         op.shape.operands.append(use)
         self._names.append(argument)
+        if op.token in ("=", "as"):
+            self._doubtful.add(use)
         is_typed = op.token == ":" and op.span[0] == name_end
         argument.may_be_use = not (is_typed or op.token == "=")
         if not argument.may_be_use:

@@ -10,11 +10,14 @@ from ..ir.dialect_values import DialectAttr, DialectType
 from ..ir.types import NONE
 from ..ods import hooks
 from ..ods.definitions import Enum, Parameter, ValueDefinition
+from ..ods.fit import Fit, fitting
 from ..ods.formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ..ods.predicates import is_known_class
 from ..ods.records import Json
 from ..ods.value_printing import struct_members
-from .problems import Code, Span
-from .tokens import INTEGER, STRING, WORD
+from .problems import Code, ParseError, Span
+from .tokens import BANG, HASH, INTEGER, STRING, WORD
+from .versions import Judged, judged
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -22,8 +25,26 @@ if TYPE_CHECKING:
 
 def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type | None) -> DialectType | DialectAttr:
     """What follows the mnemonic. `Undecided` where only C++ knows the syntax."""
+    dialect = definition.dialect
+    try:
+        return _parse_body(p, definition, start, type)
+    except LookupError:
+        if definition.fit is Fit.EXACT:
+            raise
+        raise Undecided from None  # The format is malformed, as it is while being typed.
+    except ParseError as error:
+        if dialect.registry.is_stock:
+            raise
+        is_declared = dialect.has_generated_parser(definition.key[0]) or definition.spelling
+        if not (is_declared or dialect.is_upstream or error.code is Code.UNDEFINED):
+            raise Undecided from None
+        verdict = judged(p, error, dialect, [*definition.parameters, str(definition.format)])
+        raise verdict if verdict.code is not Code.SYNTAX else Judged(verdict.message, verdict.span) from None
+
+
+def _parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type | None) -> DialectType | DialectAttr:
     values: dict[str, Any] = {}
-    if spelling := hooks.value_syntax.get(definition.key):
+    if spelling := definition.spelling:
         values = spelling.parse(p)
         type = values.get(definition.own_type.name, type) if definition.own_type else type
     elif definition.is_hand_written or (definition.format is None and definition.parameters):
@@ -35,7 +56,8 @@ def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type |
             if name in values and parameter.constraint and not parameter.constraint.admits(values[name]):
                 p.fail(f"failed to verify '{name}': {parameter.constraint.label}", p.since(start), Code.CONSTRAINT)
     value = definition.make(values, type if type is not NONE else None)
-    p.verify_value(definition.key, value, p.since(start))
+    if definition.fit is Fit.EXACT or definition.dialect.is_new:
+        p.verify_value(definition.key, value, p.since(start))
     return value
 
 
@@ -124,7 +146,9 @@ class _FormatRun:
             p.fail(f"struct is missing required parameter: {absent}")
 
     def _custom(self, custom: Custom) -> None:
-        spelling = hooks.value_directives.get((self._definition.dialect.name, custom.name))
+        spelling = fitting(
+            hooks.value_directives.get((self._definition.dialect.name, custom.name)), self._definition.fit
+        )
         if spelling is None:
             raise Undecided
         given = variables(*(each for each in custom.arguments if isinstance(each, Directive)))
@@ -136,12 +160,20 @@ class _FormatRun:
         parameter = self._definition.parameters.get(variable.name)
         if parameter is None:
             raise Undecided
-        if own := hooks.parameter_syntax.get((self._definition.key, variable.name)):
+        if own := fitting(hooks.parameter_syntax.get((self._definition.key, variable.name)), self._definition.fit):
             self._values[variable.name] = own.parse(self._p)
         elif parameter.kind == ["unknown"]:
             raise Undecided
         elif not parameter.is_optional or self._may_start(parameter.kind):
-            self._values[variable.name] = self._value(parameter, parameter.kind)
+            self._values[variable.name] = self._known_value(parameter)
+
+    def _known_value(self, parameter: Parameter) -> Any:
+        """A project's own class may have a parser of its own, or be no type or attribute at all."""
+        kind = parameter.kind[1] if parameter.kind[0] == "array" else parameter.kind
+        is_known = self._definition.fit is Fit.EXACT or kind[0] not in ("type", "attribute") or is_known_class(kind[1])
+        if not is_known and self._p.kind not in (BANG, HASH):
+            raise Undecided
+        return self._value(parameter, parameter.kind)
 
     def _may_start(self, kind: Json) -> bool:
         p = self._p

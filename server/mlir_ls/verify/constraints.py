@@ -10,7 +10,9 @@ from ..ir.base import UNKNOWN, Type, Undecided, all_hold
 from ..ods.definitions import Relation
 from ..ods.predicates import evaluate
 from ..ods.vocabulary import OpTypes
-from .views import Op, Problems
+from ..syntax.inference import untyped
+from ..syntax.tree import OpNode
+from .views import Op, Problems, Reads
 
 _EXACT = {
     "region": ("requires zero regions", "requires one region", "expected {wanted} regions"),
@@ -66,7 +68,7 @@ def _check_segments(op: Op, name: str, noun: str, count: int) -> Problems:
 def check_attributes(op: Op) -> Problems:
     parts = sorted(op.definition.attributes.values(), key=lambda part: part.name)
     for part in parts:
-        if not part.arity and not op.has(part.name):
+        if not part.arity and not op.has(part.name) and part.name not in unread():
             yield op.error(f"requires attribute '{part.name}'")
     for part in op.definition.attributes.values():
         if op.has(part.name) and part.constraint.rejects(op.attributes[part.name]):
@@ -78,7 +80,7 @@ def check_types(op: Op) -> Problems:
         position = 0
         for part in parts:
             values = op.values(part.name)
-            if part.arity == "?" and len(values) > 1:
+            if part.arity == "?" and len(values) > 1 and part.name not in unread():
                 yield op.error(f"{noun} group starting at #{position} requires 0 or 1 element, but found {len(values)}")
             if part.segments and op.has(part.segments):
                 yield from _check_segments(op, part.segments, part.name, len(values))
@@ -118,8 +120,14 @@ def require_known_types(op: Op) -> Problems:
     return ()
 
 
+def unread() -> frozenset[str]:
+    """What was passed over in the op being checked."""
+    assert isinstance(Reads.subject, OpNode)
+    return Reads.subject.shape.unread
+
+
 def _types_of(op: Op, name: str) -> list[Type]:
-    if name not in op.definition.parts:
+    if name not in op.definition.parts or untyped(name) in unread():
         raise Undecided
     if name not in op.definition.attributes:
         return op.types(name)
@@ -152,6 +160,8 @@ def _holds(op: Op, relation: Relation) -> bool:
 
 
 def _variables(op: Op) -> dict[str, Any]:
+    if unread():
+        raise Undecided
     variables: dict[str, Any] = {"op": OpTypes(tuple(op.operand_types), tuple(op.result_types), lambda: op.parent)}
     for name, part in op.definition.parts.items():
         if name in op.definition.attributes:

@@ -8,6 +8,7 @@ from functools import cache
 from ..ir.base import Undecided
 from ..ods import hooks
 from ..ods.definitions import OpDefinition
+from ..ods.fit import fitting
 from ..ods.registry import Registry
 from ..syntax.problems import Code, Note, Problem
 from ..syntax.tree import OpNode
@@ -29,12 +30,23 @@ def check_op(node: OpNode) -> Problem | None:
         return None
     op = Op(node)
     checks = pending or (_checks_for(shape.definition) if shape.definition else (_dialect_attributes,))
+    if shape.unread and not pending:
+        checks = tuple(check for check in checks if check in _DECLARED and check is not constraints.check_counts)
     problem, still_pending = _run(op, checks)
     if pending is None:
         if len(shape.pending) > _MOST_OUTLINES:
             shape.pending.clear()
         shape.pending[key] = still_pending
     return problem
+
+
+def check_parent(node: OpNode) -> list[Problem]:
+    """What can be checked of an op whose syntax is unknown."""
+    definition = node.shape.definition
+    if node.shape.error or definition is None or not definition.parents:
+        return []
+    problem, _ = _run(Op(node), (traits.has_parent,))
+    return [problem] if problem else []
 
 
 def check_symbol(node: OpNode, name: str) -> Problem | None:
@@ -62,6 +74,10 @@ def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check
             pass
         except constraints.Halt:
             break
+        except LookupError:
+            # It asked another op for a part that only the catalogue's version of that op has.
+            if Registry.current.is_stock:
+                raise
         if len(_reads) > read_count:
             far += (check,)
     return None, far
@@ -82,7 +98,7 @@ def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
     if definition.regions:
         checks += [_terminators, traits.single_block_terminator] + [traits.symbol_table] * ("SymbolTable" in names)
     checks += [check for name in (*names, definition.name) for check in hooks.late_invariants.get(name, ())]
-    return (*checks, _dialect_attributes)
+    return (*(check for check in checks if fitting(check, definition.fit)), _dialect_attributes)
 
 
 def _terminators(op: Op) -> Problems:
@@ -100,9 +116,9 @@ def _terminators(op: Op) -> Problems:
 def _dialect_attributes(op: Op) -> Problems:
     for name in op.attributes:
         prefix, dot, _ = name.partition(".")
-        if dot and Registry.current.dialect(prefix):
+        if dot and (dialect := Registry.current.dialect(prefix)):
             check = hooks.attribute_invariants.get(name) or hooks.attribute_invariants.get(f"{prefix}.*")
-            yield from check(op) if check else ()
+            yield from check(op) if check and fitting(check, dialect.fit) else ()
 
 
 _DECLARED = {

@@ -18,6 +18,9 @@ from ..ir.types import (
     is_foreign,
     shapes_agree,
 )
+from ..ods.definitions import UNKNOWN_TERMINATOR
+from ..ods.fit import Fit
+from .constraints import unread
 from .views import Op, Problems
 
 Check = Callable[[Op], Problems]
@@ -26,22 +29,34 @@ Check = Callable[[Op], Problems]
 def has_parent(op: Op) -> Problems:
     parents, parent = op.definition.parents, op.parent
     # An op with no definition may be a newer or a project's own member of the list.
-    if parent is None or parent.definition.name not in parents:
+    if parent is None or not (parent.definition.name in parents or _may_imply(parent, parents)):
         choice = "to be one of " if len(parents) > 1 else ""
         yield op.error(f"expects parent op {choice}'{joined(parents)}'")
+
+
+def _may_imply(parent: Op, wanted: list[str]) -> bool:
+    """A parser that we cannot see may put an op of its own between itself and the ops that it spells."""
+    definition = parent.definition
+    if parent.is_generic or definition.fit is Fit.EXACT or not definition.is_hand_written:
+        return False
+    inner = filter(None, map(definition.dialect.registry.op, wanted))
+    return any(not (each.is_hand_written or each.format) for each in inner)
 
 
 def single_block(op: Op) -> Problems:
     for position, region in enumerate(op.regions):
         if not region.is_implied and region.block_count > 1:
             yield op.error(f"expects region #{position} to have 0 or 1 blocks")
+        needs_op = not (op.has_trait("NoTerminator") or region.is_implied or region.implied_terminator)
+        if needs_op and region.block_count == 1 and region.terminator is None and not region.ops:
+            yield op.error("expects a non-empty block")
 
 
 def single_block_terminator(op: Op) -> Problems:
     wanted = op.definition.terminator
     for region in op.regions:
         terminator = None if region.is_implied else region.terminator
-        if wanted and terminator and terminator.name != wanted:
+        if wanted not in (None, "", UNKNOWN_TERMINATOR) and terminator and terminator.name != wanted:
             yield op.error(
                 f"expects regions to end with '{wanted}', found '{terminator.name}'", note=(terminator, "here")
             )
@@ -73,7 +88,7 @@ def symbol(op: Op) -> Problems:
 
 def _types(op: Op) -> list[Type]:
     types = op.operand_types + op.result_types
-    if any(type is UNKNOWN for type in types):
+    if unread() or any(type is UNKNOWN for type in types):
         raise Undecided
     return types
 
