@@ -49,7 +49,7 @@ def assert_same(reading, dump):
         return fields | {"!": frozenset(dump[name]["!superclasses"])}
 
     their_number = cache(lambda name: _number(their_content(name)))
-    names = [name for name in dump if name[0] != "!"]
+    names = [name for name in dump if not name.startswith("!")]
     ours = {_plain(record.name): record for record in reading.records if not record.is_anonymous}
     theirs = {_plain(name): name for name in names if not dump[name]["!anonymous"]}
     assert ours.keys() == theirs.keys()

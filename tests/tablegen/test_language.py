@@ -55,6 +55,7 @@ PROGRAMS = {
     "a loop variable hides a field": "foreach i = [1] in def X { int before = i; int i = 7; int after = i; }",
     "a variable hides an argument": "class B<int n> { defvar k = !add(n, 1); int m = !foldl(0, [k], a, n, n); } def X : B<2>;",
     "a global before a field": "defvar a = 1; def X { int b = a; int a = 2; }",
+    "a def hides a global": 'defvar a = 1; class A; def a : A; def "" { A b = a; }',
     "pasted globals": 'defvar s = "v"; defvar l = [1]; def X { string a = s # s; list<int> b = l # l; } def s # Y;',
     "a pasted field": "def X { string s = \"v\"; list<int> l = [1]; string a = s # s; list<int> b = l # l # [2]; }",
     "NAME in classes": "class A { string n = NAME; } class B<string s = NAME> : A { string m = s; } def X : B;",

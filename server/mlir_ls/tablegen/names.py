@@ -14,18 +14,25 @@ from .values import Fault, Layout, Record, Runaway
 Table = dict[str, Any]
 """Records and variables by name; classes, multiclasses and types by keyword and name, as in `class Op`."""
 
-_STEPS = 1_000_000
+_MOST_STEPS = 400_000
+_FEWEST_STEPS = 10_000
 
 
 class Budget:
     """Bounds the work of one statement or one field, and numbers anonymous records."""
 
     def __init__(self) -> None:
-        self._steps = _STEPS
+        self._steps = self._allowance = _MOST_STEPS
         self._numbers = count()
 
     def refill(self) -> None:
-        self._steps = _STEPS
+        """Each overrun halves the allowance, since one bad class may spoil hundreds of records."""
+        if self._steps < 0:
+            self._allowance = max(self._allowance // 2, _FEWEST_STEPS)
+        self._steps = self._allowance
+
+    def restore(self) -> None:
+        self._steps = self._allowance = _MOST_STEPS
 
     def spend(self, steps: int) -> None:
         self._steps -= steps

@@ -84,6 +84,7 @@ class Reader:
         self._groups = {group: entry for group, entry in self._groups.items() if stale.isdisjoint(group)}
         self._found.clear()
         self._current.clear()
+        self._budget.restore()
 
     def text(self, path: Path) -> str:
         return self._overlay[path] if path in self._overlay else path.read_text("utf-8-sig", "replace")

@@ -86,7 +86,10 @@ class Context:
         name, token = self._name(node)
         token = self.finishes[-1].token if self.finishes else token
         layout = Layout("", token)
-        record = Record(name or self.names.budget.anonymous_name(), token, layout, self.names, not name)
+        is_anonymous = name is None
+        record = Record(
+            self.names.budget.anonymous_name() if name is None else name, token, layout, self.names, is_anonymous
+        )
         if not self.finishes:
             self.names.uses[token] = record
         if not self.is_dry and self._define(record.name, token, record):
@@ -256,7 +259,9 @@ class Context:
         )
 
     def _define(self, key: str, token: Token, meaning: Any) -> bool:
-        if self.names.get(key) is not None:
+        earlier = self.names.get(key)
+        # A def may take the name of a variable.
+        if earlier is not None and (type(earlier), type(meaning)) != (Variable, Record):
             self.names.report(token, f"'{key.rpartition(' ')[2]}' is already defined")
             return False
         self.names.define(key, meaning)
