@@ -92,6 +92,11 @@ def test_a_broken_op_is_left_alone():
     assert formatted(text) == wanted
 
 
+def test_no_line_is_indented_into_a_broken_op():
+    text = "module {\narith.addi %a,\n%b =\n  arith.constant true\n}\n"
+    assert formatted(formatted(text)) == formatted(text) == text
+
+
 def test_indentation_stays_where_braces_do_not_balance():
     text = "module {\n    module {\n    %a=arith.constant true\n}\n// -----\n   module {}\n"
     assert formatted(text) == text.replace("   module {}", "module {}").replace("=", " = ")

@@ -43,6 +43,10 @@ CASES = [
     (function('"paint.mix"(%value)', "  : (!paint.red) -> ()"), "Change '!paint.red' to 'i32'"),
     ("!a = i64\n!b = i32\n" + function("math.absi %value : !a"), "Change 'i64' to '!b'"),
     ("func.func @f(%a: i32) -> i64 {\n  return %a : i32\n}", "Change 'i64' to 'i32' on line 1"),
+    (function("%c = constant 1 : i32"), "Change to 'arith.constant'"),
+    (function("linalg.map outs(%m : memref<4xf32>) (%x: f32) {", "}"), "Add 'linalg.yield %x : f32'"),
+    (function("arith.trunci %value : i32 ot i8"), "Change 'ot' to 'to'"),
+    ('"arith.constant"() {valeu = true} : () -> i1', "Change 'valeu' to 'value'"),
     ("func.func @f() {\n}", "Add 'return'"),
     ("func.func @f(%a: i32) { math.absi %a : i32}", "Add 'return'"),
     ("func.func @f(%a: i8) -> (i8, i8) {\n  %b = math.absi %a : i8\n}", "Add 'return %a, %b : i8, i8'"),
@@ -73,7 +77,8 @@ def test_the_compiler_accepts_what_was_mended():
 
 
 def test_only_the_type_is_changed():
-    assert "%i64 = math.absi %value : i32 // i64" in fixes(CASES[15][0])["Change 'i64' to 'i32'"]
+    fixed = fixes(function("%i64 = math.absi %value : i64 // i64"))["Change 'i64' to 'i32'"]
+    assert "%i64 = math.absi %value : i32 // i64" in fixed
 
 
 @pytest.mark.parametrize(
@@ -81,6 +86,12 @@ def test_only_the_type_is_changed():
 )
 def test_a_change_that_only_moves_the_error_is_not_offered(line):
     assert list(fixes(function(line))) == [EXPECT]
+
+
+def test_an_error_far_down_the_list_has_its_fix_too():
+    text = function(*(f"math.absi %valeu{'x' * n} : i8" for n in range(5, 45)), "math.absi %valeu : i32")
+    opened = document(text)
+    assert quick_fixes(opened, diagnostics(opened)[-1].range)[0].title == "Change to '%value'"
 
 
 def test_other_errors_do_not_get_in_the_way():

@@ -65,6 +65,6 @@ def test_a_new_signature_keeps_the_body():
 def test_a_changed_alias_reaches_its_users():
     edited = document(huge_function())
     edited.set_text(huge_function().replace("memref<4xindex>", "memref<4x4xindex>"))
-    assert len(diagnostics(edited)) == 1000
+    assert sum(len(each.problems) for each in diagnostics(edited)) == 1000
     edited.set_text(huge_function())
     assert diagnostics(edited) == []

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import Literal
 
+from ..syntax.grafting import is_alive
 from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.shapes import Role
 from ..syntax.tree import RegionNode
@@ -107,11 +108,14 @@ def _unknown_dialects(document: Document) -> Iterator[Diagnostic]:
     hinted: set[str] = set()
     for part in document.parts:
         for key in part.foreign_dialects - hinted:
-            node = part.tree.pages.first_mentioning(key)
+            node = part.first_mentions.get(key)
+            if node is None or not is_alive(node):
+                node = part.tree.pages.first_mentioning(key)
             span = node.shape.span_of(Role.FOREIGN, key[1:]) if node else None
             if node is None or span is None:
                 part.foreign_dialects.discard(key)
                 continue
+            part.first_mentions[key] = node
             hinted.add(key)
             message = f"dialect '{key[1:]}' has no definition here, so its ops, types and attributes are not checked"
             yield Diagnostic(part.range_of(Place(node, span)), "hint", Code.UNKNOWN_DIALECT, message)

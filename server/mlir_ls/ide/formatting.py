@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from ..syntax.braces import Braces
 from ..syntax.shapes import Shape
+from ..syntax.tokens import BARE_RESULTS, opening
 from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 from ..workspace.document import Document, Part
 from .edits import Edit
@@ -65,10 +66,14 @@ class _Formatter:
 
         self._gather(part.tree.root, 0)
         done = wanted.start
+        follows_fault = False
         for statement in self._statements:
             if done < statement.first:
                 self._comments(range(done, statement.first), statement.comment_indent, self._lines[statement.first])
-            self._lay_out(statement)
+            # Only its indentation tells `%a = name` from the rest of a broken op.
+            if not (follows_fault and opening(self._lines[statement.first]) == BARE_RESULTS):
+                self._lay_out(statement)
+            follows_fault = statement.nodes[-1].shape.error is not None
             done = statement.last + 1
         self._comments(range(done, wanted.stop), 0, "")
 

@@ -13,13 +13,15 @@ from ...workspace.document import Document
 from ..diagnostics import Diagnostic, diagnostics
 from ..edits import Action, Edit
 from .insertion import expecting
-from .names import dialect_prefixes, spellings
+from .names import dialect_prefixes, spellings, wanted_words
 from .terminators import terminators
 from .types import quoted, retypings
 
 _MOST_ERRORS = 5
 _MOST_GUESSES = 12
 _MOST_OFFERS = 3
+_PLAIN_FAULTS = (Code.UNDEFINED, Code.UNKNOWN_OP, Code.NEWER_MLIR, Code.TERMINATOR)
+"""Their fixes are sure enough to stand when they uncover another error."""
 _Complaint = tuple[Code, str]
 
 
@@ -54,7 +56,7 @@ def _case(document: Document, diagnostic: Diagnostic) -> _Case:
     problem = diagnostic.problems[0]
     guesses = [
         list({tuple(each.edits): each for kind in kinds for each in kind(document, diagnostic)}.values())
-        for kinds in ((spellings, dialect_prefixes), (retypings,), (terminators,))
+        for kinds in ((spellings, wanted_words, dialect_prefixes), (retypings,), (terminators,))
     ]
     return _Case(diagnostic, (problem.code, problem.message), guesses, list(expecting(document, diagnostic)))
 
@@ -76,7 +78,8 @@ def _is_swap(complaint: _Complaint, before: Counter[_Complaint], after: Counter[
     """Whether the error has only given way to another. A mended type may well show that later ops are wrong too."""
     code, message = complaint
     if code is not Code.TYPE_MISMATCH:
-        return code in (Code.CONSTRAINT, Code.INVARIANT) and bool(after - before)
+        is_plain = code in _PLAIN_FAULTS or "did you mean" in message
+        return not is_plain and bool(after - before)
     wrong, right = quoted(message)[-2:]
     return any(
         right in quoted(words)[-2] and wrong in quoted(words)[-1] if each is code else each is not Code.INVARIANT

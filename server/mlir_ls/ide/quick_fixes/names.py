@@ -6,14 +6,17 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from ...syntax.problems import Code
+from ...syntax.problems import Place
 from ...syntax.tree import OpNode
 from ...text.positions import Range
+from ...text.spelling import one_slip_away
 from ...workspace.document import Document
 from ..diagnostics import Diagnostic, meant_by
 from ..edits import Action, Edit
+from ..own_text import own_lines
 
 _find_suggestion = re.compile(r"; did you mean '([^']+)'\?$").search
+_find_wanted = re.compile(r"(?:expected|requires attribute) '(\w+)'").search
 _find_names = re.compile(r"[%^@#!]?[\w$.\-]+").finditer
 _LONGEST_SEARCH = 400
 
@@ -28,16 +31,30 @@ def spellings(document: Document, error: Diagnostic) -> Iterator[Action]:
         yield Action(f"Change to '{meant}'", sorted(edits))
 
 
+def wanted_words(document: Document, error: Diagnostic) -> Iterator[Action]:
+    """The error asks for a keyword or an attribute, and the op has one that is a slip away from it."""
+    if wanted := _find_wanted(error.problems[0].message):
+        first_line = document.part_at(error.range.start.line).first_line
+        slips = {each[1:] for each in one_slip_away(f" {wanted[1]}")}
+        for line in (first_line + line for run in own_lines(error.problems[0].place.node) for line in run):
+            for word in (each for each in _find_names(document.lines[line]) if each[0] in slips):
+                yield Action(f"Change '{word[0]}' to '{wanted[1]}'", [Edit.in_line(line, *word.span(), wanted[1])])
+
+
 def dialect_prefixes(document: Document, error: Diagnostic) -> Iterator[Action]:
     op = error.problems[0].place.node
-    if error.problems[0].code not in (Code.UNKNOWN_OP, Code.NEWER_MLIR) or not isinstance(op, OpNode):
+    if not isinstance(op, OpNode) or not op.shape.error or not op.shape.name:
+        return
+    where = document.part_at(error.range.start.line).range_of(Place(op, op.shape.name_span))
+    line = where.start.line
+    # In a function, `constant` is `func.constant`, and goes wrong only further on.
+    if op.shape.definition and "." in document.lines[line][where.start.column : where.end.column]:
         return
     registry, mnemonic = document.registry, op.shape.name.partition(".")[2] or op.shape.name
     names = [name for dialect in registry.dialect_names if registry.op(name := f"{dialect}.{mnemonic}")]
-    line = error.range.start.line
     nearby = "\n".join(document.lines[max(line - _LONGEST_SEARCH, 0) : line + _LONGEST_SEARCH])
     for name in sorted(names, key=lambda name: name.partition(".")[0] not in nearby):
-        yield Action(f"Change to '{name}'", [Edit(error.range, f'"{name}"' if op.shape.is_generic else name)])
+        yield Action(f"Change to '{name}'", [Edit(where, f'"{name}"' if op.shape.is_generic else name)])
 
 
 def _respelling(lines: list[str], where: Range, meant: str) -> Edit | None:

@@ -9,8 +9,7 @@ from ...ir.base import Type
 from ...ir.types import ShapedType
 from ...ods.definitions import OpDefinition
 from ...syntax.problems import Code, Problem
-from ...syntax.tree import BlockNode, Node, OpNode
-from ...verify.blocks import has_implied_terminator
+from ...syntax.tree import BlockNode, Node
 from ...workspace.document import Document, Part
 from ..completion.declared import signature_of
 from ..diagnostics import Diagnostic
@@ -25,26 +24,31 @@ _REACH = 2000
 
 def terminators(document: Document, error: Diagnostic) -> Iterator[Action]:
     part, problem = document.part_at(error.range.start.line), error.problems[0]
-    block = unterminated_block(problem) or _unfinished_block(problem)
-    if block is None or block.region.limit is not None or (owner := block.region.owner.shape.definition) is None:
-        return
+    reported = unterminated_block(problem)
+    for block in [reported] if reported else _unfinished_blocks(problem):
+        if block.region.limit is None and (owner := block.region.owner.shape.definition):
+            for text in _texts(part, block, owner):
+                yield Action(f"Add '{text}'", _appending(document, part, block, text))
+
+
+def _unfinished_blocks(problem: Problem) -> list[BlockNode]:
+    """Many ops miss a terminator in words of their own, and one that is only implied gives no values."""
+    op = problem.place.node
+    if problem.code not in (Code.CONSTRAINT, Code.INVARIANT):
+        return [body.entry for body in op.bodies if not body.items]
+    blocks = [(body.entry, *body.labels)[-1] for body in op.bodies] + [op.block] * (op is op.block.last)
+    return [
+        block
+        for block in blocks
+        if block.region.depth and (block.last is None or block.last.shape.is_terminator is False)
+    ]
+
+
+def _texts(part: Part, block: BlockNode, owner: OpDefinition) -> Iterator[str]:
     for definition in _candidates(owner):
         for types in _type_lists(block) if definition.operands else [()]:
             if (names := _values(block, types)) is not None:
-                for text in _forms(
-                    definition, block, names, [spelling(part, _end(block), str(each)) for each in types]
-                ):
-                    yield Action(f"Add '{text}'", _appending(document, part, block, text))
-
-
-def _unfinished_block(problem: Problem) -> BlockNode | None:
-    """An empty region's, or one whose implied terminator gives no values though its op has results."""
-    op = problem.place.node
-    if empty := next((body.entry for body in op.bodies if not body.items), None):
-        return empty
-    if problem.code not in (Code.CONSTRAINT, Code.INVARIANT) or not isinstance(op, OpNode) or not op.shape.result_types:
-        return None
-    return next((block for body in op.bodies for block in body.blocks if has_implied_terminator(block)), None)
+                yield from _forms(definition, block, names, [spelling(part, _end(block), str(each)) for each in types])
 
 
 def _candidates(owner: OpDefinition) -> list[OpDefinition]:
@@ -57,14 +61,15 @@ def _candidates(owner: OpDefinition) -> list[OpDefinition]:
 
 
 def _type_lists(block: BlockNode) -> list[Sequence[Type]]:
-    """What it is likely to give: its op's results, their elements, a value like its arguments, or nothing."""
+    """What it is likely to give: its op's results, their elements, values like its arguments, or nothing."""
     owner = block.region.owner
     if owner.shape.symbol and (signature := signature_of(owner)):
         return [signature.results, ()]
     results = owner.shape.result_types
     filled = results or [use.type for use in owner.shape.operands[-1:]]
     elements = [each.element_type for each in filled if isinstance(each, ShapedType)]
-    return [results, elements, [each.type for each in block.shape.arguments[:1]], ()]
+    arguments = [each.type for each in block.shape.arguments]
+    return [results, elements, arguments[:1], arguments, ()]
 
 
 def _values(block: BlockNode, types: Sequence[Type]) -> list[str] | None:
