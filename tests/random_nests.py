@@ -49,7 +49,7 @@ class Program:
         self.lines = [
             f"func.func @f(%m: {self.type}, %n: index, %v: vector<3xf32>) {{",
             f"%c = arith.constant {self.constant} : index",
-            f"%least = affine.min affine_map<()[s0] -> (s0, {self.cap})>()[{self.symbols[-1] if has_unknown else '%c'}]",
+            f"%least = affine.min affine_map<()[s0] -> (s0, {self.cap})>()[{'%n' if has_unknown else '%c'}]",
         ]
         self.accesses = {}
         """By line: the two indices, and the lanes of its vector."""

@@ -129,7 +129,7 @@ def test_ranges_are_those_of_a_run():
         for name, line in program.defined.items():
             found = occurrence_at(opened, Position(line, program.lines[line].index(name)))
             (text,) = explain_value(entity_of(found.node, found.mark))
-            ends = [int(each) for each in re.findall(r"-?\d+", text.split(",")[0])]
+            ends = [int(each) for each in re.findall(r"-?\d+", text.split(", ")[0])]
             if "within" in text:
                 assert all(ends[0] <= each <= ends[1] for each in trace[name]), (name, program.text)
             elif trace[name]:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from ..insight.applications import with_names
 from ..insight.simplify import simplified
 from ..ir.affine import AffineMap, AffineStructure
 from ..syntax.problems import Place
@@ -17,13 +18,20 @@ from .affine_sites import site_at, text_of
 from .cursor import extent_of
 from .edits import Action, Edit
 
+_IDENTIFIER = re.compile(r"[A-Za-z_][\w$.]*")
+_COMMENT_ON_NEXT_OP = re.compile(r"\s*//(?!\s*RUN:| -----| \*\*\* IR Dump)")
+
 
 def simplify_map(document: Document, selection: Range) -> Iterator[Action]:
-    """At an alias, its definition is rewritten."""
+    """At an alias, its definition is rewritten. The identifiers keep their names; a map with a comment is left alone."""
     site = site_at(document, selection.start)
     spelling = site.spelling() if site else None
-    if spelling and (simpler := simplified(spelling.structure)) is not spelling.structure:
-        yield Action(f"Simplify the {_noun(simpler)}", [Edit(spelling.range, str(simpler))])
+    if spelling is None or "//" in (text := text_of(spelling.part, spelling.range)):
+        return
+    if (simpler := simplified(spelling.structure)) is not spelling.structure:
+        names = _IDENTIFIER.findall(text)[1:]
+        edit = Edit(spelling.range, with_names(simpler, names, names[simpler.dims :]))
+        yield Action(f"Simplify the {_noun(simpler)}", [edit])
 
 
 def extract_map(document: Document, selection: Range) -> Iterator[Action]:
@@ -80,11 +88,9 @@ def _place_for_alias(part: Part, last_alias: Node | None, user: Node) -> Positio
     line = first.line
     if lines[line][: first.column].strip():
         return Position(part.first_line + line, first.column)
-    top = line
-    while top and lines[top - 1].lstrip().startswith("//"):
-        top -= 1
-    # Comments at the very top are about the file, and may hold its separator.
-    return Position(part.first_line + (top or line), 0)
+    while line and _COMMENT_ON_NEXT_OP.match(lines[line - 1]):
+        line -= 1
+    return Position(part.first_line + line, 0)
 
 
 def _uses(part: Part, name: str) -> list[Range]:

@@ -6,14 +6,14 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..insight.applications import COMPUTATIONS, LOOPS, applications
+from ..insight.applications import COMPUTATIONS, LOOPS, applications, with_names
 from ..insight.kinds import kind_of, unused_in
-from ..insight.nest import Counter
+from ..insight.nest import Counter, Nest
 from ..insight.pictures import picture
 from ..insight.questions import Extent, extent
 from ..insight.scope import Scopes
 from ..insight.simplify import simplified
-from ..ir.affine import AffineMap, Dim, IntegerSet
+from ..ir.affine import AffineMap, Constant, Dim, IntegerSet
 from ..ir.base import Undecided, joined
 from ..syntax.problems import Place
 from ..syntax.tree import BlockNode, OpNode
@@ -57,8 +57,13 @@ def explain_value(entity: Entity) -> Iterator[str]:
     if isinstance(definer, BlockNode) and not isinstance(variable, Counter):
         return
     found = extent(scope.nest, value)
-    step = f", in steps of {variable.step}" if isinstance(variable, Counter) and variable.step > 1 else ""
-    yield f"Range: {_range(found)}{step}." if found else "Range: empty, since this never runs."
+    if found is None:
+        yield "Range: empty, since this never runs."
+    elif isinstance(variable, Counter):
+        step = f", in steps of {variable.step}" * (variable.step > 1)
+        yield f"Range: {_range(found)}{step}{_bounds(variable, scope.nest)}."
+    else:
+        yield f"Range: {_range(found)}."
 
 
 def explain_op(node: OpNode) -> Iterator[str]:
@@ -81,6 +86,18 @@ def _range(found: Extent) -> str:
     if math.isinf(low) or math.isinf(high):
         return f"at most {high}" if math.isinf(low) else f"at least {low}"
     return f"always {low}" if low == high else f"{'' if is_exact else 'within '}{low}..{high}"
+
+
+def _bounds(counter: Counter, nest: Nest) -> str:
+    """Where they say more than the range does."""
+    names, bounds = [variable.name or "?" for variable in nest.variables], counter.lower + counter.upper
+    if all(isinstance(bound, Constant) for bound in bounds):
+        return ""
+    lower, upper = (
+        (f"{choice}({{}})" if len(side) > 1 else "{}").format(joined(with_names(bound, names) for bound in side))
+        for choice, side in (("max", counter.lower), ("min", counter.upper))
+    )
+    return f", with `{lower} <= {counter.name} < {upper}`"
 
 
 def _applied(site: Site) -> str | None:

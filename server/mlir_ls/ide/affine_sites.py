@@ -83,6 +83,6 @@ def _position(text: str, offset: int, first_line: int) -> Position:
 
 
 def _read(text: str, document: Document) -> AffineStructure | None:
-    tree = TextTree(f"#it = {text}".split("\n"), ShapeCache(document.registry))
+    tree = TextTree(f"#it = {text}".split("\n"), ShapeCache(document.registry), is_loud=False)
     shape = tree.read().added[0].shape
     return shape.value if isinstance(shape, AliasShape) and isinstance(shape.value, AffineStructure) else None

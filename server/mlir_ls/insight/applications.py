@@ -41,7 +41,7 @@ def name_of(op: Node, use: Use) -> str:
     return op.names[use.slot] + (f"#{use.number}" if use.number else "")
 
 
-def with_names(expression: AffineExpr, dims: Sequence[str], symbols: Sequence[str] = ()) -> str:
+def with_names(expression: AffineExpr | AffineStructure, dims: Sequence[str], symbols: Sequence[str] = ()) -> str:
     return re.sub(
         r"\b([ds])(\d+)", lambda found: (dims if found[1] == "d" else symbols)[int(found[2])], str(expression)
     )

@@ -39,7 +39,7 @@ def always_leaves(nest: Nest, expression: AffineExpr, within: Interval, given: C
 def extremes(nest: Nest, expression: AffineExpr) -> Interval | None:
     """The least and the greatest value over all passes, if there is a pass."""
     last = len(nest.variables)
-    with _solver(nest._replace(variables=(*nest.variables, Computed("min", (expression,))))) as (_, passes):
+    with _solver(nest._replace(variables=(*nest.variables, Computed("", "min", (expression,))))) as (_, passes):
         found = passes("true")
         if found.is_empty():
             return None
@@ -73,7 +73,7 @@ def _facts(nest: Nest) -> Iterator[str]:
     for position, variable in enumerate(nest.variables):
         name = f"d{position}"
         if isinstance(variable, Computed):
-            yield f"{name} = {_extreme(*variable)}"
+            yield f"{name} = {_extreme(variable.choice, variable.among)}"
         elif isinstance(variable, Counter):
             yield from (f"{name} >= {_spelt(bound)}" for bound in variable.lower)
             yield from (f"{name} < {_spelt(bound)}" for bound in variable.upper)

@@ -15,7 +15,7 @@ from ..syntax.shapes import AliasShape, OpShape, Shape
 from ..syntax.tree import Node, OpNode
 from .applications import ACCESSES, LOOPS, Application, applications
 from .intervals import Interval
-from .nest import Computed, Nest, Point
+from .nest import Computed, Nest, Point, Unknown
 from .questions import escape, never_runs
 from .scope import Scope, Scopes
 
@@ -111,4 +111,7 @@ def _beyond(size: int) -> str:
 def _witness(nest: Nest, index: AffineExpr, point: Point) -> str:
     inputs = [(nest.variables[position], point[position]) for position in sorted(nest.inputs_of([index]))]
     values = [f"{each.name} = {value}" for each, value in inputs if not isinstance(each, Computed) and each.name]
-    return f" when {joined(values)}" if values else ""
+    unknowns = [each.name for each, _ in inputs if isinstance(each, Unknown) and each.name]
+    if not values:
+        return ""
+    return f" when {joined(values)}" + f", and no other {joined(unknowns)} avoids that" * bool(unknowns)

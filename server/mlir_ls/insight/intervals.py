@@ -39,7 +39,7 @@ def box_of(nest: Nest, unknown: Interval = EVERYTHING) -> list[Interval] | None:
                 last -= (last - first.low) % variable.step
             box.append(Interval(first.low, last))
         else:
-            box.append(_extreme(*variable, box) if isinstance(variable, Computed) else unknown)
+            box.append(_extreme(variable.choice, variable.among, box) if isinstance(variable, Computed) else unknown)
     for constraints, holds in nest.conditions:
         tests = [(bounds(each, box), Interval(0, 0 if is_zero else math.inf)) for each, is_zero in constraints]
         if holds and any(found.high < wanted.low or found.low > wanted.high for found, wanted in tests):

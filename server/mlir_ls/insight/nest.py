@@ -24,6 +24,7 @@ class Counter(NamedTuple):
 
 
 class Computed(NamedTuple):
+    name: str
     choice: Literal["min", "max"]
     among: tuple[AffineExpr, ...]
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ..ir.affine import AffineMap, AffineStructure, Constant, IntegerSet
+from ..ir.affine import AffineMap, AffineStructure, Constant, IntegerSet, Symbol
 from ..ir.base import joined
 from .intervals import EVERYTHING
 from .nest import Condition, Nest, Point, Unknown
@@ -30,8 +30,9 @@ def picture(structure: AffineStructure) -> str | None:
     else:
         spelling = "{}" if len(expressions) == 1 else "({})"
         axes = [range(_MAP_ROWS), range(_MAP_COLUMNS)][-structure.dims :]
-        lines = _grid(axes, lambda point: spelling.format(",".join(str(e.evaluate(point)) for e in expressions)), 2)
-    given = [f"with {joined(f's{n} = {_SYMBOL}' for n in range(len(symbols)))}"] if symbols else []
+        lines = _grid(axes, lambda point: spelling.format(",".join(str(e.evaluate(point)) for e in expressions)))
+    used = sorted({str(part) for each in structure.expressions for part in each.walk() if isinstance(part, Symbol)})
+    given = [f"with {joined(f'{name} = {_SYMBOL}' for name in used)}"] if used else []
     return "\n".join(lines + given) if lines else None
 
 
@@ -44,11 +45,11 @@ def _set_picture(dims: int, condition: Condition) -> list[str]:
         low, high = found.interval if found else EVERYTHING
         first = low - 1 if isinstance(low, int) else high + 2 - size if isinstance(high, int) else 0
         axes.append(range(first, first + size))
-    rows = _grid(axes, lambda point: "#" if condition.is_met(point) else ".", 1)
+    rows = _grid(axes, lambda point: "#" if condition.is_met(point) else ".")
     return [*rows, "# is in the set"] if "#" in "".join(rows) else []
 
 
-def _grid(axes: Sequence[range], cell: Callable[[Point], str], gap: int) -> list[str]:
+def _grid(axes: Sequence[range], cell: Callable[[Point], str]) -> list[str]:
     """The last dimension runs across, for as many columns as fit."""
     columns = axes[-1]
     if len(axes) == 1:
@@ -56,7 +57,7 @@ def _grid(axes: Sequence[range], cell: Callable[[Point], str], gap: int) -> list
     else:
         table = [["d0\\d1", *map(str, columns)]]
         table += [[str(row), *(cell((row, column)) for column in columns)] for row in axes[0]]
-    margin, width = max(len(row[0]) for row in table), max(len(text) for row in table for text in row[1:]) + gap
+    margin, width = max(len(row[0]) for row in table), max(len(text) for row in table for text in row[1:]) + 1
     count = (_WIDTH - margin - 2) // width
     lines = [f"{row[0]:>{margin}} |" + "".join(text.rjust(width) for text in row[1 : count + 1]) for row in table]
     return lines if count > 1 else []

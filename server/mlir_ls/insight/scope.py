@@ -72,7 +72,7 @@ class Scope:
         key = definer, name, number
         if key not in self._values:
             self.reads += (definer,)
-            known = self._follow(definer) if isinstance(definer, OpNode) else None
+            known = self._follow(definer, name) if isinstance(definer, OpNode) else None
             is_in_loop = self._loop_depth is not None and definer.block.region.depth >= self._loop_depth
             self._values[key] = known or self._add(Unknown(f"{name}#{number}" if number else name, is_in_loop))
         return self._values[key]
@@ -82,7 +82,7 @@ class Scope:
         definer, _ = resolve(op, name)
         return self.value(definer, name, use.number) if definer else self._add(Unknown(name, is_varying=True))
 
-    def _follow(self, op: OpNode) -> AffineExpr | None:
+    def _follow(self, op: OpNode, name: str) -> AffineExpr | None:
         shape = op.shape
         if shape.is_tolerant or not shape.definition or len(shape.result_types) != 1:
             return None
@@ -96,7 +96,7 @@ class Scope:
         constants = [each.value for each in among if isinstance(each, Constant)]
         if len(constants) == len(among):
             return Constant(max(constants) if shape.name == "affine.max" else min(constants))
-        return self._add(Computed("max" if shape.name == "affine.max" else "min", among))
+        return self._add(Computed(name, "max" if shape.name == "affine.max" else "min", among))
 
     def _enter_loops(self, op: OpNode, block: BlockNode) -> None:
         found, view = applications(op.shape), Op(op)

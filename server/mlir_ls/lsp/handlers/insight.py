@@ -58,7 +58,8 @@ class _Search:
         if self._server.files.get(file.uri) is not file:
             del self._unfinished[file]
         elif _settles_by(file.document, time.perf_counter() + _SLICE):
-            if self._unfinished.pop(file) != findings_so_far(file.document):
+            shown = self._unfinished.pop(file)
+            if shown != findings_so_far(file.document):
                 self._server.publish(file)
         if self._unfinished:
             self._resume_after(_REST)

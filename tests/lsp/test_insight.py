@@ -1,0 +1,65 @@
+"""Affine warnings and actions, end to end."""
+
+import asyncio
+import sys
+
+import pytest_lsp
+from lsprotocol import types
+from pytest_lsp import ClientServerConfig, LanguageClient
+
+URI = "file:///nest.mlir"
+TEXT = """func.func @f(%m: memref<40xf32>) {
+  affine.for %i = 0 to affine_map<() -> (41)>() {
+    affine.load %m[%i] : memref<40xf32>
+  }
+  "x.y"(%lost) : (i1) -> ()
+  return
+}
+"""
+
+
+def make_client():
+    client = LanguageClient()
+    client.published = asyncio.Queue()
+    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: client.published.put_nowait(params))
+    return client
+
+
+@pytest_lsp.fixture(config=ClientServerConfig([sys.executable, "-m", "mlir_ls"], client_factory=make_client))
+async def client(lsp_client: LanguageClient):
+    await lsp_client.initialize_session(types.InitializeParams(types.ClientCapabilities()))
+    lsp_client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(URI, "mlir", 0, TEXT)))
+    yield
+    await lsp_client.shutdown_session()
+
+
+async def published(client):
+    params = await asyncio.wait_for(client.published.get(), 30)
+    return params.version, [each.code for each in params.diagnostics]
+
+
+def span(line, start, end):
+    return types.Range(types.Position(line, start), types.Position(line, end))
+
+
+def change(client, version, where, text):
+    edit = types.TextDocumentContentChangePartial(where, text)
+    document = types.VersionedTextDocumentIdentifier(version, URI)
+    client.text_document_did_change(types.DidChangeTextDocumentParams(document, [edit]))
+
+
+async def test_errors_come_first_and_warnings_follow_only_when_they_change(client):
+    both = ["undefined", "out-of-bounds"]
+    assert [await published(client), await published(client)] == [(0, ["undefined"]), (0, both)]
+    change(client, 1, span(2, 4, 4), " ")
+    assert await published(client) == (1, both)
+    await asyncio.sleep(0.2)
+    change(client, 2, span(1, 42, 43), "0")
+    assert [await published(client), await published(client)] == [(2, both), (2, ["undefined"])]
+
+
+async def test_a_map_has_actions(client):
+    context = types.CodeActionContext([])
+    params = types.CodeActionParams(types.TextDocumentIdentifier(URI), span(1, 25, 25), context)
+    actions = await client.text_document_code_action_async(params)
+    assert [(each.kind, each.title) for each in actions] == [("refactor.extract", "Extract the map to the alias #map")]
