@@ -44,7 +44,7 @@ def graft(pages: Pages, change: Change, region: RegionNode, start: int, stop: in
     block = items[start - 1].block if start else region.entry
     old_labels = [item for item in old if isinstance(item, BlockNode)]
     old_flow, old_lasts = _flow([block, *old_labels]), [each.last for each in (block, *old_labels)]
-    names = change.names[region]
+    old_first_label, names = _first_label(region), change.names[region]
     for item in old:
         for name in item.bindings():
             region.unbind(name, item)
@@ -67,19 +67,26 @@ def graft(pages: Pages, change: Change, region: RegionNode, start: int, stop: in
     names.update(name for item in new for name in item.bindings())
     change.edited.add(region)
     flow = _flow([block, *labels])
-    if [label for label, _ in flow] != [label for label, _ in old_flow]:
-        change.transplanted.add(region)
     if flow != old_flow:
         change.rewired.add(region)
+    if _first_label(region) != old_first_label:
+        change.rewired.add(region)
+        change.transplanted.add(region)
+    elif [label for label, _ in flow] != [label for label, _ in old_flow]:
+        moved = [item for each in (block, *labels) for item in each.items]
+        change.disturbed += [node for item in moved for node in item.walk()]
+        names.update(name for item in moved for name in item.bindings())
     lasts = [each.last for each in (block, *labels)]
     if labels or old_labels or lasts != old_lasts:
         neighbours = [*region.labels[:1], *region.labels[-1:], block, *lasts, *old_lasts]
         change.disturbed += [node for node in neighbours if node and node is not region.entry]
-        if block is region.entry and region.labels and bool(old_lasts[0]) != bool(block.last):
-            change.rewired.add(region)
-            change.transplanted.add(region)  # Another block is now the first.
         if region.depth and (block is region.entry or block is region.first_block or len(flow) != len(old_flow)):
             change.disturbed.append(region.owner)
+
+
+def _first_label(region: RegionNode) -> str:
+    first = region.first_block
+    return first.label if first else ""
 
 
 def _flow(blocks: list[BlockNode]) -> list[tuple[str, list[str]]]:

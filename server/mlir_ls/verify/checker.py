@@ -51,6 +51,10 @@ class Checker:
                 rebound.update(pages.mentioning(local, *region.extent))
         for region in change.rewired:
             rebound.update(_in_blocks(region, blocks_with_new_dominators(region)))
+        if change.rewired:  # In a block that is no longer reached, errors can only go.
+            rebound.update(
+                node for node, found in self.problems.items() if any(each.code is Code.DOMINANCE for each in found)
+            )
         for region in change.transplanted:
             rebound.update(region.walk())
         if self.problems:

@@ -34,8 +34,8 @@ class Dominators:
         return 0 <= self._starts[other] - self._starts[one] < self._sizes[one]
 
     def differences(self, earlier: Dominators) -> set[str]:
-        """The labels of the blocks that have other dominators than before."""
-        changed = earlier._numbers.keys() - self._numbers.keys()
+        """The labels of the blocks that are reached, and have other dominators than before."""
+        changed: set[str] = set()
         for label, parent in zip(self._labels, self._parents):
             before = earlier._numbers.get(label)
             dominator = self._labels[parent]
