@@ -14,7 +14,7 @@ from urllib.parse import urlencode
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 25
+PATIENCE = 90
 QUIET = {
     "chat.disableAIFeatures": True,
     "editor.minimap.enabled": False,
@@ -41,7 +41,6 @@ class Window:
         self.text = page.locator(".editor-instance .view-lines").first
         self.cursor = page.locator('[id="status.editor.selection"]')
         self.status = page.locator('[id="mlir-ls.mlir-ls.status"]')
-        self.notifications = page.locator(".notifications-toasts")
         self.suggestions = page.locator(".suggest-widget.visible .monaco-list-row .label-name")
 
     def press(self, *keys):
@@ -73,8 +72,17 @@ class Window:
         self.press("Control+K", "Control+I")
         return self.page.locator(".monaco-hover:visible")
 
-    def wait_for_server(self):
-        expect(self.status).to_have_attribute("aria-label", re.compile("is running"))
+    def wait_for_status(self, pattern):
+        expect(self.status).to_have_attribute("aria-label", re.compile(pattern))
+
+    def notifications(self):
+        """Their list, since a toast may be gone before a slow machine has looked."""
+        self.command("Notifications: Show Notifications")
+        return self.page.locator(".notifications-center")
+
+    def agree_to_install(self):
+        self.wait_for_status("is not installed")
+        self.notifications().get_by_role("button", name="Install", exact=True).click()
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from code_server import expect, vs_code
 ROOT = Path(__file__).parents[2]
 
 
-def main(picture, theme="Default Dark Modern"):
+def main(picture, theme="Dark Modern"):
     settings = {
         "breadcrumbs.enabled": False,
         "editor.fontFamily": "DejaVu Sans Mono",
@@ -33,7 +33,7 @@ def main(picture, theme="Default Dark Modern"):
             viewport={"width": 1000, "height": 700},
             device_scale_factor=1.5,
         ) as window:
-            window.wait_for_server()
+            window.wait_for_status("is running")
             window.press("Control+B")
             window.go_to(22, 40)
             window.press("Delete")

@@ -33,6 +33,7 @@ MLIR = {
     '  %r = "foo.bar"() {s = "a.b"}': {'"foo.bar"': "op", "s": "property", '"a.b"': "string"},
     '  "foo.baz"() {index = 1}': {'"foo.baz"': "op", "index": "property"},
     "  scf.for %i = %lb to %ub step %s {": {"scf.for": "op", "%i": "name", "to": "keyword", "step": "keyword"},
+    "attributes {llvm.unit} { scf.yield }": {"llvm.unit": "property", "scf.yield": "op"},
     "  return": {"return": "op"},
     "^bb1(%x: !foo.ptr<f8E4M3FN>):": {"^bb1": "block", "!foo.ptr": "type", "f8E4M3FN": "type"},
     "memref<16x?x[7]xf32>": {"memref": "type", "16": "number", "?": "number", "7": "number", "f32": "type"},

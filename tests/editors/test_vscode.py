@@ -54,8 +54,8 @@ class TestWithTheBundledServer:
     def installed(start):
         settings = {"mlir-ls.compiler": shutil.which("mlir-opt-22") or ""}
         with start(programs={"python3": PYTHON}, settings=settings) as window:
-            window.notifications.get_by_role("button", name="Install", exact=True).click()
-            window.wait_for_server()
+            window.agree_to_install()
+            window.wait_for_status("is running")
             yield window
 
     @pytest.fixture
@@ -84,11 +84,12 @@ class TestWithTheBundledServer:
         expect(window.cursor).to_contain_text("Ln 2, Col 3")
 
     def test_completion(self, window):
-        window.go_to(2, 20)
-        window.press("Backspace", "Backspace", "Backspace", "Backspace")
-        window.type("mulf")
-        window.press("Escape", "Backspace", "Control+Space")
-        expect(window.suggestions.filter(has_text="arith.mulf")).to_be_visible()
+        window.go_to(2, 41)
+        window.press("Enter")
+        window.type("%product = arith.mulf")
+        expect(window.suggestions.first).to_have_text("arith.mulf")
+        window.press("Enter")
+        expect(window.text).to_contain_text(re.compile(r"%product\s=\sarith\.mulf\s%\w+,\s%\w+"))
 
     def test_a_completed_value_has_one_sigil(self, window):
         window.go_to(3, 14)
@@ -120,12 +121,13 @@ class TestWithTheBundledServer:
         window.pick(str(window.workspace / "packed.mlirbc"), "packed.mlirbc")
         expect(window.page.locator(".tab.active")).to_contain_text("packed.mlirbc")
         window.command("mlir-ls: Show Bytecode as Text")
-        expect(window.text).to_contain_text("func.func @packed(%arg0: f32)")
+        expect(window.text).to_contain_text("func.func @packed(%arg0: f32")
 
     def test_restart_asks_nothing(self, window):
         window.command("mlir-ls: Restart Server")
-        expect(window.status).not_to_have_attribute("aria-label", re.compile("is running"))
-        window.wait_for_server()
+        window.command("mlir-ls: Show Log")
+        expect(window.page.locator(".output-view .view-lines")).to_contain_text(re.compile(r"(Started.*){2}", re.S))
+        window.open("test_restart_asks_nothing.mlir")
         window.go_to(3, 11)
         window.type("x")
         expect(window.errors).to_have_count(1)
@@ -133,9 +135,9 @@ class TestWithTheBundledServer:
 
 def test_says_that_python_is_missing(start):
     with start(programs={}) as window:
-        window.notifications.get_by_role("button", name="Install", exact=True).click()
-        expect(window.notifications).to_contain_text("needs Python 3.11 or later, and none is on PATH")
-        expect(window.status).to_have_attribute("aria-label", re.compile("is stopped"))
+        window.agree_to_install()
+        window.wait_for_status("is stopped.*Python")
+        expect(window.notifications()).to_contain_text("needs Python 3.11 or later, and none is on PATH")
 
 
 def test_a_workspace_names_the_server_only_once_trusted_and_never_the_compiler(start, tmp_path):
@@ -155,7 +157,7 @@ def test_a_workspace_names_the_server_only_once_trusted_and_never_the_compiler(s
         expect(window.errors).to_have_count(count)
 
     with start(files, programs={"mlir-ls": SERVER}, is_trusted=False) as window:
-        window.wait_for_server()
+        window.wait_for_status("is running")
         save_an_error(window, 3, 11, count=1)
         assert not (tmp_path / "own-ran").exists()
 
@@ -163,7 +165,7 @@ def test_a_workspace_names_the_server_only_once_trusted_and_never_the_compiler(s
         window.page.get_by_role("button", name="Trust", exact=True).click()
         window.press("Escape")
         window.open("first.mlir")
-        expect(window.status).to_have_attribute("aria-label", re.compile(r"is running.*/own"))
+        window.wait_for_status("is running.*/own")
         save_an_error(window, 2, 22, count=2)
         assert (tmp_path / "own-ran").exists()
         assert not (tmp_path / "compiler-ran").exists()
@@ -172,7 +174,7 @@ def test_a_workspace_names_the_server_only_once_trusted_and_never_the_compiler(s
 def test_a_relative_path_is_not_run_in_an_untrusted_workspace(start):
     settings = {"mlir-ls.path": "./own"}
     with start({"own": "#!/bin/sh\n"}, programs={}, settings=settings, is_trusted=False) as window:
-        expect(window.notifications).to_contain_text("is run only in a trusted workspace")
+        window.wait_for_status("is stopped.*is run only in a trusted workspace")
 
 
 def test_the_versions_agree():

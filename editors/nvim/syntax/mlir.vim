@@ -14,6 +14,7 @@ syntax match mlirBoolean /\%(true\|false\|unit\)\>/
 syntax match mlirType /\%([su]\=i\d\+\|[bt]\=f\d\+\%(E\d\w\+\)\=\|index\|none\|complex\|tuple\)\>/
 syntax match mlirType /\%(tensor\|memref\|vector\)</he=e-1 nextgroup=mlirShape
 syntax match mlirProperty /\h\k*\ze\s*==\@!/
+syntax match mlirProperty /\h[[:alnum:]_$]*\.\k\+\ze[,}]/
 syntax match mlirNumber /\d\+\%(\.\d*\%([eE][+-]\=\d\+\)\=\)\=/
 syntax match mlirShape /\%(\%(\d\+\|[?*]\|\[\d\+\]\)x\)\+/ contains=mlirDimension
 syntax match mlirNumber /0x\x\+/
@@ -40,7 +41,7 @@ syntax match mlirComment +//.*+ contains=mlirDirective,@Spell
 syntax match mlirDirective /\<\%(RUN\|REQUIRES\|UNSUPPORTED\|XFAIL\|\%(RE\)\=DEFINE\|CHECK[[:alnum:]_-]*\):/ contained
 syntax match mlirDirective /\<expected-\%(error\|warning\|note\|remark\)\%(-re\)\=\>/ contained
 
-highlight default link mlirAffineOperator mlirKeyword
+highlight default link mlirAffineOperator Keyword
 highlight default link mlirAssigned Function
 highlight default link mlirAttribute Constant
 highlight default link mlirBlock Label
@@ -58,5 +59,10 @@ highlight default link mlirString String
 highlight default link mlirSymbol Constant
 highlight default link mlirType Type
 highlight default link mlirValue Identifier
+
+" Most colour schemes leave these tokens of the server plain, which would wipe out the colours above.
+highlight default link @lsp.type.label.mlir mlirBlock
+highlight default link @lsp.type.parameter.mlir mlirValue
+highlight default link @lsp.type.variable.mlir mlirValue
 
 let b:current_syntax = 'mlir'

@@ -11,7 +11,10 @@ import { configuredProgram, onPath, SECTION } from "./programs";
 const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
 
 /** Its program, installed first if need be; undefined if the user declines. */
-export async function bundledServer(context: vscode.ExtensionContext): Promise<string | undefined> {
+export async function bundledServer(
+  context: vscode.ExtensionContext,
+  userAgrees: () => Promise<boolean>,
+): Promise<string | undefined> {
   const environment = path.join(context.globalStorageUri.fsPath, "environment");
   const wheels = await filesIn(context.asAbsolutePath("out/wheels"));
   const record = path.join(environment, "wheels.sha256");
@@ -29,11 +32,6 @@ export async function bundledServer(context: vscode.ExtensionContext): Promise<s
     await fs.writeFile(record, wanted);
   });
   return server;
-}
-
-async function userAgrees(): Promise<boolean> {
-  const question = "mlir-ls is not on PATH. Install the bundled copy in a private environment? Nothing is downloaded.";
-  return (await vscode.window.showInformationMessage(question, "Install", "Not Now")) === "Install";
 }
 
 async function findPython(): Promise<string> {

@@ -44,14 +44,25 @@ export class Server {
   /** A start may wait long for the user's answer, so a later one overtakes it rather than queues. */
   private async start(turn: number): Promise<void> {
     await this.stop();
-    this.status.set("stopped", "The server has not been started.");
+    this.status.set("starting", "Looking for the server.");
     try {
       const program =
-        (await configuredProgram("path")) ?? (await onPath("mlir-ls")) ?? (await bundledServer(this.context));
-      if (program && turn === this.restarts) await (this.client = this.clientFor(program)).start();
+        (await configuredProgram("path")) ??
+        (await onPath("mlir-ls")) ??
+        (await bundledServer(this.context, () => this.offerToInstall()));
+      if (!program || turn !== this.restarts) return;
+      this.client = this.clientFor(program);
+      await this.client.start();
+      this.log.info(`Started ${program}`);
     } catch (error) {
       if (turn === this.restarts) void this.report(error instanceof Error ? error.message : String(error));
     }
+  }
+
+  private async offerToInstall(): Promise<boolean> {
+    this.status.set("stopped", "The server is not installed.");
+    const offer = "mlir-ls is not on PATH. Install the bundled copy in a private environment? Nothing is downloaded.";
+    return (await vscode.window.showInformationMessage(offer, "Install", "Not Now")) === "Install";
   }
 
   private clientFor(program: string): LanguageClient {
