@@ -31,7 +31,7 @@ def test_a_folder_is_formatted_in_place_and_then_left_alone(path):
 def test_each_line_keeps_its_ending(path):
     path.write_bytes(b"\xef\xbb\xbfmodule {\r\nmodule {} \nmodule {}\r\n}")
     main(["format", "a.mlir"])
-    assert path.read_bytes() == b"\xef\xbb\xbfmodule {\r\n  module {}\n  module {}\r\n}\r\n"
+    assert path.read_bytes() == b"\xef\xbb\xbfmodule {\r\n  module {}\n  module {}\r\n}"
 
 
 def test_a_link_stays_a_link(path):

@@ -60,7 +60,7 @@ def test_indentation_follows_the_regions(margin):
     ],
 )
 def test_gaps(text, wanted):
-    assert formatted(text) == f"{wanted or text}\n"
+    assert formatted(text) == (wanted or text)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_indentation_stays_where_braces_do_not_balance():
 
 
 def test_line_endings_and_a_byte_order_mark_stay():
-    assert formatted("\ufeff  module {\r\nmodule {}\r\n}") == "\ufeffmodule {\r\n  module {}\r\n}\r\n"
+    assert formatted("\ufeff  module {\r\nmodule {}\r\n}") == "\ufeffmodule {\r\n  module {}\r\n}"
 
 
 def test_a_range_gets_just_its_share_of_the_edits():

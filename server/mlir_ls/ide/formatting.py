@@ -22,23 +22,15 @@ _line = attrgetter("line")
 
 
 def formatting_edits(document: Document, lines: range | None = None) -> list[Edit]:
-    """For these lines, or for the whole text, which also gets its final line break."""
-    old = document.lines
-    changed = formatted_lines(document, range(len(old)) if lines is None else lines)
-    if lines is None and (last := changed.get(len(old) - 1, old[-1])):
-        changed[len(old) - 1] = last + document.newline
-    return [Edit.in_line(line, 0, len(old[line]), text) for line, text in changed.items()]
-
-
-def formatted_lines(document: Document, lines: range) -> dict[int, str]:
-    """The new text of those that change, in order."""
-    changed: dict[int, str] = {}
+    """One for each of these lines that changes; by default, of all."""
+    edits, old = [], document.lines
+    lines = range(len(old)) if lines is None else lines
     for part in document.parts:
         first = part.first_line
-        wanted = range(max(lines.start - first, 0), min(lines.stop - first, len(part.tree.lines)))
-        if wanted:
-            changed |= {first + line: text for line, text in _Formatter(part, wanted).changed.items()}
-    return changed
+        if wanted := range(max(lines.start - first, 0), min(lines.stop - first, len(part.tree.lines))):
+            changed = _Formatter(part, wanted).changed
+            edits += [Edit.in_line(first + line, 0, len(old[first + line]), text) for line, text in changed.items()]
+    return edits
 
 
 @dataclass(slots=True)
