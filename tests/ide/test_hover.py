@@ -23,8 +23,8 @@ from support import at_cursor
             [
                 "Adds two integers.",
                 "arith.addi %lhs, %rhs (overflow $overflowFlags)? {…}? : type(result)",
-                "- `lhs`: signless-integer-like",
-                "- `overflowFlags` (optional)",
+                "- `%lhs`, `%rhs`: signless-integer-like",
+                "- attribute `overflowFlags` (optional)",
                 '%b = "arith.addi"(%a, %a) : (i8, i8) -> i8',
             ],
         ),

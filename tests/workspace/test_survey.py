@@ -135,3 +135,19 @@ def test_files_are_read_again_only_if_they_changed_or_the_cache_is_damaged(tmp_p
     assert mnemonics() == ({"flip"}, 3)
     monkeypatch.setenv("XDG_CACHE_HOME", os.devnull)
     assert mnemonics() == ({"flip"}, 4)
+
+
+@pytest.mark.skipif("MLIR_19" not in os.environ, reason="MLIR_19 does not name an unpacked libmlir-19-dev")
+def test_a_project_on_mlir_19(tmp_path):
+    workspace = opened(toy(tmp_path, **{"mlir-ls.toml": f"mlir = '{os.environ['MLIR_19']}'"}))
+    assert (workspace.survey.own_mlir.version, workspace.project.faults) == (19, [])
+    assert workspace.registry.dialect("mesh") and not workspace.registry.dialect("shard")
+    for body in [
+        "%0 = toy.negate %f : f32",
+        '%0 = "arith.cmpi"(%i, %i) <{predicate = 1 : i64}> : (i32, i32) -> i1',
+        "%0 = vector.splat %f : vector<4xf32>",
+        "scf.forall (%k) in (4) {\n scf.forall.in_parallel {\n }\n }",
+    ]:
+        assert found_in(workspace, body) == [], body
+    assert found_in(workspace, "%0 = math.isnan %f : f32")[0].startswith("error: custom op 'math.isnan' is unknown")
+    assert "must be floating-point" in found_in(workspace, "%0 = arith.addf %i, %i : i32")[0]

@@ -101,7 +101,8 @@ class Registry:
             own = shipped
         # What is added to a dialect is read by its C++, which may know more.
         additions = Dialect(self, name, own | {"closed": ""}, model=None) if own else None
-        return Dialect(self, name, self._entries.upstream.get(name, model), model, additions)
+        entry = self._entries.upstream.get(name, model)
+        return Dialect(self, name, model if entry == model else entry, model, additions)
 
 
 class Dialect:

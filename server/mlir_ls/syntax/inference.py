@@ -84,7 +84,7 @@ def _share_out(op: OpParser, parts: list[Part], name: str) -> None:
         del op.group_types[name]
         return
     count = len(uses if uses is not None else types or ())
-    if uses is not None and types is None and not any(part.arity for part in parts):
+    if uses is not None and types is None and len(parts) > 1 and not any(part.arity for part in parts):
         _give_types(op, uses, [UNKNOWN] * len(parts))
     for part, where in _groups(parts, count, None).items():
         if uses is not None:
@@ -169,6 +169,8 @@ def _operands(op: OpParser) -> list[Use]:
     if ALL_OPERANDS in op.group_types:
         _give_types(op, op.operand_groups[ALL_OPERANDS], op.group_types[ALL_OPERANDS])
         return op.operand_groups[ALL_OPERANDS]
+    if ALL_OPERANDS in op.operand_groups and not any(part.name in op.operand_groups for part in op.definition.operands):
+        return op.operand_groups[ALL_OPERANDS]  # Their number is wrong, which the checks report.
     groups = [op.operand_groups.get(part.name, []) for part in op.definition.operands]
     for part, uses in zip(op.definition.operands, groups):
         if part.name in op.group_types and (uses or part.arity != "?"):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ..ir.attributes import StringAttr
 from ..ir.base import UNKNOWN, Undecided
 from ..ods import hooks
@@ -19,6 +21,7 @@ from .tolerant import BARE_OPS, is_at_end, read_tolerantly
 from .versions import judged, perhaps_newer
 
 _MOST_RESULTS = 100_000
+_is_type_keyword = re.compile(r"[su]?i\d+").fullmatch
 
 
 def parse_op(op: OpParser) -> None:
@@ -114,7 +117,7 @@ def _result_name(op: OpParser) -> int:
 
 def _name(op: OpParser) -> None:
     shape = op.shape
-    if op.kind not in (WORD, STRING):
+    if op.kind not in (WORD, STRING) or _is_type_keyword(op.token):
         is_dictionary = op.token == "{" and not op.starts_line and opening(op.text, op.end).startswith(ENTRY)
         advice = "; an op's attributes belong before the ':' and its type" if is_dictionary else ""
         if op.previous_end <= op.span[0] and not op.names:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import tempfile
@@ -50,4 +49,6 @@ def stamps(paths: Iterable[Path | str]) -> dict[str, list[int]]:
 
 
 def _digest(content: bytes) -> str:
+    import hashlib  # Only here, since it takes a twentieth of the time of a check with no `.td` files.
+
     return hashlib.sha256(content).hexdigest()
