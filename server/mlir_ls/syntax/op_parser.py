@@ -27,6 +27,8 @@ ALL_OPERANDS, ALL_RESULTS = "*operands", "*results"
 
 class OpSource(Source, Protocol):
     braces: Braces
+    is_loud: bool
+    """Whether a fault of ours in an op's syntax is raised, not logged."""
 
     def region(self, opener: Position, dialect: str, depth: int, limit: int | None) -> RegionNode:
         """The region whose text starts after this place."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Callable
 from sys import intern
 
@@ -15,6 +16,8 @@ from .shapes import AliasShape, Argument, BlockShape, Role, Shape
 from .tokens import BANG, BLOCK, END, HASH, STATEMENT_STARTS, VALUE, opening
 from .tree import AliasNode, BlockNode, Node, OpNode
 
+_logger = logging.getLogger(__name__)
+
 
 def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int) -> tuple[Node, OpParser]:
     """The node, and a parser at the token after it."""
@@ -22,7 +25,11 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
     kind, parse, skim = _way_to_read(p)
     try:
         shape = parse(p)
-    except (ParseError, Undecided, RecursionError) as failure:
+    except Exception as failure:
+        if not isinstance(failure, ParseError | Undecided | RecursionError):
+            if source.is_loud:
+                raise
+            _logger.exception("could not read line %d", line + 1)
         attempt, p = p, OpParser(source, line, column, dialect, depth)
         if isinstance(failure, RecursionError):
             failure = ParseError("this is nested too deeply", p.span, Code.LIMIT)

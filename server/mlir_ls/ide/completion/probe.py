@@ -69,6 +69,7 @@ class _Source:
         self.registry = site.registry
         self.types: dict[str, Type] = {}
         self.braces = _BALANCED
+        self.is_loud = False
 
     def alias(self, name: str) -> AliasShape | None:
         return self._site.tree.alias_at(name, self._site.position)
