@@ -9,6 +9,7 @@ from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.syntax import pages
 from mlir_ls.text.positions import Position, Range
 from mlir_ls.verify.checker import Checker
+from mlir_ls.workspace.workspace import Workspace
 from support import document
 from workspace.edits import check_edits
 
@@ -68,3 +69,11 @@ def test_a_changed_alias_reaches_its_users():
     assert sum(len(each.problems) for each in diagnostics(edited)) == 1000
     edited.set_text(huge_function())
     assert diagnostics(edited) == []
+
+
+def test_a_fault_of_ours_in_an_edit_loses_nothing(monkeypatch, caplog):
+    edited = Workspace(is_loud=False).document("%a = arith.constant 1 : i8\n")
+    monkeypatch.setattr(Checker, "update", lambda *_: 1 / 0)
+    edited.set_text("%a = arith.constant 1 : i8\nmath.absi %b : i8\n")
+    assert [each.code for each in diagnostics(edited)] == ["undefined"]
+    assert "ZeroDivisionError" in caplog.text

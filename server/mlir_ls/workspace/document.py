@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import logging
 import re
 import weakref
 from bisect import bisect_right
@@ -20,6 +21,7 @@ from ..text.marked_lines import MarkedLines
 from ..text.positions import Position, Range, split_lines
 from ..verify.checker import Checker
 
+_logger = logging.getLogger(__name__)
 _MANY_LINES = 3000
 _is_separator = re.compile(r"[\s\ufeff]*// (?:-----\s*$|(?:-----//|\*\*\*) IR Dump )").match
 
@@ -98,8 +100,14 @@ class Document:
         with self._working():
             if splits_or_joins or (start == 0 and any(map(_is_separator, self.lines[len(new) : len(new) + 1]))):
                 self.parts[low : high + 1] = self._read_parts(self.parts[low].first_line, part_end + shift)
-            else:
+                return
+            try:
                 self.parts[low].replace(start, stop, new)
+            except Exception:
+                if self._is_loud:
+                    raise
+                _logger.exception("could not follow an edit at line %d, so the text is read anew", start + 1)
+                self.parts[low : low + 1] = self._read_parts(self.parts[low].first_line, part_end + shift)
 
     def _read_parts(self, start: int, stop: int) -> list[Part]:
         lines = self.lines
