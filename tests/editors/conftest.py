@@ -24,6 +24,8 @@ def make():
 def nvim(make, tmp_path_factory):
     """Runs Lua in a Neovim that has the plug-in from its package and a file open, and gives what the Lua returns."""
     program = require("nvim")
+    if subprocess.run([program, "--clean", "--headless", "+execute 'cquit' !has('nvim-0.11')"], timeout=60).returncode:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is older than 0.11")
     home = tmp_path_factory.mktemp("nvim")
     make("nvim-plugin")
     plugin = home / "DATA/nvim/site/pack/mlir/start/mlir-ls"
