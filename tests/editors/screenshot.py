@@ -30,7 +30,7 @@ def main(picture, theme="Dark Modern"):
             "matmul.mlir",
             programs={"mlir-ls": Path(sysconfig.get_path("scripts"), "mlir-ls")},
             settings=settings,
-            viewport={"width": 1000, "height": 700},
+            viewport={"width": 1000, "height": 689},
             device_scale_factor=1.5,
         ) as window:
             window.wait_for_status("is running")
