@@ -92,3 +92,11 @@ def test_a_generic_op_has_its_own_kinds():
       return
     }"""
     assert "for i in 0..8  reduction\nins  %A[i]\nouts %s\n" in shown(text)
+
+
+def test_a_linalg_op_that_does_not_fit_its_operands_has_no_loops():
+    text = """func.func @f(%A: memref<4xf32>) {
+      linalg.trans‸pose ins(%A : memref<4xf32>) outs(%A : memref<4xf32>) permutation = [1, 0]
+      return
+    }"""
+    assert "for i in" not in shown(text)

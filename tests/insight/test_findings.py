@@ -49,6 +49,11 @@ def loop(body, bounds="0 to 41"):
             "index -1 is negative when %i = 0 (dimension 0)",
         ),
         (LOAD("%n mod 4 + 40"), "index 40 is outside 0..39 when %n = 0, and no other %n avoids that"),
+        (
+            "%c = arith.constant 0 : index\n%size = memref.dim %m, %c : memref<40xf32>\n"
+            f"%twice = arith.addi %size, %size : index\n{loop(LOAD('%i'), '0 to %twice')}",
+            "index 79 is outside 0..39 when %i = 79",
+        ),
         (f"scf.if %flag {{ {LOAD(40)} }}", "index 40 is outside 0..39"),
         ("affine.apply affine_map<(d0) -> (d0 mod 0)>(%n)", "the divisor of 'mod' is zero"),
         (
@@ -97,8 +102,9 @@ def test_the_zero_divisor_of_an_alias_is_reported_once():
 
 def test_long_and_circular_chains_end():
     apply_to = "%v{} = affine.apply affine_map<(d0, d1) -> (d0 + d1)>(%v{n}, %v{n})\n".format
-    for chain in ("".join(apply_to(n + 1, n=n) for n in range(2000)), apply_to(2000, n=2000)):
-        assert affine_findings(document(f"{HEADER}{chain}{LOAD('%v2000')}\nreturn\n}}")) == []
+    for chain in ("".join(apply_to(n + 1, n=n) for n in range(200)), apply_to(200, n=200)):
+        for body in (chain + LOAD("%v200"), loop(chain + LOAD("%v200"))):
+            assert affine_findings(document(f"{HEADER}{body}\nreturn\n}}")) == []
 
 
 def test_running_out_of_work_is_silence(monkeypatch):

@@ -12,7 +12,7 @@ TEXT = """func.func @f(%m: memref<40xf32>) {
   affine.for %i = 0 to affine_map<() -> (41)>() {
     affine.load %m[%i] : memref<40xf32>
   }
-  "x.y"(%lost) : (i1) -> ()
+  arith.negf %lost : f32
   return
 }
 """

@@ -23,7 +23,7 @@ _COMMENT_ON_NEXT_OP = re.compile(r"\s*//(?!\s*RUN:| -----| \*\*\* IR Dump)")
 
 
 def simplify_map(document: Document, selection: Range) -> Iterator[Action]:
-    """At an alias, its definition is rewritten. The identifiers keep their names; a map with a comment is left alone."""
+    """At an alias, it rewrites the definition. Identifiers keep their names; a map with a comment is left alone."""
     site = site_at(document, selection.start)
     spelling = site.spelling() if site else None
     if spelling is None or "//" in (text := text_of(spelling.part, spelling.range)):

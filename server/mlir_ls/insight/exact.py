@@ -7,13 +7,15 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..ir.affine import AffineExpr, Binary
+from ..ir.affine import AffineExpr, Binary, Dim
 from ..ir.base import Undecided, joined
 from .intervals import Interval
 from .nest import Computed, Counter, Nest, Point
 
 _MOST_OPERATIONS = 60_000
 """isl counts its own steps, so the same question runs out on every machine."""
+_MOST_DIVIDED_TERMS = 20
+"""With more variables than this under divisions, its numbers grow and each step is slow, so it gets fewer."""
 _MOST_VARIABLES = 40
 
 
@@ -57,7 +59,7 @@ def _solver(nest: Nest) -> Iterator[tuple[Any, Callable[[str], Any]]]:
     except ImportError:
         raise Undecided from None
     context = islpy.Context()
-    context.set_max_operations(_MOST_OPERATIONS)
+    context.set_max_operations(_MOST_OPERATIONS // (1 if _divided_terms(nest) <= _MOST_DIVIDED_TERMS else 4))
     names, facts = joined(f"d{n}" for n in range(len(nest.variables))), list(_facts(nest))
 
     def passes(condition: str) -> Any:
@@ -67,6 +69,11 @@ def _solver(nest: Nest) -> Iterator[tuple[Any, Callable[[str], Any]]]:
         yield islpy, passes
     except islpy.Error:
         raise Undecided from None
+
+
+def _divided_terms(nest: Nest) -> int:
+    divisions = {part for expression in nest.expressions for part in expression.divisions()}
+    return sum(isinstance(part, Dim) for division in divisions for part in division.walk())
 
 
 def _facts(nest: Nest) -> Iterator[str]:

@@ -14,12 +14,10 @@ from ..syntax.problems import Code
 from ..syntax.shapes import AliasShape, OpShape, Shape
 from ..syntax.tree import Node, OpNode
 from .applications import ACCESSES, LOOPS, Application, applications
-from .intervals import Interval
+from .intervals import INDICES, Interval
 from .nest import Computed, Nest, Point, Unknown
 from .questions import escape, never_runs
 from .scope import Scope, Scopes
-
-_INDICES = Interval(-(2**63), 2**63 - 1)
 
 
 class Fault(NamedTuple):
@@ -79,8 +77,7 @@ def _structures(values: Iterable[object]) -> Iterator[AffineStructure]:
 
 
 def _divisions(structure: AffineStructure) -> list[Binary]:
-    parts = (part for each in structure.expressions if isinstance(each, Binary) for part in each.walk())
-    return [part for part in parts if isinstance(part, Binary) and part.operator not in ("+", "*")]
+    return [division for expression in structure.expressions for division in expression.divisions()]
 
 
 def _escapes(op: OpNode, application: Application, scope: Scope) -> Iterator[Fault]:
@@ -95,7 +92,7 @@ def _escapes(op: OpNode, application: Application, scope: Scope) -> Iterator[Fau
     widths = ((1,) * memref.rank + lanes)[len(lanes) :]
     for dimension, (index, size, width) in enumerate(zip(indices, memref.shape, widths)):
         point = escape(scope.nest, index, Interval(0, math.inf if size == DYNAMIC else size - width))
-        if point is None or not all(map(_INDICES.holds, (*point, start := index.evaluate(point)))):
+        if point is None or not all(map(INDICES.holds, (*point, start := index.evaluate(point)))):
             continue
         message = f"index {start if start < 0 else max(start, size)} is {_beyond(size)}"
         message += _witness(scope.nest, index, point)

@@ -24,6 +24,8 @@ class Interval(NamedTuple):
 
 
 EVERYTHING = Interval(-math.inf, math.inf)
+INDICES = Interval(-(2**63), 2**63 - 1)
+"""Beyond these, an index wraps around."""
 
 
 def box_of(nest: Nest, unknown: Interval = EVERYTHING) -> list[Interval] | None:

@@ -59,6 +59,14 @@ class Nest(NamedTuple):
     def has_unknowns(self) -> bool:
         return any(isinstance(variable, Unknown) for variable in self.variables)
 
+    @property
+    def expressions(self) -> list[AffineExpr]:
+        return [each for variable in self.variables for each in _operands(variable)] + self._tested
+
+    @property
+    def _tested(self) -> list[AffineExpr]:
+        return [each for condition in self.conditions for each, _ in condition.constraints]
+
     def inputs_of(self, expressions: Iterable[AffineExpr]) -> set[int]:
         """The variables on which these depend, however indirectly."""
         found = set(_positions(expressions))
@@ -70,8 +78,7 @@ class Nest(NamedTuple):
     def unknowns_behind(self, expression: AffineExpr) -> dict[int, Unknown]:
         """Those that decide its value, or which passes there are."""
         counters = [Dim(n) for n, variable in enumerate(self.variables) if isinstance(variable, Counter)]
-        tested = [each for condition in self.conditions for each, _ in condition.constraints]
-        inputs = sorted(self.inputs_of([expression, *counters, *tested]))
+        inputs = sorted(self.inputs_of([expression, *counters, *self._tested]))
         return {n: variable for n in inputs if isinstance(variable := self.variables[n], Unknown)}
 
     def corners(self, unknown: int) -> Iterator[Point]:

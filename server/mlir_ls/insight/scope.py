@@ -8,15 +8,18 @@ from itertools import accumulate, pairwise
 from ..ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet
 from ..ir.attributes import IntegerAttr
 from ..ir.base import Undecided, expect
-from ..ir.types import INDEX
+from ..ir.types import DYNAMIC, INDEX, RankedType
 from ..syntax.shapes import Use
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from ..verify.views import Op
 from .applications import COMPUTATIONS, LOOPS, Application, applications
+from .intervals import INDICES
 from .nest import Computed, Condition, Counter, Nest, Unknown, Variable
 
 _MOST_DEFINITIONS = 100
 """A value that is further up the chains than this is unknown."""
+_ARITHMETIC = {"arith.addi": int.__add__, "arith.subi": int.__sub__, "arith.muli": int.__mul__}
+_EXTENTS = ("memref.dim", "tensor.dim")
 
 
 class Scope:
@@ -89,9 +92,28 @@ class Scope:
         if "ConstantLike" in shape.definition.traits:
             value = shape.attributes.get("value")
             return Constant(value.value) if isinstance(value, IntegerAttr) and value.type is INDEX else None
-        found = applications(shape) if shape.name in COMPUTATIONS else []
-        self._followed += len(found)
-        if not found or self._followed > _MOST_DEFINITIONS or not (among := self.results(op, found[0])):
+        if shape.name not in (*COMPUTATIONS, *_ARITHMETIC, *_EXTENTS) or self._followed == _MOST_DEFINITIONS:
+            return None
+        self._followed += 1
+        return self._computed(op, name) if shape.name in COMPUTATIONS else self._folded(op)
+
+    def _folded(self, op: OpNode) -> Constant | None:
+        """Arithmetic on constants, or a static extent."""
+        name, operands = op.shape.name, op.shape.operands
+        if len(operands) != 2 or not isinstance(right := self._operand(op, operands[1]), Constant):
+            return None
+        if name in _EXTENTS:
+            shape = operands[0].type.shape if isinstance(operands[0].type, RankedType) else ()
+            is_static = 0 <= right.value < len(shape) and shape[right.value] != DYNAMIC
+            return Constant(shape[right.value]) if is_static else None
+        if not isinstance(left := self._operand(op, operands[0]), Constant):
+            return None
+        value = _ARITHMETIC[name](left.value, right.value)
+        return Constant(value) if INDICES.holds(value) else None
+
+    def _computed(self, op: OpNode, name: str) -> AffineExpr | None:
+        shape, found = op.shape, applications(op.shape)
+        if not found or not (among := self.results(op, found[0])):
             return None
         constants = [each.value for each in among if isinstance(each, Constant)]
         if len(constants) == len(among):

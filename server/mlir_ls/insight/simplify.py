@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from itertools import count
 from typing import TypeVar
 
 from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Binary, Constant, Dim, IntegerSet, Symbol, combine
@@ -36,11 +37,12 @@ def holds_everything(points: IntegerSet) -> bool:
 def _nest_of(points: IntegerSet, holds: bool) -> Nest:
     """A constraint that is not purely affine is one more unknown."""
     inputs = [Dim(position) for position in range(points.inputs)]
+    spares = count(points.inputs)
     constraints = tuple(
-        (each.substitute(inputs, inputs[points.dims :]) if each.is_pure else Dim(spare), is_equality)
-        for spare, (each, is_equality) in enumerate(points.constraints, points.inputs)
+        (each.substitute(inputs, inputs[points.dims :]) if each.is_pure else Dim(next(spares)), is_equality)
+        for each, is_equality in points.constraints
     )
-    return Nest((Unknown("", False),) * (points.inputs + len(constraints)), (Condition(constraints, holds),))
+    return Nest((Unknown("", False),) * next(spares), (Condition(constraints, holds),))
 
 
 def _expression(expression: AffineExpr) -> AffineExpr:

@@ -38,6 +38,8 @@ def structure_of(node: OpNode) -> Structure:
     maps = maps or [AffineMap.identity(count)] * len(shapes)
     if [(each.dims, each.symbols, len(each.results)) for each in maps] != [(count, 0, len(each)) for each in shapes]:
         raise Undecided
+    if any(isinstance(result, Dim) and not 0 <= result.position < count for each in maps for result in each.results):
+        raise Undecided
     names = _LETTERS[:count] if count <= len(_LETTERS) else [f"i{n}" for n in range(count)]
     sizes = [pair for each, shape in zip(maps, shapes) for pair in zip(each.results, shape) if pair[1] != DYNAMIC]
     extents = dict(reversed(sizes))

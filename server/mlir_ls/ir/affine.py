@@ -38,6 +38,10 @@ class AffineExpr(Interned):
     def walk(self) -> Iterator[AffineExpr]:
         yield self
 
+    def divisions(self) -> list[Binary]:
+        """Each `floordiv`, `ceildiv` and `mod` in it."""
+        return [part for part in self.walk() if isinstance(part, Binary) and part.operator not in ("+", "*")]
+
     def evaluate(self, dims: Sequence[int], symbols: Sequence[int] = ()) -> int:
         match self:
             case Dim(position):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...api import DYNAMIC, INDEX, Op, Problems, RankedType, Undecided, Value, all_hold, any_holds
 
 _MOST_STEPS = 300
-"""How far a chain of definitions is followed."""
+"""How far a chain of definitions is followed. In a broken text it may be a circle."""
 _SIZE_OPERANDS = {"memref.alloc": "dynamicSizes", "memref.view": "sizes", "memref.subview": "sizes"}
 
 
@@ -32,12 +32,16 @@ class Rules:
         return _is_counter(value) or any_holds(lambda test: test(value), (self.is_symbol, self._is_computed_dim))
 
     def is_symbol(self, value: Value) -> bool:
+        self._step()
+        return value.type is INDEX and any_holds(lambda test: test(value), (self._is_fixed, self._is_outside_loops))
+
+    def _step(self) -> None:
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise Undecided
-        return value.type is INDEX and any_holds(lambda test: test(value), (self._is_fixed, self._is_outside_loops))
 
     def _is_computed_dim(self, value: Value) -> bool:
+        self._step()
         source = value.defining_op
         if source is None:
             return False
@@ -81,9 +85,7 @@ class Rules:
         while source and source.is_a("memref.cast") and isinstance(source.operand_types[0], RankedType):
             shaped = source.operands[0]
             source = shaped.defining_op
-            self._steps += 1
-            if self._steps > _MOST_STEPS:
-                raise Undecided
+            self._step()
         if source is None or position is None or source.name not in _SIZE_OPERANDS:
             return False
         shape = shaped.type_as(RankedType).shape
