@@ -93,3 +93,26 @@ def test_version(capsys):
 def test_check_does_not_import_the_protocol(tmp_path):
     code = "import sys; from mlir_ls.cli import main; main(['check', sys.argv[1]]); sys.exit('pygls' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, write(tmp_path, "a.mlir", GOOD)]).returncode == 0
+
+
+def test_github_annotations_keep_users_text_as_text(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, "a,b.mlir", "%a = arith.constant 1 : i8\n%a = arith.constant 1 : i8\n")
+    _, out, _ = check(capsys, "--format", "github", "a,b.mlir")
+    assert out == "::error file=a%2Cb.mlir,line=2,col=1,title=redefined::redefinition of SSA value '%25a'\n"
+
+
+@pytest.mark.parametrize(("no_color", "is_coloured"), [("", True), ("1", False)])
+def test_colour_on_a_terminal(tmp_path, capsys, monkeypatch, no_color, is_coloured):
+    monkeypatch.setenv("NO_COLOR", no_color)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert ("\x1b[1;31merror" in check(capsys, write(tmp_path, "a.mlir", BAD))[1]) == is_coloured
+
+
+def test_many_files_are_reported_in_order(tmp_path):
+    for number in range(30):
+        write(tmp_path, f"{number:02}.mlir", BAD + "// padding\n" * 1000)
+    command = [sys.executable, "-m", "mlir_ls", "check", "--format", "json", "."]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    paths = [item["path"][2:] for item in json.loads(run.stdout) if item["code"] == "undefined"]
+    assert (run.returncode, paths) == (1, [f"{number:02}.mlir" for number in range(30)])

@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import re
+import sys
 import unicodedata
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from ..ide.diagnostics import Diagnostic
 from ..text.positions import Range
 
+T = TypeVar("T")
 _EXCERPT_WIDTH = 200
+_COLOURS = {"error": 31, "warning": 33, "hint": 36, "note": 34}
 
 
 def as_json(path: str, diagnostic: Diagnostic) -> dict[str, object]:
@@ -16,13 +22,34 @@ def as_json(path: str, diagnostic: Diagnostic) -> dict[str, object]:
     return where | {"severity": diagnostic.severity, "code": diagnostic.code.value, "message": diagnostic.message}
 
 
-def as_text(path: str, diagnostic: Diagnostic, lines: list[str]) -> str:
+def as_annotation(path: str, diagnostic: Diagnostic) -> str:
+    """A workflow command of GitHub Actions. What would end a field or the command is escaped."""
+    line, column = diagnostic.range.start
+    file = re.sub(r"[%\r\n:,]", lambda match: f"%{ord(match[0]):02X}", path)
+    message = printable(diagnostic.message).replace("%", "%25")
+    level = "notice" if diagnostic.severity == "hint" else diagnostic.severity
+    return f"::{level} file={file},line={line + 1},col={column + 1},title={diagnostic.code}::{message}\n"
+
+
+def as_text(path: str, diagnostic: Diagnostic, lines: list[str], is_coloured: bool = False) -> str:
     def entry(where: Range, label: str, message: str) -> str:
-        heading = printable(f"{path}:{where.start.line + 1}:{where.start.column + 1}: {label}: {message}")
+        label = f"\x1b[1;{_COLOURS[label]}m{label}\x1b[0m" if is_coloured else label
+        heading = f"{printable(path)}:{where.start.line + 1}:{where.start.column + 1}: {label}: {printable(message)}"
         return f"{heading}\n{_excerpt(lines[where.start.line], where)}" if lines else f"{heading}\n"
 
     main = entry(diagnostic.range, diagnostic.severity, f"{diagnostic.message} [{diagnostic.code}]")
     return main + "".join(entry(where, "note", message) for where, message in diagnostic.related)
+
+
+def with_progress(results: Iterable[T], total: int) -> Iterator[T]:
+    """Counts them on a terminal, and clears the count before each is printed."""
+    is_shown = total > 1 and sys.stderr.isatty()
+    for done, result in enumerate(results, 1):
+        if is_shown:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        yield result
+        if is_shown and done < total:
+            print(f"checked {done} of {total} files", end="", file=sys.stderr, flush=True)
 
 
 def _excerpt(line: str, where: Range) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import gc
 import importlib
 import logging
@@ -14,7 +15,6 @@ from urllib.parse import quote
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
 
 from .. import __version__
 from ..ide.diagnostics import Diagnostic, diagnostics
@@ -25,6 +25,8 @@ from ..workspace.workspace import Workspace
 from . import handlers, routing
 from .conversion import Client, Json, OpenFile, local_path
 from .definitions import Definitions
+from .protocol import Protocol
+from .stdio import serve_stdio
 
 _LOG_LEVELS = {"error": logging.ERROR, "info": logging.INFO, "verbose": logging.DEBUG}
 _REFRESHES = {
@@ -33,25 +35,9 @@ _REFRESHES = {
 }
 
 
-class _Protocol(LanguageServerProtocol):
-    def _register_builtin_features(self) -> None:
-        """pygls's own copy of each text is slow to edit and splits lines otherwise than LSP, so it keeps none."""
-        super()._register_builtin_features()  # type: ignore[no-untyped-call]
-        for method in _SYNCHRONISATION:
-            del self.fm.builtin_features[method]
-
-    def _send_response(self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None) -> None:
-        """Replies that are JSON already skip pygls's converter, which would copy them item by item."""
-        if isinstance(result, dict | list):
-            self._result_types.pop(msg_id, None)
-            self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})
-        else:
-            super()._send_response(msg_id, result, error)
-
-
 class Server(LanguageServer):
     def __init__(self) -> None:
-        super().__init__("mlir-ls", __version__, protocol_cls=_Protocol)
+        super().__init__("mlir-ls", __version__, protocol_cls=Protocol)
         self.definitions = Workspace(is_loud=False)
         self.tablegen = TableGenFiles(self.definitions)
         self.files: dict[str, OpenFile[Any]] = {}
@@ -59,6 +45,7 @@ class Server(LanguageServer):
         self.preparers: dict[str, Callable[[OpenFile[Any], Any], Awaitable[object] | None]] = {}
         """By method: gives what the request has to wait for, if anything."""
         self._listeners: dict[str, list[Callable[[Any], None]]] = {}
+        self._unpublished: dict[str, OpenFile[Any]] = {}
         self.reading = Definitions(self)
 
     @cached_property
@@ -91,6 +78,22 @@ class Server(LanguageServer):
         for feature, method in _REFRESHES.items():
             if stale and self.client.supports(f"workspace.{feature}.refresh_support"):
                 self.protocol.send_request(method, None)
+
+    def publish_soon(self, file: OpenFile[Any]) -> None:
+        """After the messages that are waiting, so that a burst of edits is answered once."""
+        if not self._unpublished:
+            asyncio.get_running_loop().call_soon(self._publish_waiting)
+        self._unpublished[file.uri] = file
+
+    def _publish_waiting(self) -> None:
+        files, self._unpublished = self._unpublished, {}
+        for uri, file in files.items():
+            if self.files.get(uri) is file:
+                self.publish(file)
+
+    def report_server_error(self, error: Exception, source: object) -> None:
+        """A fault of ours is logged. It costs one result, which is not worth a pop-up."""
+        logging.getLogger(__name__).error("%s", error, exc_info=error)
 
     def publish(self, file: OpenFile[Any]) -> None:
         if isinstance(file.document, TableGenDocument):
@@ -127,7 +130,7 @@ def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> Non
         for change in params.content_changes:
             file.apply(change)
         file.version = params.text_document.version
-        server.publish(file)
+        server.publish_soon(file)
         _note_change(server, file)
 
 
@@ -178,5 +181,5 @@ def serve(log_level: str) -> int:
     for method, by_kind in routing.handlers.items():
         server.feature(method, routing.options.get(method))(_router(method, by_kind))
     gc.freeze()
-    server.start_io()
+    serve_stdio(server)
     return 0

@@ -1,0 +1,45 @@
+"""Where pygls's protocol falls short of the specification, or of the speed that we need."""
+
+from __future__ import annotations
+
+import logging
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
+from pygls.protocol import LanguageServerProtocol
+
+_logger = logging.getLogger(__name__)
+_SYNCHRONISATION = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+
+
+class Protocol(LanguageServerProtocol):
+    def receive(self, data: Any) -> None:
+        """Handle a message. Every request is answered, also one that cannot be served."""
+        is_request = isinstance(data, dict) and "id" in data and "method" in data
+        if is_request and self._shutdown:
+            self._refuse(data["id"], JsonRpcInvalidRequest("the server is shutting down"))
+            return
+        try:
+            self.handle_message(self.structure_message(data))  # type: ignore[no-untyped-call]
+        except (JsonRpcException, AttributeError, TypeError):
+            _logger.error("could not read a message: %.200r", data)
+            if is_request:
+                self._refuse(data["id"], JsonRpcInvalidParams())
+
+    def _refuse(self, request: int | str, error: JsonRpcException) -> None:
+        self._send_response(request, error=error.to_response_error())
+
+    def _register_builtin_features(self) -> None:
+        """pygls's own copy of each text is slow to edit and splits lines otherwise than LSP, so it keeps none."""
+        super()._register_builtin_features()  # type: ignore[no-untyped-call]
+        for method in _SYNCHRONISATION:
+            del self.fm.builtin_features[method]
+
+    def _send_response(self, msg_id: int | str, result: Any = None, error: types.ResponseError | None = None) -> None:
+        """Replies that are JSON already skip pygls's converter, which would copy them item by item."""
+        if isinstance(result, dict | list):
+            self._result_types.pop(msg_id, None)
+            self._send_data({"jsonrpc": "2.0", "id": msg_id, "result": result})
+        else:
+            super()._send_response(msg_id, result, error)

@@ -1,0 +1,78 @@
+"""The protocol's rough edges, with raw messages."""
+
+import json
+import re
+import subprocess
+import sys
+
+SERVER = [sys.executable, "-m", "mlir_ls"]
+URI = "untitled:1"
+START = {"line": 0, "character": 0}
+
+
+def framed(*messages):
+    bodies = (each if isinstance(each, bytes) else json.dumps({"jsonrpc": "2.0", **each}).encode() for each in messages)
+    return b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
+
+
+def initialize(process_id=None):
+    return {"id": 0, "method": "initialize", "params": {"processId": process_id, "rootUri": None, "capabilities": {}}}
+
+
+def exchange(*messages):
+    """The exit status, and all that the server sends for these messages before its input closes."""
+    run = subprocess.run(SERVER, input=framed(initialize(), *messages), capture_output=True, timeout=60)
+    return run.returncode, [
+        json.loads(body) for body in re.split(rb"Content-Length: .*?\r\n\r\n", run.stdout, flags=re.S)[1:]
+    ]
+
+
+def test_every_request_is_answered():
+    hover = {"textDocument": {"uri": "file:///never-opened.mlir"}, "position": START}
+    status, sent = exchange(
+        b"not JSON",
+        b"[1]",
+        {"id": 1, "method": "textDocument/hover", "params": {"position": 3}},
+        {"id": 2, "method": "textDocument/hover"},
+        {"id": 3, "method": "no/such", "params": {}},
+        {"method": "textDocument/didOpen", "params": {}},
+        {"method": "$/cancelRequest", "params": {"id": 4}},
+        {"id": 4, "method": "textDocument/hover", "params": hover},
+        {"id": 5, "method": "shutdown"},
+        {"id": 6, "method": "textDocument/hover", "params": hover},
+        {"method": "exit"},
+    )
+    codes = {each["id"]: each.get("error", {}).get("code") for each in sent if "id" in each}
+    assert codes == {0: None, 1: -32602, 2: -32602, 3: -32601, 4: None, 5: None, 6: -32600}
+    assert [each for each in sent if each.get("method") == "window/showMessage"] == []
+    assert status == 0
+
+
+def test_exit_without_shutdown_is_a_failure():
+    assert exchange({"method": "exit"})[0] == 1
+
+
+def test_a_burst_of_edits_ends_with_its_last_version():
+    document = {"uri": URI, "languageId": "mlir", "version": 0, "text": "\n"}
+    change = {"range": {"start": START, "end": START}, "text": "oops\n"}
+    edits = [
+        {
+            "method": "textDocument/didChange",
+            "params": {"textDocument": {"uri": URI, "version": n}, "contentChanges": [change]},
+        }
+        for n in range(1, 201)
+    ]
+    _, sent = exchange({"method": "textDocument/didOpen", "params": {"textDocument": document}}, *edits)
+    versions = [each["params"]["version"] for each in sent if each.get("method") == "textDocument/publishDiagnostics"]
+    assert versions == sorted(versions)
+    assert versions[-1] == 200
+
+
+def test_it_exits_when_the_client_dies():
+    client = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
+    with subprocess.Popen(SERVER, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
+        server.stdin.write(framed(initialize(client.pid)))
+        server.stdin.flush()
+        server.stdout.readline()
+        client.communicate(b"\n")
+        assert server.wait(timeout=30) == 0
