@@ -26,6 +26,13 @@ def test_indentation_is_restored(nvim):
     assert nvim(EXAMPLE, lua) == EXAMPLE.read_text().splitlines()
 
 
+def test_only_a_big_file_goes_without_semantic_tokens(nvim, tmp_path):
+    (tmp_path / "big.mlir").write_text("// A line.\n" * 20001)
+    lua = "return { vim.lsp.semantic_tokens.is_enabled({ bufnr = 0 }) }"
+    assert nvim(tmp_path / "big.mlir", lua) == [False]
+    assert nvim(EXAMPLE, lua) == [True]
+
+
 def test_health(nvim):
     report = nvim(EXAMPLE, HEALTH)
     assert "OK mlir-ls " in report
