@@ -137,7 +137,10 @@ def test_files_are_read_again_only_if_they_changed_or_the_cache_is_damaged(tmp_p
     assert mnemonics() == ({"flip"}, 4)
 
 
-@pytest.mark.skipif("MLIR_19" not in os.environ, reason="MLIR_19 does not name an unpacked libmlir-19-dev")
+@pytest.mark.skipif(
+    "MLIR_19" not in os.environ and os.environ.get("CI") != "true",
+    reason="MLIR_19 does not name an unpacked libmlir-19-dev",
+)
 def test_a_project_on_mlir_19(tmp_path):
     workspace = opened(toy(tmp_path, **{"mlir-ls.toml": f"mlir = '{os.environ['MLIR_19']}'"}))
     assert (workspace.survey.own_mlir.version, workspace.project.faults) == (19, [])

@@ -21,7 +21,7 @@ class Protocol(LanguageServerProtocol):
             self._refuse(data["id"], JsonRpcInvalidRequest("the server is shutting down"))
             return
         try:
-            self.handle_message(self.structure_message(data))  # type: ignore[no-untyped-call]
+            self.handle_message(self.structure_message(data))
         except (JsonRpcException, AttributeError, TypeError):
             _logger.error("could not read a message: %.200r", data)
             if is_request:
