@@ -40,6 +40,21 @@ def Toy_KeepOp : Toy_Op<"keep", [AllTypesMatch<["inputs", "outputs"]>]> {
 }
 def Toy_Mode : I32BitEnumAttr<"Mode", "mode", [I32BitEnumAttrCase<"both", 6>]> { let cppNamespace = "::toy"; }
 def Toy_ModeOp : Toy_Op<"mode"> { let arguments = (ins Toy_Mode:$mode); let assemblyFormat = "$mode attr-dict"; }
+def Toy_Tag : AttrDef<Toy_Dialect, "Tag"> { let mnemonic = "tag"; let hasCustomAssemblyFormat = 1; }
+def Toy_LabelOp : Toy_Op<"label"> {
+  let arguments = (ins Toy_Tag:$tag, TypeAttrOf<AnyFloat>:$type, OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$n);
+  let assemblyFormat = "$tag `as` $type attr-dict `end`";
+}
+def Toy_EchoOp : Toy_Op<"echo", [
+    PredOpTrait<"it echoes", CPred<"llvm::equal(getIns().getType(), getResultTypes())">>]> {
+  let arguments = (ins Variadic<AnyType>:$ins);
+  let results = (outs Variadic<AnyType>);
+  let assemblyFormat = "$ins attr-dict `:` functional-type($ins, results)";
+}
+def Toy_ThunkOp : Toy_Op<"thunk"> {
+  let results = (outs Type<CPred<"toy_cast<FunctionType>($_self).getNumInputs() == 0">, "a thunk">:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
+}
 def Toy_HalfOp : Toy_Op<"half"> { let assemblyFormat = "$nope ((("; }
 """
 TRANSFORM = """\
@@ -78,6 +93,13 @@ def test_valid_uses_draw_nothing(project):
         "%0 = toy.open %b : !toy.box<f32>\n %1 = toy.negate %0 : f32",
         "%0:2 = toy.keep %f, %i : f32, i32\n %1 = arith.addi %0#1, %i : i32",
         "toy.mode both",
+        "toy.label <any, 1> as f32 {n = 1} end",
+        "toy.label #toy.tag<1> as f32 end",
+        "toy.label #toy.shorthand<1> as f32 end",
+        "toy.label a as f32 {n = 0} as f32 end",
+        "%0:2 = toy.echo %f, %i : (f32, i32) -> (f32, i32)",
+        "%0 = toy.thunk : () -> i32",
+        "%0 = toy.thunk : !toy.box<f32>",
         "toy.half any thing",
         '"toy.made_in_cpp"() : () -> ()',
         "transform.toy.spin %i",
@@ -95,6 +117,12 @@ def test_what_is_declared_is_checked(project):
         ("%0 = toy.pick %f [1] with %f : f32 -> i8", "'i32' vs 'f32'"),
         ("%0 = toy.pick %f [1] {step = 0} with %i : f32 -> i8", "attribute 'step' failed to satisfy"),
         ("%0 = toy.pick %f [%nope] with %i : f32 -> i8", "undeclared SSA value"),
+        ("toy.label <any, 1> as i32 end", "attribute 'type' failed to satisfy"),
+        ("toy.label <any, 1> as f32 {n = 0} end", "attribute 'n' failed to satisfy"),
+        ("toy.label #toy.tag<1> f32 end", "expected 'as'"),
+        ("%0 = toy.echo %f : (f32) -> i32", "failed to verify that it echoes"),
+        ("%0 = toy.echo %f, %f : (f32, f32) -> f32", "failed to verify that it echoes"),
+        ("%0 = toy.thunk : (i32) -> i32", "must be a thunk"),
         ("toy.inner 3", "expects parent op 'toy.scope'"),
         ("%0 = ub.poison : !toy.bax<f32>", "did you mean '!toy.box'"),
         ("transform.toy.spin %f", "'i32' vs 'f32'"),
@@ -108,6 +136,8 @@ def test_what_a_newer_mlir_may_have_is_a_warning(project):
     for body in [
         "gpu.barrier memfence [#gpu.address_space<workgroup>]",
         "%0 = arith.brand_new %i : i32",
+        "rocdl.sched.barrier none",
+        "%0 = affine.linearize_index [%i, %i] by (4, 8) : vector<2xindex>",
         "%0 = arith.addf %f, %f fastmath<reckless> : f32",
         "%0 = arith.cmpi roughly, %i, %i : i32",
         "%0 = ub.poison {a = #gpu.brand_new<1>} : i32",
@@ -123,9 +153,25 @@ def test_a_slip_in_an_upstream_op_stays_an_error(project):
         "%0 = arith.addf %f, %f fastmath<nnann> : f32",
         "%0 = arith.addf %f, %f fastmth<nnan> : f32",
         "%0 = ub.poison : tensr<2xf32>",
+        "rocdl.sched.barrier f32",
+        "%0 = affine.linearize_index [%i, %i] by (4, 8) : vector<2xf32>",
         "%0 = ub.poison : !toy.box<whatever>",
     ]:
         assert [each[:5] for each in found_in(project, body)] == ["error"], body
+
+
+def test_an_undeclared_mnemonic_may_be_a_shorthand_for_a_declared_one(project):
+    def used_as(declared, used):
+        return found_in(project, f"%0 = tensor.rank %t : tensor<2xf32, {used}>", f"%t: tensor<2xf32, {declared}>")
+
+    assert used_as("#toy.tag<size = 1>", "#toy.size<1>") == used_as("#toy.size<1>", "#toy.tag<size = 1>") == []
+    assert "expects different type" in used_as("#toy.size<1>", "#toy.weight<1>")[0]
+    assert "expects different type" in used_as("#toy.size<1>", "#other.tag<1>")[0]
+
+
+def test_a_dialect_that_declares_no_ops_may_have_any(tmp_path):
+    bare = 'include "mlir/IR/OpBase.td"\ndef Bare_Dialect : Dialect { let name = "bare"; }'
+    assert found_in(opened(write(toy(tmp_path), {"Bare.td": bare})), "bare.made_in_cpp %f") == []
 
 
 def test_a_dialect_that_takes_an_upstream_name_gets_none_of_its_rules(tmp_path):

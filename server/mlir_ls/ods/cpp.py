@@ -21,6 +21,14 @@ _LEVELS = [("||",), ("&&",), ("==", "!="), ("<", "<=", ">", ">="), ("+", "-"), (
 _OPERATORS = {"||": "or", "&&": "and"}
 _TRANSPARENT = {"cast", "dyn_cast", "static_cast", "ArrayRef", "SmallVector", "asArrayRef", "Type", "VectorType"}
 _CLASS_TESTS = {"isa", "isa_and_nonnull", "isa_and_present", "hasPromiseOrImplementsInterface"}
+_OP_GETTERS = {
+    "getOperands": "operands",
+    "getOperandTypes": "operands",
+    "getNumOperands": "num_operands",
+    "getResults": "results",
+    "getResultTypes": "results",
+    "getNumResults": "num_results",
+}
 _CONTEXT = ["context"]
 _VARIABLES = {"$_self": ["var", "self"], "$_op": ["op"], "$_ctxt": _CONTEXT, "$_builder": _CONTEXT}
 
@@ -181,6 +189,10 @@ class _Translator:
                 # A project's own kind of `isa` may look through a dialect's type, but a builtin one is what it is.
                 test = ["is", value, *map(self._names.class_key, classes)]
                 return ["if", ["call", "mayBeAlias", value], UNKNOWN_EXPRESSION, test]
+            case _, [value] if name.endswith("_cast") and classes:
+                # So too with its own kind of `cast`, of a builtin type to the class that it has.
+                test = ["is", value, *map(self._names.class_key, classes)]
+                return ["if", ["and", ["not", ["call", "mayBeAlias", value]], test], value, UNKNOWN_EXPRESSION]
             case "bool", [value]:
                 return ["not", ["not", value]]
             case "all_of" | "any_of", [items, ["lambda", variable, body]]:
@@ -189,6 +201,8 @@ class _Translator:
                 return ["build", self._names.class_key(name.removesuffix("::get")), *arguments]
             case _, [] if argument := self._names.argument(name):
                 return ["argument", argument]
+            case _, [] if name in _OP_GETTERS:
+                return ["get", ["op"], _OP_GETTERS[name]]
         return ["call", self._names.function(name), *arguments]
 
     def _method(self, receiver: Json, token: str, arguments: list[Json]) -> Json:

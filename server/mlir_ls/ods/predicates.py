@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..ir.base import UNKNOWN, Interned, Type, Undecided, all_hold, any_holds
 from ..ir.dialect_values import DialectType, DialectValue, OpaqueType, OpaqueValue, is_named
-from ..ir.types import NONE, RankedTensorType, bit_width
+from ..ir.types import NONE, FunctionType, RankedTensorType, bit_width
 from . import hooks, vocabulary
 from .cpp import snake_case
 from .records import Json
+from .undeclared import Undeclared
 
 if TYPE_CHECKING:
     from .registry import Dialect
@@ -92,7 +93,11 @@ def is_instance(value: object, key: str, dialect: Dialect) -> bool:
     if value is UNKNOWN or value is None:
         raise Undecided
     if key[0] in "!#":
-        return isinstance(value, Type) == (key[0] == "!") and is_named(value, key[1:])
+        if isinstance(value, Type) != (key[0] == "!"):
+            return False
+        if isinstance(value, Undeclared) and value.may_stand_for(key[1:]):
+            raise Undecided
+        return is_named(value, key[1:])
     if key in vocabulary.CLASSES:
         return vocabulary.CLASSES[key](value)
     if key.startswith("enum:"):
@@ -165,6 +170,8 @@ def _property(value: Any, name: str) -> Any:
             return value[parameter]
         if name in ("rank", "num_elements") and "shape" in parameters:
             return getattr(RankedTensorType(NONE, tuple(value["shape"])), name)
+    if isinstance(value, FunctionType) and name in ("num_inputs", "num_results"):
+        return len(getattr(value, name.removeprefix("num_")))
     if name == "element_type_bit_width":
         return bit_width(_property(value, "element_type"))
     name = vocabulary.PROPERTIES.get(name, name)

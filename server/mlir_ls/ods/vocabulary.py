@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..ir import attributes as a
 from ..ir import types as t
 from ..ir.affine import AffineMap, IntegerSet
-from ..ir.base import Attribute, Type, Undecided, any_holds
+from ..ir.base import Attribute, Type, Undecided, all_hold, any_holds
 from ..ir.dialect_values import DialectAttr, DialectValue, OpaqueAttr, OpaqueValue
 from ..ir.layout import strided_layout
 
@@ -104,6 +104,12 @@ def _drop_dim(type: t.VectorType, position: int) -> Type:
     return _vector(shape, type.element_type, flags[:position] + flags[position + 1 :])
 
 
+def _equal_ranges(left: object, right: object) -> bool:
+    if not (isinstance(left, tuple) and isinstance(right, tuple)):
+        raise Undecided
+    return len(left) == len(right) and all_hold(lambda pair: equal(*pair), zip(left, right))
+
+
 def _size(value: Any) -> int:
     return len(getattr(value, "elements", value))
 
@@ -189,6 +195,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "isNegative": lambda number: number < 0,
     "isStrictlyPositive": lambda number: number > 0,
     "isPowerOf2": lambda number: number > 0 and number.bit_count() == 1,
+    "equal": _equal_ranges,
     "size": _size,
     "empty": lambda items: not _size(items),
     "back": lambda items: items[-1],

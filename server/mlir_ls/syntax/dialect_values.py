@@ -9,6 +9,7 @@ from ..ir.attributes import type_of_attribute
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ir.dialect_values import OpaqueAttr, OpaqueType
 from ..ods import hooks
+from ..ods.undeclared import UndeclaredAttr, UndeclaredType
 from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .problems import ROW_SHIFT, Code, ParseError, Span
 from .shapes import Mark, Role
@@ -17,6 +18,7 @@ from .value_formats import parse_body
 from .versions import perhaps_newer
 
 if TYPE_CHECKING:
+    from ..ods.registry import Dialect
     from .parser import Parser
 
 _find_in_body = re.compile(rf"{LOOSE_STRING}|->|[][<>(){{}}]|[#!@][A-Za-z_][\w$]*+(?![.<\-])|(?<=\s)//.*").finditer
@@ -89,7 +91,15 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
         p.marks.append(Mark(Role.FOREIGN, start, dialect_name))
     for name, span in body.names if body else ():
         p.mention(name, span)
+    if dialect and _is_undeclared(dialect, f"{sigil}{dialect_name}.{mnemonic}"):
+        return (
+            UndeclaredType(dialect_name, spelling) if sigil == "!" else UndeclaredAttr(dialect_name, spelling, own_type)
+        )
     return OpaqueType(dialect_name, spelling) if sigil == "!" else OpaqueAttr(dialect_name, spelling, own_type)
+
+
+def _is_undeclared(dialect: Dialect, key: str) -> bool:
+    return not (dialect.is_upstream or dialect.has_generated_parser(key[0]) or key in dialect.value_keys)
 
 
 class _Body:

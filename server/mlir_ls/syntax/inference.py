@@ -31,13 +31,22 @@ def complete(op: OpParser) -> None:
     shape.operands = _operands(op)
     shape.result_types = tuple(_results(op))
     if definition:
-        shape.groups = _groups(definition.operands, len(shape.operands), shape.attributes.get("operandSegmentSizes"))
+        shape.groups = _groups(
+            definition.operands, _grouped_count(shape, definition), shape.attributes.get("operandSegmentSizes")
+        )
         shape.groups |= _groups(definition.results, len(shape.result_types), shape.attributes.get("resultSegmentSizes"))
     if definition and shape.unread:
         shape.groups |= _spelt_groups(op, definition)
     shape.regions = _regions(shape, op.implied_regions)
     if definition and definition.format and not shape.is_generic and len(definition.successors) > 1:
         _order_successors(shape, definition)
+
+
+def _grouped_count(shape: OpShape, definition: OpDefinition) -> int:
+    """Where the groups are of one size, the compiler leaves any remainder of the operands out of them."""
+    count, variable = len(shape.operands), sum(bool(part.arity) for part in definition.operands)
+    spare = count - len(definition.operands) + variable
+    return count - spare % variable if variable and "SameVariadicOperandSize" in definition.traits else count
 
 
 def _spelt_groups(op: OpParser, definition: OpDefinition) -> dict[str, slice]:

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from ..ir.attributes import UNIT
 from ..ir.base import UNKNOWN, Type, Undecided
+from ..ir.types import VectorType
 from ..ods import hooks
 from ..ods.definitions import OpDefinition, Part
 from ..ods.fit import Fit, fitting
@@ -15,9 +16,10 @@ from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, S
 from ..ods.predicates import is_known_class
 from .generic import parse_properties
 from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
-from .problems import ParseError
-from .tokens import BANG, BLOCK, VALUE, WORD
+from .problems import Code, ParseError
+from .tokens import BANG, BLOCK, HASH, VALUE, WORD
 from .unknown_directives import merge_unknown, passing_over
+from .versions import perhaps_newer
 
 T = TypeVar("T")
 Step = Callable[[OpParser], object]
@@ -86,6 +88,10 @@ class _Compiler:
             step = partial(
                 OpParser.named_attribute, name=name, is_optional=is_optional, is_qualified=variable.qualified
             )
+            if pass_over := None if is_optional else self._passing_over_stripped(variable, part):
+                return lambda op: step(op) if op.kind == HASH else pass_over(op)
+            if self._may_become_enum(part) and not is_optional:
+                return lambda op: _doubt_none(op) if op.at("none") else step(op)
             return tentative(step) if self._has_own_class(part) else step
         if part := self._regions.get(name):
             return _list_of(
@@ -102,6 +108,19 @@ class _Compiler:
             return lambda op: op.kind == VALUE and op.operand(name)
         return lambda op: op.operand(name)
 
+    def _passing_over_stripped(self, variable: Variable, part: Part) -> Step | None:
+        """For an attribute whose syntax is hand-written, which is as good as an unknown directive."""
+        definition, key = self._definition, part.constraint.class_key or ""
+        value = definition.dialect.registry.value(key) if key.startswith("#") else None
+        if not value or not value.is_hand_written or value.spelling or not any(e is variable for e in self.elements):
+            return None
+        custom = Custom(key, (variable,))
+        return passing_over(definition, [custom if each is variable else each for each in self.elements], custom)
+
+    def _may_become_enum(self, part: Part) -> bool:
+        is_number = part.constraint.class_key == "IntegerAttr" and not part.constraint.enum
+        return is_number and self._definition.dialect.may_be_outdated
+
     def _is_guarded(self, name: str) -> bool:
         """Whether the variable stands in an optional group or a clause, which makes it required there."""
         return name in variables(*(e for e in self._definition.format or () if isinstance(e, Group | Clauses)))
@@ -116,6 +135,8 @@ class _Compiler:
         part = self._definition.parts.get(name)
 
         def parse(op: OpParser) -> list[Type]:
+            if part and part.constraint.type and self._definition.dialect.may_be_outdated and op.at("vector"):
+                _doubt_vector(op, part)
             if part is None or part.arity == "*":
                 return op.types() if not is_optional or op.at_type() else []
             if part.arity == "**":
@@ -242,8 +263,36 @@ def tentative(step: Step) -> Step:
     return attempt
 
 
+def _doubt_none(op: OpParser) -> None:
+    """`none` is a type, but in a number's place it is likelier to be a case of what has since become an enum."""
+    raise perhaps_newer(ParseError(f"{op.prefix}expected a number, but found 'none'", op.span))
+
+
+def _doubt_vector(op: OpParser, part: Part) -> None:
+    """An op on one scalar type may since have been extended to vectors of it."""
+    before, start, type = op.snapshot(), op.span, op.type()
+    if isinstance(type, VectorType) and type.element_type is part.constraint.type:
+        message = f"{op.prefix}'{part.name}' must be {part.constraint.label}, but got '{type}'"
+        raise perhaps_newer(ParseError(message, op.since(start)))
+    op.rewind(before)
+
+
 def _give_up(_: OpParser) -> None:
     raise Undecided
+
+
+def _attribute_dictionary(op: OpParser) -> None:
+    """After something was passed over, a fault in it is kept until the rest of the format has fitted."""
+    if not op.shape.unread:
+        return op.optional_attributes()
+    before = op.snapshot()
+    try:
+        op.optional_attributes()
+    except ParseError as error:
+        op.rewind(before)
+        if error.code is not Code.CONSTRAINT or op.shape.unread & op.dictionary().keys():
+            raise
+        op.shape.error = error
 
 
 def _expect_colon(op: OpParser) -> None:
@@ -268,7 +317,7 @@ def _list_of(item: Step, at_item: Callable[[OpParser], bool], part: Part | None,
 
 
 _DIRECTIVES: dict[str, Step] = {
-    "attr-dict": OpParser.optional_attributes,
+    "attr-dict": _attribute_dictionary,
     "attr-dict-with-keyword": OpParser.optional_attributes_with_keyword,
     "prop-dict": parse_properties,
     "operands": lambda op: op.operands(ALL_OPERANDS),

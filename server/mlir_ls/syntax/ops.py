@@ -41,6 +41,8 @@ def parse_op(op: OpParser) -> None:
         if shape.unread:
             raise Undecided from None
         raise
+    if shape.error:
+        raise shape.error
     _describe(op)
 
 
@@ -153,7 +155,10 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
         return
     is_slip = dialect is not None and is_one_slip_from(mnemonic, dialect.mnemonics)
     # Only its C++ says whether a project's dialect allows unknown ops in generic form.
-    is_open = dialect and (not dialect.is_complete or (shape.is_generic and not dialect.is_upstream))
+    # And if it declares none, all that it has are defined there.
+    is_open = dialect and (
+        not dialect.is_complete or (not dialect.is_upstream and (shape.is_generic or not dialect.mnemonics))
+    )
     if dialect and not is_slip and (is_open or prefix in hooks.extended_dialects):
         return
     tried = f" (tried '{shape.name}' as well)" if is_bare else ""

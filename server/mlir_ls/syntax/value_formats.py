@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
@@ -21,6 +22,8 @@ from .versions import Judged, judged
 
 if TYPE_CHECKING:
     from .parser import Parser
+
+_find_unsigned = re.compile(r"\b(?:unsigned|uint(32|64)_t)\b").search
 
 
 def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type | None) -> DialectType | DialectAttr:
@@ -71,7 +74,8 @@ def parse_enum(p: Parser, enum: Enum, message: str | None = None) -> str | froze
         text = p.keyword_or_string()
         spellings = [each.strip() for each in text.split(separator)] if separator else [text]
         if enum.number(spellings) is None:
-            p.fail((message or f"invalid {enum.label} specification: {text}") + suggestion, start)
+            offer = f"expected one of [{', '.join(enum.cases)}] for {enum.label or enum.cpp}, got: {text}"
+            p.fail((message or offer) + suggestion, start)
         return spellings
 
     separator = (enum.separator or "").strip()
@@ -135,7 +139,7 @@ class _FormatRun:
             if key in seen or key not in members:
                 p.fail(f"duplicate or unknown struct parameter name: {key}{suggestion}", start)
             seen.add(key)
-            self.sequence((members[key],))
+            self._member(members[key])
             if len(required) == len(members):
                 if len(seen) == len(members):
                     return
@@ -144,6 +148,13 @@ class _FormatRun:
                 break
         if absent := next((name for name in required if name not in seen), None):
             p.fail(f"struct is missing required parameter: {absent}")
+
+    def _member(self, member: Element) -> None:
+        """Once its key is there, a struct's member needs a value, unless its C++ type can be read from nothing."""
+        if not isinstance(member, Variable):
+            return self.sequence((member,))
+        parameter = self._definition.parameters[member.name]
+        self._variable(member, is_required=parameter.kind[0] != "array" and "optional" not in parameter.cpp)
 
     def _custom(self, custom: Custom) -> None:
         spelling = fitting(
@@ -156,7 +167,7 @@ class _FormatRun:
         parsed = spelling.parse(self._p, *(self._values.get(name) for name in given))
         self._values.update(zip(wanted, [parsed] if len(wanted) == 1 else parsed))
 
-    def _variable(self, variable: Variable) -> None:
+    def _variable(self, variable: Variable, is_required: bool = False) -> None:
         parameter = self._definition.parameters.get(variable.name)
         if parameter is None:
             raise Undecided
@@ -164,7 +175,7 @@ class _FormatRun:
             self._values[variable.name] = own.parse(self._p)
         elif parameter.kind == ["unknown"]:
             raise Undecided
-        elif not parameter.is_optional or self._may_start(parameter.kind):
+        elif is_required or not parameter.is_optional or self._may_start(parameter.kind):
             self._values[variable.name] = self._known_value(parameter)
 
     def _known_value(self, parameter: Parameter) -> Any:
@@ -196,6 +207,9 @@ class _FormatRun:
                 return parse_enum(p, enum, message if parameter.has_enum_parser else None)
             case ["bool"]:
                 return bool(p.integer())
+            case ["integer"] if unsigned := _find_unsigned(parameter.cpp):
+                bits = int(unsigned[1] or 32)
+                return p.integer(bits) % (1 << bits)
             case ["integer"]:
                 return p.integer(bits=1 << 16 if "APInt" in parameter.cpp else 64)
             case ["float"]:

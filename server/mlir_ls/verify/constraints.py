@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
+from ..ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Type, Undecided, all_hold
 from ..ods.definitions import Relation
 from ..ods.predicates import evaluate
@@ -73,6 +73,10 @@ def check_attributes(op: Op) -> Problems:
     for part in op.definition.attributes.values():
         if op.has(part.name) and part.constraint.rejects(op.attributes[part.name]):
             yield op.error(f"attribute '{part.name}' failed to satisfy constraint: {part.constraint.label}")
+        if part.constraint.form == "enum" and (enum := part.constraint.enum):
+            value = op.attributes.get(part.name)
+            if isinstance(value, IntegerAttr) and not enum.admits(value.value):
+                yield op.error(f"property '{part.name}' failed to satisfy constraint: {part.constraint.label}")
 
 
 def check_types(op: Op) -> Problems:
