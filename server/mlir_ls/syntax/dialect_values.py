@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 _find_in_body = re.compile(rf"{LOOSE_STRING}|->|[][<>(){{}}]|[#!@][A-Za-z_][\w$]*+(?![.<\-])|(?<=\s)//.*").finditer
+_DEEPEST_BODY = 500
 _OPENERS = {">": "<", "]": "[", ")": "(", "}": "{"}
 
 
@@ -113,7 +114,7 @@ class _Body:
         while self._scan_line(p, opened, pieces):
             self.line, self.end = self.line + 1, 0
             p.reach = max(p.reach, self.line)
-            if self.line == len(p.lines) or opening(p.lines[self.line]) == RESULTS:
+            if self.line == len(p.lines) or len(opened) > _DEEPEST_BODY or opening(p.lines[self.line]) == RESULTS:
                 self._unbalanced(p, opened)
         self.text = " ".join(filter(None, pieces))
 

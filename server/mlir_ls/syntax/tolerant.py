@@ -33,6 +33,7 @@ T = TypeVar("T")
 BARE_OPS = ("return", "module", "func")
 _DANGLING = (",", "=", "->", ":")
 _is_only_names = re.compile(r"\s*(?:%[\w$.:-]+\s*,\s*)+$").match
+_SYMBOL_KEYS = ("sym_name = ", "sym_name=")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
@@ -92,7 +93,8 @@ class _Skimmer:
         if op.bodies:
             for position, use in self._bound:
                 op.marks[position] = Mark(Role.VALUE_DEFINITION, use.span, use.slot)
-                op.shape.operands.remove(use)
+            bound = {use for _, use in self._bound}
+            op.shape.operands[:] = [use for use in op.shape.operands if use not in bound]
 
     def pass_over(self, stops: Container[str]) -> list[Use]:
         op, angles, first = self._op, 0, len(self._op.shape.operands)
@@ -160,12 +162,12 @@ class _Skimmer:
     def _note(self, token: str, kind: int) -> None:
         op = self._op
         if token in ("(", "[") or (token == "{" and not op.source.braces.is_partnerless(op.line, op.start)):
-            self._open.append(token)
+            self._open += [token] * (len(self._open) < DEEPEST_NESTING)
         elif token in _OPENERS and _OPENERS[token] in self._open:
             self._close(_OPENERS[token])
         elif kind in (HASH, BANG) and "." not in token and not op.text.startswith("<", op.end):
             op.mention(token, op.span)
-        elif kind == STRING and self._previous == "=" and op.text[: op.start].rstrip(" =").endswith("sym_name"):
+        elif kind == STRING and self._previous == "=" and op.text.endswith(_SYMBOL_KEYS, 0, op.start):
             op.mark(Role.SYMBOL_DEFINITION, (string_value(token),))
 
     def _close(self, opener: str) -> None:
