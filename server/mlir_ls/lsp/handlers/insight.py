@@ -28,7 +28,9 @@ _REST = 0.0005
 
 
 def register(server: Server) -> None:
-    server.amenders.append(_Search(server).amend)
+    search = _Search(server)
+    server.amenders.append(search.amend)
+    server.listen(types.TEXT_DOCUMENT_DID_CLOSE, lambda _: search.forget_closed())
 
 
 class _Search:
@@ -48,16 +50,19 @@ class _Search:
             self._resume_after(_PAUSE)
         return others + shown
 
+    def forget_closed(self) -> None:
+        files = self._server.files
+        self._unfinished = {file: shown for file, shown in self._unfinished.items() if files.get(file.uri) is file}
+
     def _resume_after(self, seconds: float) -> None:
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(seconds, self._work)
 
     def _work(self) -> None:
-        file = next(reversed(self._unfinished))
-        if self._server.files.get(file.uri) is not file:
-            del self._unfinished[file]
-        elif _settles_by(file.document, time.perf_counter() + _SLICE):
+        self.forget_closed()
+        file = next(reversed(self._unfinished), None)
+        if file and _settles_by(file.document, time.perf_counter() + _SLICE):
             shown = self._unfinished.pop(file)
             if shown != findings_so_far(file.document):
                 self._server.publish(file)
