@@ -118,3 +118,7 @@ def test_an_error_can_be_expected(text):
     fixed = fixes(text)[EXPECT]
     assert diagnostics(document(fixed)) == []
     assert compiler_meets_expectations(fixed)
+
+
+def test_an_op_whose_region_runs_to_the_end_is_searched_no_further():
+    assert list(fixes("pdl.pattern : benefti(1) {\n  %root = pdl.operation\n")) == [EXPECT]

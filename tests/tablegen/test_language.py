@@ -60,6 +60,7 @@ PROGRAMS = {
     "a pasted field": "def X { string s = \"v\"; list<int> l = [1]; string a = s # s; list<int> b = l # l # [2]; }",
     "NAME in classes": "class A { string n = NAME; } class B<string s = NAME> : A { string m = s; } def X : B;",
     "itself": "class A<dag d> { dag e = d; } def op; def X : A<(op X)>;",
+    "own multiclass": "multiclass M { def a; defm b : M; def c; defm d : M; def e; } defm X : M;",
     "recursion": "class F<int n> { int v = !if(!le(n, 1), 1, !mul(n, F<!sub(n, 1)>.v)); } def X { int v = F<10>.v; }",
     "forward": "class B; class A { B b = ?; } class B { int n = 1; } def b : B; def X : A;",
     "a cast finds a later def": 'class B; class A<string s> { B b = !cast<B>(s); } def b1 : B; def X : A<"b1">;',

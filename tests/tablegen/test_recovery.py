@@ -93,7 +93,6 @@ def test_includes_that_multiply_are_stopped(tmp_path):
         " def X : R<60, 1>;",
         "foreach i = 0...99999 in foreach j = 0...99999 in def X#i#_#j;",
         "foreach i = 0...99999999999 in def X#i;",
-        "multiclass M { defm a : M; } defm X : M;",
         'def X { string s = !foldl("ab", !range(99), a, b, a # a); }',
         "def X { list<int> l = !listsplat(0, 99999999999); }",
         "def X { int v = " + "!add(1, " * 9000 + "1" + ")" * 9000 + "; }",

@@ -23,6 +23,12 @@ class Multiclass(NamedTuple):
     node: Node
     context: Context
 
+    def had(self, token: Token, use: Token | None) -> bool:
+        """A multiclass that uses itself gets only what it had up to there."""
+        if use is None or use.source is not self.token.source or use.offset > self.node.last.offset:
+            return True
+        return use.offset < self.token.offset or token.offset < use.offset
+
 
 class Finish(NamedTuple):
     """What a `defm` adds to each def that it makes."""
@@ -62,7 +68,7 @@ class Context:
         return self.scope.names
 
     def run(self, node: Node) -> None:
-        self.names.budget.spend(20)
+        self.names.budget.spend(20 + len(self.finishes))
         getattr(self, f"_{node.rule}")(node)
 
     def _block(self, node: Node) -> None:
@@ -162,9 +168,9 @@ class Context:
             return
         self.names.uses[token] = multiclass
         if not self.is_dry:
-            self._expand(multiclass, {key: self._now(each, token) for key, each in arguments.items()}, name)
+            self._expand(multiclass, {key: self._now(each, token) for key, each in arguments.items()}, name, token)
 
-    def _expand(self, multiclass: Multiclass, arguments: dict[str, Value], name: str) -> None:
+    def _expand(self, multiclass: Multiclass, arguments: dict[str, Value], name: str, use: Token | None = None) -> None:
         scope = self._with_name(multiclass.context.scope, multiclass.token, name)
         inner = replace(self, scope=scope, lets=multiclass.context.lets, prefix=name)
         for key, (token, wanted, _, _) in multiclass.parameters.items():
@@ -173,9 +179,13 @@ class Context:
                 arguments[key] = inner._now(Compiler(scope).typed(default.children[-1], wanted), token)
             scope.declare(Variable(token, wanted, arguments[key]))
         for parent in parents_of(multiclass.node):
-            inner._use(*parent, name)
+            if multiclass.had(parent[0], use):
+                inner._use(*parent, name)
         if block := multiclass.node.child("block"):
-            inner._block(block)
+            inner = replace(inner, scope=scope.nested())
+            for statement in block.children[1:-1]:
+                if multiclass.had(statement.last, use):
+                    inner.run(statement)
 
     def _within(self, scope: Scope) -> Scope:
         """A scope inside one that another file may have made."""
