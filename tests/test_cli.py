@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from mlir_ls import __version__
 from mlir_ls.cli import main
+from mlir_ls.text.size import LARGEST_FILE
 
 GOOD = "func.func @f() {\n  return\n}\n"
 BAD = "func.func @f() {\n\treturn %x : i32\n}\n"
@@ -116,3 +118,12 @@ def test_many_files_are_reported_in_order(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True)
     paths = [item["path"][2:] for item in json.loads(run.stdout) if item["code"] == "undefined"]
     assert (run.returncode, paths) == (1, [f"{number:02}.mlir" for number in range(30)])
+
+
+@pytest.mark.parametrize("command", ["check", "format"])
+def test_a_file_past_the_limit_is_refused_and_left_alone(tmp_path, capsys, command):
+    path = write(tmp_path, "huge.mlir", GOOD)
+    os.truncate(path, LARGEST_FILE + 1)
+    assert main([command, str(path)]) == 2
+    assert capsys.readouterr().err == f"mlir-ls: cannot read {path}: the file is larger than the limit of 250 MB\n"
+    assert path.stat().st_size == LARGEST_FILE + 1

@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+from mlir_ls.text.size import LARGEST_FILE
+
 SERVER = [sys.executable, "-m", "mlir_ls"]
 URI = "untitled:1"
 START = {"line": 0, "character": 0}
@@ -76,3 +78,14 @@ def test_it_exits_when_the_client_dies():
         server.stdout.readline()
         client.communicate(b"\n")
         assert server.wait(timeout=30) == 0
+
+
+def test_a_file_past_the_limit_gets_one_warning():
+    item = {"uri": URI, "languageId": "mlir", "version": 1, "text": "%" * (LARGEST_FILE + 1)}
+    _, sent = exchange(
+        {"method": "textDocument/didOpen", "params": {"textDocument": item}},
+        {"id": 1, "method": "textDocument/hover", "params": {"textDocument": {"uri": URI}, "position": START}},
+    )
+    ((warning,),) = [each["params"]["diagnostics"] for each in sent if "diagnostics" in each.get("params", {})]
+    assert (warning["code"], warning["severity"]) == ("limit", 2)
+    assert [each["result"] for each in sent if each.get("id") == 1] == [None]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import errno
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..text.size import LARGEST_FILE, TOO_LARGE
 from .report import printable
 
 STDIN = "-"
@@ -32,7 +34,7 @@ class Inputs:
     def contents(self) -> Iterator[tuple[str, bytes]]:
         for name in self.names():
             try:
-                content = sys.stdin.buffer.read() if name == STDIN else Path(name).read_bytes()
+                content = _read(name)
             except OSError as error:
                 self.fail(error)
             else:
@@ -41,3 +43,10 @@ class Inputs:
     def fail(self, error: OSError) -> None:
         print(f"mlir-ls: cannot read {printable(str(error.filename))}: {error.strerror}", file=sys.stderr)
         self.has_failed = True
+
+
+def _read(name: str) -> bytes:
+    piped = sys.stdin.buffer.read(LARGEST_FILE + 1) if name == STDIN else b""
+    if (len(piped) if name == STDIN else os.path.getsize(name)) > LARGEST_FILE:
+        raise OSError(errno.EFBIG, TOO_LARGE, name)
+    return piped if name == STDIN else Path(name).read_bytes()

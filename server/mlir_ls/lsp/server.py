@@ -19,6 +19,9 @@ from pygls.lsp.server import LanguageServer
 from .. import __version__
 from ..ide.diagnostics import Diagnostic, diagnostics
 from ..ide.severities import with_severities
+from ..syntax.problems import Code
+from ..text.positions import Position, Range
+from ..text.size import LARGEST_FILE, TOO_LARGE
 from ..workspace.document import Document
 from ..workspace.tablegen_document import TableGenDocument, TableGenFiles
 from ..workspace.workspace import Workspace
@@ -115,6 +118,9 @@ class Server(LanguageServer):
 
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
+    if len(item.text) > LARGEST_FILE:
+        _refuse(server, item)
+        return
     document: Document | TableGenDocument
     if item.uri.endswith(".td") or item.language_id == "tablegen":
         document = TableGenDocument(local_path(item.uri) or Path(quote(item.uri, safe="")), item.text, server.tablegen)
@@ -123,6 +129,13 @@ def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     file = server.files[item.uri] = OpenFile(item.uri, item.version, document, server.client)
     server.publish(file)
     _note_change(server, file)
+
+
+def _refuse(server: Server, item: types.TextDocumentItem) -> None:
+    """The file is not kept, so its edits and requests are those of one that was never opened."""
+    empty = OpenFile(item.uri, item.version, server.definitions.document(""), server.client)
+    refusal = Diagnostic(Range(Position(0, 0), Position(0, 0)), "warning", Code.LIMIT, f"not checked: {TOO_LARGE}")
+    server.send_diagnostics({"uri": item.uri, "diagnostics": [empty.diagnostic(refusal)]})
 
 
 def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
