@@ -120,6 +120,8 @@ class TestWithTheBundledServer:
         assert run.returncode == 0, run.stderr
         window.pick(str(window.workspace / "packed.mlirbc"), "packed.mlirbc")
         expect(window.page.locator(".tab.active")).to_contain_text("packed.mlirbc")
+        # The tab shows before its editor does, which takes the focus from the command palette.
+        expect(window.page.get_by_role("button", name="Open Anyway")).to_be_visible()
         window.command("mlir-ls: Show Bytecode as Text")
         expect(window.text).to_contain_text("func.func @packed(%arg0: f32")
 
