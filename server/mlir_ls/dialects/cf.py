@@ -5,7 +5,6 @@ from __future__ import annotations
 from ..api import (
     DenseElementsAttr,
     Op,
-    OpParser,
     Problems,
     RankedType,
     directive,
@@ -14,7 +13,7 @@ from ..api import (
     summaries,
 )
 from .shared.control_flow import verify_successors
-from .shared.switches import parse_branch_cases, parse_destination
+from .shared.switches import parse_default_and_cases
 
 summaries(
     "cf",
@@ -27,12 +26,7 @@ summaries(
 )
 
 
-@directive("cf", "SwitchOpCases")
-def switch_cases(op: OpParser, flag: str, _: str, defaults: str, __: str, values: str, *cases: str) -> None:
-    op.expect("default")
-    op.expect(":")
-    op.set_operands(defaults, *parse_destination(op))
-    parse_branch_cases(op, flag, values, cases[1], lambda: op.accept(","))
+directive("cf", "SwitchOpCases")(parse_default_and_cases)
 
 
 @invariant("cf.br")

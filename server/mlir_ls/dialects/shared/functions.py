@@ -137,15 +137,19 @@ def declaration_is_not_public(op: Op) -> Problems:
         yield op.error("symbol declaration cannot have public visibility")
 
 
+def verify_call_operand_types(op: Op, callee: Op, type: FunctionType) -> Problems:
+    for position, (operand, wanted) in enumerate(zip(op.operands, type.inputs)):
+        if operand.type != wanted:
+            message = f"operand type mismatch: expected operand type '{wanted}', but provided '{operand.type}'"
+            yield op.error(f"{message} for operand number {position}", operand, (callee, "the callee"))
+
+
 def verify_call(op: Op, callee: Op, type: FunctionType) -> Problems:
     """The op's operands and results against the callee's type."""
     note = callee, "the callee"
     if len(op.operands) != len(type.inputs):
         yield op.error("incorrect number of operands for callee", note=note)
-    for position, (operand, wanted) in enumerate(zip(op.operands, type.inputs)):
-        if operand.type != wanted:
-            message = f"operand type mismatch: expected operand type '{wanted}', but provided '{operand.type}'"
-            yield op.error(f"{message} for operand number {position}", operand, note)
+    yield from verify_call_operand_types(op, callee, type)
     if len(op.result_types) != len(type.results):
         yield op.error("incorrect number of results for callee", note=note)
     for position, (found, wanted) in enumerate(zip(op.result_types, type.results)):

@@ -54,3 +54,10 @@ def parse_destination(op: OpParser) -> tuple[list[Use], list[Type]]:
     if len(uses) != len(types):
         op.fail(f"number of operands and types do not match: got {len(uses)} operands and {len(types)} types", start)
     return uses, types
+
+
+def parse_default_and_cases(op: OpParser, flag: str, _: str, defaults: str, __: str, values: str, *cases: str) -> None:
+    op.expect("default")
+    op.expect(":")
+    op.set_operands(defaults, *parse_destination(op))
+    parse_branch_cases(op, flag, values, cases[1], lambda: op.accept(","))

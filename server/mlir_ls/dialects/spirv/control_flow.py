@@ -19,7 +19,7 @@ from ...api import (
     syntax,
 )
 from ..shared.control_flow import verify_successors
-from ..shared.switches import parse_branch_cases, parse_destination
+from ..shared.switches import parse_default_and_cases
 from .enums import enum_attribute, keyword_case
 
 
@@ -51,12 +51,7 @@ def branches_match_their_blocks(op: Op) -> Problems:
             yield op.error("branch weights cannot both be zero")
 
 
-@directive("spirv", "SwitchOpCases")
-def switch_cases(op: OpParser, selector: str, _: str, defaults: str, __: str, literals: str, *cases: str) -> None:
-    op.expect("default")
-    op.expect(":")
-    op.set_operands(defaults, *parse_destination(op))
-    parse_branch_cases(op, selector, literals, cases[1], lambda: op.accept(","))
+directive("spirv", "SwitchOpCases")(parse_default_and_cases)
 
 
 @invariant("spirv.Switch")

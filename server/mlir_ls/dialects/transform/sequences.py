@@ -13,7 +13,7 @@ from ...api import (
     invariant,
     syntax,
 )
-from ..shared.functions import function_type, parse_function
+from ..shared.functions import function_type, parse_function, verify_call_operand_types
 from .attributes import LIBRARY
 from .bodies import verify_yield
 from .consumption import CONSUMED, READONLY, argument_marks, consumed_arguments
@@ -97,10 +97,7 @@ def matches_the_included_sequence(op: Op) -> Problems:
     type, note = function_type(callee), (callee, "the callee")
     if len(op.operands) != len(type.inputs):
         yield op.plain_error("incorrect number of operands for callee", note=note)
-    for position, (operand, wanted) in enumerate(zip(op.operands, type.inputs)):
-        if operand.type != wanted:
-            message = f"operand type mismatch: expected operand type '{wanted}', but provided '{operand.type}'"
-            yield op.error(f"{message} for operand number {position}", operand, note)
+    yield from verify_call_operand_types(op, callee, type)
     if len(op.result_types) != len(type.results):
         yield op.error("incorrect number of results for callee", note=note)
     for position, (found, wanted) in enumerate(zip(op.result_types, type.results)):
