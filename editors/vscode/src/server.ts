@@ -41,21 +41,23 @@ export class Server {
     return this.client.sendRequest(method, parameters);
   }
 
-  /** A start may wait long for the user's answer, so a later one overtakes it rather than queues. */
+  /** A start may wait long for the user's answer, so a later one overtakes it, and it then shows nothing more. */
   private async start(turn: number): Promise<void> {
+    const isLatest = () => turn === this.restarts;
     await this.stop();
+    if (!isLatest()) return;
     this.status.set("starting", "Looking for the server.");
     try {
       const program =
         (await configuredProgram("path")) ??
         (await onPath("mlir-ls")) ??
-        (await bundledServer(this.context, () => this.offerToInstall()));
-      if (!program || turn !== this.restarts) return;
+        (await bundledServer(this.context, async () => isLatest() && this.offerToInstall()));
+      if (!program || !isLatest()) return;
       this.client = this.clientFor(program);
       await this.client.start();
       this.log.info(`Started ${program}`);
     } catch (error) {
-      if (turn === this.restarts) void this.report(error instanceof Error ? error.message : String(error));
+      if (isLatest()) void this.report(error instanceof Error ? error.message : String(error));
     }
   }
 
