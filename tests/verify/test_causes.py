@@ -26,3 +26,17 @@ def test_other_complaints_about_one_value_stay_apart():
 
 def test_a_malformed_type_spelt_many_times_is_one_error():
     assert lines_reported(*["memref.alloc() : memref<complex<index>>"] * 3) == [[1, 2, 3]]
+
+
+def test_a_type_that_unrelated_ops_refuse_is_one_error():
+    ops = ["%a = arith.constant 0 : i32", "math.sin %x : i32", "math.cos %y : i32", "arith.addf %a, %a : i32"]
+    assert lines_reported(*ops) == [[2, 3, 4]]
+
+
+def test_literals_that_do_not_suit_their_type_are_one_error():
+    assert lines_reported(*(f"arith.constant {n} : f32" for n in range(3))) == [[1, 2, 3]]
+
+
+def test_each_function_shows_its_own_errors():
+    functions = (f"func.func @f{n}(%x: i32) {{ math.sin %x : i32 return }}" for n in range(3))
+    assert [each.range.start.line for each in diagnostics(document("\n".join(functions)))] == [0, 1, 2]

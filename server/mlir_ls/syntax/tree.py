@@ -180,6 +180,14 @@ class RegionNode(Anchor):
         return self.owner.block.region if self.depth else None
 
     @property
+    def scope(self) -> RegionNode:
+        """The nearest isolated region, such as a function's body."""
+        region = self
+        while not region.form.is_isolated:
+            region = region.owner.block.region
+        return region
+
+    @property
     def extent(self) -> tuple[int, int | None]:
         """The first and last lines on which its names can occur."""
         return (self.owner.line, self.line) if self.depth else (0, None)

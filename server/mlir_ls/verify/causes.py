@@ -38,17 +38,23 @@ def by_cause(tree: TextTree, problems: list[Problem]) -> Iterator[list[Problem]]
 
 
 def _complaints(tree: TextTree, problem: Problem) -> Iterator[Hashable]:
-    """What the problem holds against what: a lost definition, a malformed spelling, or each of its op's values."""
+    """What it holds against what: a lost definition, a malformed spelling, or in one function a type or a value."""
     op = problem.place.node
     if problem.cause:
         yield problem.cause
     elif problem.code in (Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE):
         start, end = tree.range_of(problem.place)
         yield problem.message, tree.lines[start.line][start.column : end.column if end.line == start.line else None]
+        yield problem.message, op.block.region.scope
     elif problem.code in (Code.CONSTRAINT, Code.INVARIANT) and isinstance(op, OpNode):
         message = problem.message.replace(op.shape.name, "")
+        refused_type = message.partition(", but got '")[2]
+        yield refused_type or message, op.block.region.scope
         for name in dict.fromkeys(op.names):
             definer, _ = resolve(op, name)
-            if definer is not None and name[0] == "%":
-                is_type_blamed = any(f"'{type}'" in message for type in definer.types_of(name))
-                yield definer, name, None if is_type_blamed else message
+            if (
+                definer is not None
+                and name[0] == "%"
+                and any(f"'{type}'" in message for type in definer.types_of(name))
+            ):
+                yield definer, name

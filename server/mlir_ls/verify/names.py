@@ -98,10 +98,8 @@ def _check_unseen(op: OpNode, position: int, use: Use, pages: Pages) -> Problem 
     name, here = op.names[use.slot], Place(op, use.span)
     definer = _next_definition(op, name, pages)
     if definer is None or _is_guess(definer):
-        scope = op.block.region
-        while not scope.form.is_isolated:
-            scope = scope.owner.block.region
-        return Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name, cause=(name, scope))
+        cause = name, op.block.region.scope
+        return Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name, cause=cause)
     if isinstance(definer, BlockNode) and definer.is_entry:
         notes = (Note(here, "previously referenced here"),)
         message = _redefinition_message(definer, name)
