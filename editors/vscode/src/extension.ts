@@ -8,13 +8,17 @@ let server: Server;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
+  let programs = programSettings();
   context.subscriptions.push(
     vscode.commands.registerCommand("mlir-ls.restart", () => server.restart()),
     vscode.commands.registerCommand("mlir-ls.showLog", () => server.log.show()),
     vscode.commands.registerCommand("mlir-ls.showBytecode", showBytecode),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (["path", "python"].some((key) => change.affectsConfiguration(`${SECTION}.${key}`))) void server.restart();
+    // Settings that are loaded just after activation come in an event whose `affectsConfiguration` denies them.
+    vscode.workspace.onDidChangeConfiguration(() => {
+      if (programs === programSettings()) return;
+      programs = programSettings();
+      void server.restart();
     }),
   );
   void server.restart();
@@ -22,6 +26,10 @@ export function activate(context: vscode.ExtensionContext): void {
 
 export function deactivate(): Promise<void> {
   return server.stop();
+}
+
+function programSettings(): string {
+  return JSON.stringify(["path", "python"].map((key) => vscode.workspace.getConfiguration(SECTION).get(key)));
 }
 
 async function showBytecode(chosen?: vscode.Uri): Promise<void> {
