@@ -1,134 +1,156 @@
-"""Times each request, the hard edits and each command on generated inputs, beside upstream's tools where installed.
+"""Times every request and command on generated inputs, beside upstream's tools where they are installed.
 
-Times are medians in milliseconds. Memory is the peak resident size in megabytes, on Linux.
+It prints Markdown tables. Figures are milliseconds of wall time, unless a row says otherwise. The parts `tablegen` and
+`own` need MLIR's development package, and are left out without it.
 """
 
 from __future__ import annotations
 
 import argparse
-import random
-import re
+import os
 import shutil
 import statistics
 import subprocess
-import tempfile
+import sys
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmark_inputs import KINDS, generate
-from lsp_client import OURS, Json, Session, position
+from benchmark_editor import COMPILER, Figures, bytecode, editing, editing_tablegen, endurance, start_up
+from benchmark_inputs import KINDS, OWN_OPS, generate, tablegen
+from lsp_client import OURS
 
-PEER, COMPILER = "mlir-lsp-server-22", "mlir-opt-22"
-Figures = dict[str, list[float]]
-
-
-def requests(line: int, column: int) -> Iterator[tuple[str, str, Json]]:
-    """Each request's method, the capability that announces it, and its further parameters."""
-    screen = {"start": position(line, 0), "end": position(line + 50, 0)}
-    options = {"tabSize": 2, "insertSpaces": True}
-    yield "hover", "hover", {}
-    yield "definition", "definition", {}
-    yield "references", "references", {"context": {"includeDeclaration": True}}
-    yield "documentSymbol", "documentSymbol", {}
-    yield "completion", "completion", {}
-    yield "signatureHelp", "signatureHelp", {}
-    yield "documentHighlight", "documentHighlight", {}
-    yield "rename", "rename", {"newName": "%renamed"}
-    yield "semanticTokens/range", "semanticTokens", {"range": screen}
-    yield "semanticTokens/full", "semanticTokens", {}
-    yield "foldingRange", "foldingRange", {}
-    yield "selectionRange", "selectionRange", {"positions": [position(line, column)]}
-    yield "inlayHint", "inlayHint", {"range": screen}
-    yield "documentLink", "documentLink", {}
-    yield "prepareCallHierarchy", "callHierarchy", {}
-    yield "codeAction", "codeAction", {"range": screen, "context": {"diagnostics": []}}
-    yield "rangeFormatting", "documentRangeFormatting", {"range": screen, "options": options}
-    yield "formatting", "documentFormatting", {"options": options}
-
-
-def hard_edits(lines: list[str], sites: list[tuple[int, int]]) -> Iterator[tuple[str, tuple[int, int], str]]:
-    """Insertions, each of which is timed together with its undoing."""
-    top = (sites[0][0], 0)
-    yield "open brace", top, "  scf.execute_region {\n"
-    yield "open quote", top, '  "demo.op\n'
-    yield "alias", (0, lines[0].index(")>")), " + 1"
-    yield "signature", (2, lines[2].index("f32)")), "i8, "
-    yield "paste 10,000 lines", top, "".join(f"  %pasted{n} = arith.negf %x : f32\n" for n in range(10_000))
-
-
-def serve(command: Sequence[str], lines: list[str], rounds: int) -> Figures:
-    figures: Figures = defaultdict(list)
-    text = "\n".join(lines)
-    sites = [(n, match.end()) for n, line in enumerate(lines) if (match := re.search(r"arith\.addf %\w+", line))]
-    started = time.perf_counter()
-    with Session(command) as session:
-        figures["start-up"].append(1000 * (time.perf_counter() - started))
-        expect_errors(False, session.open(text))
-        figures["open"].append(session.elapsed)
-        for line, column in random.Random(0).choices(sites, k=rounds):
-            figures["keystroke"] += insert_and_undo(session, (line, column), "_", breaks=True)
-            for method, capability, more in requests(line, column):
-                if session.capabilities.get(f"{capability}Provider"):
-                    session.ask(method, line, column - 1, **more)
-                    figures[method].append(session.elapsed)
-        status = Path(f"/proc/{session.process.pid}/status")
-        figures["memory"] += (
-            [int(peak) / 1024 for peak in re.findall(r"VmHWM:\s*(\d+)", status.read_text())] if status.exists() else []
-        )
-        for name, where, inserted in hard_edits(lines, sites):
-            figures[name] += insert_and_undo(session, where, inserted)
-    return figures
-
-
-def insert_and_undo(session: Session, start: tuple[int, int], text: str, breaks: bool | None = None) -> list[float]:
-    end = (start[0] + text.count("\n"), 0) if text.endswith("\n") else (start[0], start[1] + len(text))
-    expect_errors(breaks, session.edit(start, start, text))
-    inserting = session.elapsed
-    expect_errors(False, session.edit(start, end, ""))
-    return [inserting, session.elapsed]
-
-
-def expect_errors(wanted: bool | None, errors: list[Json]) -> None:
-    """A wrong answer is not worth timing."""
-    if wanted not in (None, bool(errors)):
-        raise SystemExit(f"wrong answer: {errors[:1] or 'no error'}")
-
-
-def run(command: Sequence[str | Path], folder: str) -> list[float]:
-    started = time.perf_counter()
-    subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL)
-    return [1000 * (time.perf_counter() - started)]
-
-
-def measure(lines: list[str], rounds: int) -> tuple[Figures, Figures]:
-    ours = serve(OURS, lines, rounds)
-    theirs = serve([PEER], lines, rounds) if shutil.which(PEER) else {}
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "input.mlir")
-        path.write_text("\n".join(lines), "utf-8")
-        ours["mlir-ls check"] = run([*OURS, "check", path], folder)
-        ours["mlir-ls format --check"] = run([*OURS, "format", "--check", path], folder)
-        if shutil.which(COMPILER):
-            theirs["mlir-ls check"] = run([COMPILER, path], folder)
-    return ours, theirs
+PEER, TABLEGEN, TABLEGEN_PEER, CONFIG = "mlir-lsp-server-22", "llvm-tblgen-22", "tblgen-lsp-server-22", "llvm-config-22"
+EMPTY_SERVER = (sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('empty', '1').start_io()")
+PARTS = ["start-up", *KINDS, "folder", "tablegen", "memory"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--kinds", nargs="+", choices=list(KINDS), default=list(KINDS))
-    parser.add_argument("--lines", nargs="+", type=int, default=[100, 20_000])
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS, help="default: all")
+    parser.add_argument("--lines", nargs="+", type=int, default=[100, 20_000], help="sizes of IR")
+    parser.add_argument("--ops", nargs="+", type=int, default=[20, 1000], help="sizes of a dialect in TableGen")
+    parser.add_argument("--files", type=int, default=1000, help="in the folder, and to open and close")
+    parser.add_argument("--edits", type=int, default=10_000, help="over which memory is watched")
+    parser.add_argument("--rounds", type=int, default=5, help="samples of each request and command")
     options = parser.parse_args()
-    for kind in options.kinds:
-        for size in options.lines:
-            ours, theirs = measure(generate(kind, size), options.rounds)
-            print(f"\n{f'{kind}, {size:,} lines':28}{'ours':>10}{'upstream':>10}{'ratio':>8}")
-            for name, values in ours.items():
-                mine = statistics.median(values or [0])
-                other = statistics.median(theirs[name]) if theirs.get(name) else None
-                print(f"  {name:26}{mine:10.1f}" + (f"{other:10.1f}{mine / other:8.3f}" if other else ""))
+    for part in options.parts:
+        if part in ("own", "tablegen") and not shutil.which(CONFIG):
+            continue
+        with TemporaryDirectory() as scratch:
+            os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
+            (folder := Path(scratch, "project").resolve()).mkdir()
+            measure(part, folder, options)
+
+
+def measure(part: str, folder: Path, options: argparse.Namespace) -> None:
+    rounds, files = options.rounds, options.files
+    match part:
+        case "start-up":
+            table("Start-up", start_up(OURS, rounds), beside(PEER, start_up([PEER], rounds)))
+            table("Start-up, beside an empty server", start_up(OURS, rounds), start_up(EMPTY_SERVER, rounds), "pygls")
+        case "folder":
+            measure_folder(folder, files)
+        case "tablegen":
+            for ops in options.ops:
+                measure_tablegen(folder / "Own.td", ops, rounds)
+        case "memory":
+            theirs = beside(PEER, endurance([PEER], options.edits, files))
+            table("Memory over time", endurance(OURS, options.edits, files), theirs)
+        case kind:
+            for lines in options.lines:
+                measure_ir(folder / "input.mlir", kind, lines, rounds)
+
+
+def measure_ir(path: Path, kind: str, lines: int, rounds: int) -> None:
+    folder = path.parent
+    path.write_text(generate(kind, lines), "utf-8")
+    ours = chain(
+        editing(OURS, path, rounds),
+        run("check", folder, [[*OURS, "check", path]], rounds),
+        run("format", folder, [[*OURS, "format", "--check", path]], rounds),
+    )
+    theirs = chain(
+        beside(PEER, editing([PEER], path, rounds)), beside(COMPILER, run("check", folder, [[COMPILER, path]], rounds))
+    )
+    if kind == "own":
+        (folder / "Own.td").write_text(tablegen(OWN_OPS), "utf-8")
+        theirs = chain()  # Upstream's tools know only the dialects that were compiled into them.
+    else:
+        ours = chain(ours, beside(COMPILER, bytecode(path)))
+    table(f"`{kind}`, {lines:,} lines", ours, theirs)
+
+
+def measure_folder(folder: Path, files: int) -> None:
+    paths = [folder / f"{number}.mlir" for number in range(files)]
+    kinds = [kind for kind in KINDS if kind != "own"]
+    for number, path in enumerate(paths):
+        path.write_text(generate(kinds[number % len(kinds)], 50 + number % 200), "utf-8")
+    ours = chain(run("check", folder, [[*OURS, "check", "."]]), run("format", folder, [[*OURS, "format", "."]]))
+    theirs = beside(COMPILER, run("check", folder, [[COMPILER, path] for path in paths]))
+    table(f"A folder of {files:,} files", ours, theirs)
+
+
+def measure_tablegen(path: Path, ops: int, rounds: int) -> None:
+    folder, includes = path.parent, subprocess.check_output([CONFIG, "--includedir"], text=True).strip()
+    path.write_text(tablegen(ops), "utf-8")
+    readings = ("dialects, first reading", "dialects, cached")
+
+    def ours() -> Figures:
+        for _ in range(rounds):
+            shutil.rmtree(os.environ["XDG_CACHE_HOME"], ignore_errors=True)
+            for name in readings:
+                yield from run(name, folder, [[*OURS, "dialects"]])
+        yield from run("catalogue", folder, [[*OURS, "catalogue", path]], rounds)
+        yield from editing_tablegen(OURS, path, rounds)
+
+    def theirs() -> Figures:
+        for name in readings:
+            yield from beside(TABLEGEN, run(name, folder, [[TABLEGEN, "--dump-json", "-I", includes, path]], rounds))
+        server = [TABLEGEN_PEER, f"--tablegen-extra-dir={includes}"]
+        yield from beside(TABLEGEN_PEER, editing_tablegen(server, path, rounds))
+
+    table(f"A `.td` file of {ops:,} ops", ours(), theirs())
+
+
+def run(name: str, folder: Path, commands: Sequence[Sequence[str | Path]], rounds: int = 1) -> Figures:
+    """A sample is all the commands, one after another."""
+    for _ in range(rounds):
+        started = time.perf_counter()
+        for command in commands:
+            subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+        yield f"mlir-ls {name}", 1000 * (time.perf_counter() - started)
+
+
+def beside(program: str, figures: Figures) -> Figures:
+    """Figures are measured only as they are read, so those of a program that is not installed never are."""
+    if shutil.which(program):
+        yield from figures
+
+
+def table(title: str, ours: Figures, theirs: Figures, peer: str = "Upstream") -> None:
+    our_samples, their_samples = grouped(ours), grouped(theirs)
+    print(f"### {title}\n\n| | First | Median | {peer} | Ratio |\n|---|--:|--:|--:|--:|")
+    for name, samples in our_samples.items():
+        median = statistics.median(samples)
+        other = statistics.median(their_samples[name]) if name in their_samples else None
+        comparison = f"{figure(other)} | {median / other:.3f}" if other else "|"
+        print(f"| {name} | {figure(samples[0])} | {figure(median)} | {comparison} |")
+    print(flush=True)
+
+
+def grouped(figures: Figures) -> dict[str, list[float]]:
+    samples = defaultdict(list)
+    for name, value in figures:
+        samples[name].append(value)
+    return samples
+
+
+def figure(value: float) -> str:
+    return f"{value:,.{0 if value >= 100 else 1}f}"
 
 
 if __name__ == "__main__":

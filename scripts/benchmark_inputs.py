@@ -1,4 +1,4 @@
-"""Generated MLIR for the benchmark. Every input has lines `%name = arith.addf %x, ...` for it to edit."""
+"""Generated inputs for the benchmark. All the IR has lines `%name = arith.addf %x, ...` for it to edit."""
 
 from __future__ import annotations
 
@@ -11,6 +11,25 @@ _HEAD = [
     "func.func private @callee(f32) -> f32",
 ]
 _SIGNATURE = "(%a: !buffer, %x: f32, %n: index)"
+_DIALECT = """\
+include "mlir/IR/OpBase.td"
+include "mlir/IR/AttrTypeBase.td"
+def Own : Dialect { let name = "own"; let useDefaultTypePrinterParser = 1; }
+def Own_Queue : TypeDef<Own, "Queue"> {
+  let mnemonic = "queue";
+  let parameters = (ins "unsigned":$depth, "::mlir::Type":$element);
+  let assemblyFormat = "`<` $depth `,` $element `>`";
+}
+"""
+_OP = """\
+def Own_Step{n} : Op<Own, "step{n}", [AllTypesMatch<["queue", "result"]>]> {{
+  let summary = "Step {n} of a pipeline";
+  let arguments = (ins Own_Queue:$queue, AnyFloat:$item, I32Attr:$delay{n});
+  let results = (outs Own_Queue:$result);
+  let assemblyFormat = "$queue `,` $item `after` $delay{n} attr-dict `:` qualified(type($queue)) `,` type($item)";
+}}
+"""
+OWN_OPS = 100
 
 
 def loops(lines: int) -> Iterator[str]:
@@ -61,8 +80,24 @@ def varied(lines: int) -> Iterator[str]:
         yield from (f"  return %s : {row}", "}")
 
 
-KINDS: dict[str, Callable[[int], Iterator[str]]] = {"loops": loops, "blocks": blocks, "varied": varied}
+def own(lines: int) -> Iterator[str]:
+    """Functions in the dialect that `tablegen(OWN_OPS)` defines."""
+    rng = random.Random(0)
+    for n in range(lines // 23):
+        queue = f"!own.queue<{rng.randint(1, 16)}, f32>"
+        yield f"func.func @f{n}(%q0: {queue}, %x: f32) -> {queue} {{"
+        for k in range(10):
+            yield f"  %w{k} = arith.addf %x, %x : f32"
+            yield f"  %q{k + 1} = own.step{rng.randrange(OWN_OPS)} %q{k}, %w{k} after {rng.randrange(4)} : {queue}, f32"
+        yield from (f"  return %q10 : {queue}", "}")
 
 
-def generate(kind: str, lines: int) -> list[str]:
-    return [*_HEAD, *KINDS[kind](lines), ""]
+KINDS: dict[str, Callable[[int], Iterator[str]]] = {"loops": loops, "blocks": blocks, "varied": varied, "own": own}
+
+
+def generate(kind: str, lines: int) -> str:
+    return "\n".join([*_HEAD, *KINDS[kind](lines), ""])
+
+
+def tablegen(ops: int) -> str:
+    return _DIALECT + "".join(_OP.format(n=n) for n in range(ops))

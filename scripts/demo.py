@@ -5,13 +5,13 @@ from __future__ import annotations
 import textwrap
 from pathlib import Path
 
-from lsp_client import Json, Session
+from lsp_client import Document, Json, Place, Session
 
 EXAMPLE = Path(__file__).parents[1] / "examples/matmul.mlir"
 LINES = EXAMPLE.read_text("utf-8").split("\n")
 
 
-def find(before: str) -> tuple[int, int]:
+def find(before: str) -> Place:
     """The place just after this text."""
     line = next(number for number, text in enumerate(LINES) if before in text)
     return line, LINES[line].index(before) + len(before)
@@ -25,22 +25,24 @@ def described(errors: list[Json]) -> list[str]:
     return [f"line {error['range']['start']['line'] + 1}: {error['message']}" for error in errors]
 
 
-def definition(session: Session, line: int, column: int) -> list[str]:
-    start = session.ask("definition", line, column)[0]["range"]["start"]
+def definition(document: Document, place: Place) -> list[str]:
+    start = document.ask("definition", place)[0]["range"]["start"]
     return [f"{start['line'] + 1:3} {LINES[start['line']]}", f"    {' ' * start['character']}^"]
 
 
 def main() -> None:
     line, column = find("%partial, %product")
-    with Session(uri=EXAMPLE.resolve().as_uri()) as session:
-        show("Open examples/matmul.mlir", *described(session.open("\n".join(LINES))))
+    with Session() as session:
+        document = Document(session, EXAMPLE.resolve().as_uri(), "\n".join(LINES))
+        show("Open examples/matmul.mlir", *described(document.errors()))
         show(
-            f"Type 's' after %product on line {line + 1}", *described(session.edit((line, column), (line, column), "s"))
+            f"Type 's' after %product on line {line + 1}",
+            *described(document.edit((line, column), (line, column), "s")),
         )
-        show("Still broken, hover on affine.load", session.ask("hover", *find("%x = affine.l"))["contents"]["value"])
-        show("Go to the definition of %partial", *definition(session, *find("arith.addf %p")))
-        show("Go to the definition of the map's 'size'", *definition(session, *find("32, s")))
-        show("Delete the 's'", *described(session.edit((line, column), (line, column + 1), "")))
+        show("Still broken, hover on affine.load", document.ask("hover", find("%x = affine.l"))["contents"]["value"])
+        show("Go to the definition of %partial", *definition(document, find("arith.addf %p")))
+        show("Go to the definition of the map's 'size'", *definition(document, find("32, s")))
+        show("Delete the 's'", *described(document.edit((line, column), (line, column + 1), "")))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A small blocking LSP client over stdio, for the demo and the benchmark."""
+"""A small blocking LSP client over stdio, for the demo, the benchmark and the tests of limits."""
 
 from __future__ import annotations
 
@@ -8,35 +8,34 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 Json = Any
-_INCREMENTAL = 2
+Place = tuple[int, int]
 OURS = (sys.executable, "-m", "mlir_ls")
+_INCREMENTAL = 2
 
 
 class Session:
-    """One server with one document open."""
+    """One running server."""
 
-    def __init__(
-        self, command: Sequence[str] = OURS, uri: str = "file:///example.mlir", root: str | None = None
-    ) -> None:
+    def __init__(self, command: Sequence[str] = OURS, root: Path | None = None, settings: Json = None) -> None:
         self.process = subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
         )
-        self.uri = uri
         self._ids = itertools.count(1)
-        self._version = 0
-        self._lines: list[str] = []
         self._sent_at = 0.0
         self.elapsed = 0.0
-        """Milliseconds from the last message sent to its answer, without this client's own work on JSON."""
-        outline = {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}
-        answer = self.request(
-            "initialize", {"processId": None, "rootUri": root, "capabilities": {"textDocument": outline}}
-        )
-        self.capabilities: Json = answer["capabilities"]
-        self._send({"method": "initialized", "params": {}})
+        """Milliseconds from the last sending to its answer, without this client's own work on JSON."""
+        start = {
+            "processId": None,
+            "rootUri": root and root.as_uri(),
+            "capabilities": {"textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}},
+            "initializationOptions": {"mlir-ls": settings or {}},
+        }
+        self.capabilities: Json = self.request("initialize", start)["capabilities"]
+        self.send({"method": "initialized", "params": {}})
 
     def __enter__(self) -> Session:
         return self
@@ -45,50 +44,23 @@ class Session:
         self.process.kill()
         self.process.communicate()
 
-    def open(self, text: str) -> list[Json]:
-        """This and `edit` give the errors that the server then publishes."""
-        self._lines = text.split("\n")
-        document = {"uri": self.uri, "languageId": "mlir", "version": self._version, "text": text}
-        self._send({"method": "textDocument/didOpen", "params": {"textDocument": document}})
-        return self._errors()
-
-    def edit(self, start: tuple[int, int], end: tuple[int, int], text: str) -> list[Json]:
-        self._version += 1
-        lines = self._lines
-        lines[start[0] : end[0] + 1] = (lines[start[0]][: start[1]] + text + lines[end[0]][end[1] :]).split("\n")
-        change: Json = {"range": {"start": position(*start), "end": position(*end)}, "text": text}
-        if self.capabilities["textDocumentSync"]["change"] != _INCREMENTAL:
-            change = {"text": "\n".join(lines)}
-        document = {"uri": self.uri, "version": self._version}
-        self._send(
-            {"method": "textDocument/didChange", "params": {"textDocument": document, "contentChanges": [change]}}
-        )
-        return self._errors()
-
-    def ask(self, method: str, line: int, column: int, **more: Json) -> Json:
-        where = {"textDocument": {"uri": self.uri}, "position": position(line, column)}
-        return self.request(f"textDocument/{method}", where | more)
-
     def request(self, method: str, params: Json) -> Json:
         number = next(self._ids)
-        self._send({"id": number, "method": method, "params": params})
-        return self._wait(lambda message: message.get("id") == number and "method" not in message).get("result")
+        self.send({"id": number, "method": method, "params": params})
+        answer = self.wait(lambda message: message.get("id") == number and "method" not in message)
+        if "error" in answer:
+            raise RuntimeError(f"{method} failed: {answer['error']['message']}")
+        return answer["result"]
 
-    def _errors(self) -> list[Json]:
-        def is_wanted(message: Json) -> bool:
-            is_publish = message.get("method") == "textDocument/publishDiagnostics"
-            return bool(is_publish and message["params"].get("version") == self._version)
-
-        return [each for each in self._wait(is_wanted)["params"]["diagnostics"] if each["severity"] == 1]
-
-    def _send(self, message: Json) -> None:
+    def send(self, *messages: Json) -> None:
         assert self.process.stdin
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
+        bodies = [json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages]
         self._sent_at = time.perf_counter()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.process.stdin.writelines(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)
         self.process.stdin.flush()
 
-    def _wait(self, is_wanted: Callable[[Json], bool]) -> Json:
+    def wait(self, is_wanted: Callable[[Json], bool]) -> Json:
+        """The messages before the wanted one are dropped."""
         assert self.process.stdout
         length = 0
         for header in self.process.stdout:
@@ -102,5 +74,55 @@ class Session:
         raise ConnectionError("the server exited")
 
 
-def position(line: int, column: int) -> Json:
-    return {"line": line, "character": column}
+class Document:
+    """A text that is open in a session. Opening does not wait for the server; `errors` does."""
+
+    def __init__(self, session: Session, uri: str, text: str) -> None:
+        self.session, self.uri, self.lines = session, uri, text.split("\n")
+        self.sends_whole_text = session.capabilities["textDocumentSync"]["change"] != _INCREMENTAL
+        self._version = 0
+        language = "tablegen" if uri.endswith(".td") else "mlir"
+        item = {"uri": uri, "languageId": language, "version": self._version, "text": text}
+        session.send({"method": "textDocument/didOpen", "params": {"textDocument": item}})
+
+    def diagnostics(self) -> list[Json]:
+        """The next that are published for the present version."""
+
+        def is_wanted(message: Json) -> bool:
+            if message.get("method") != "textDocument/publishDiagnostics":
+                return False
+            return (message["params"]["uri"], message["params"].get("version")) == (self.uri, self._version)
+
+        return list(self.session.wait(is_wanted)["params"]["diagnostics"])
+
+    def errors(self) -> list[Json]:
+        return [each for each in self.diagnostics() if each["severity"] == 1]
+
+    def edit(self, start: Place, end: Place, text: str) -> list[Json]:
+        """Gives the errors after it."""
+        self.session.send(self.change(start, end, text))
+        return self.errors()
+
+    def change(self, start: Place, end: Place, text: str) -> Json:
+        """Makes an edit here, and gives the message that is yet to be sent."""
+        self._version += 1
+        lines = self.lines
+        lines[start[0] : end[0] + 1] = (lines[start[0]][: start[1]] + text + lines[end[0]][end[1] :]).split("\n")
+        change = {"text": "\n".join(lines)} if self.sends_whole_text else {"range": span(start, end), "text": text}
+        item = {"uri": self.uri, "version": self._version}
+        return {"method": "textDocument/didChange", "params": {"textDocument": item, "contentChanges": [change]}}
+
+    def ask(self, method: str, place: Place = (0, 0), **more: Json) -> Json:
+        where = {"textDocument": {"uri": self.uri}, "position": position(place)}
+        return self.session.request(f"textDocument/{method}", where | more)
+
+    def close(self) -> None:
+        self.session.send({"method": "textDocument/didClose", "params": {"textDocument": {"uri": self.uri}}})
+
+
+def position(place: Place) -> Json:
+    return {"line": place[0], "character": place[1]}
+
+
+def span(start: Place, end: Place) -> Json:
+    return {"start": position(start), "end": position(end)}

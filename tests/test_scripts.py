@@ -1,8 +1,12 @@
+import importlib
+import pkgutil
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+from mlir_ls.cli import commands
+from mlir_ls.lsp import handlers, routing
 from support import require
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"
@@ -28,3 +32,15 @@ def test_compare_counts_each_part(tmp_path):
     assert counts == {"clean": 1, "same": 1, "reworded": 0, "missed": 1, "false": 0, "skipped": 0}
     assert f"missed: {tmp_path / 'a.mlir'}:6: compiler: Dialect `paint' not found" in result.stdout
     assert result.returncode == 0
+
+
+def test_the_benchmark_times_every_request_and_command():
+    require("mlir-lsp-server-22")
+    sizes = ["--lines", "50", "--ops", "2", "--files", "10", "--edits", "10", "--rounds", "1"]
+    result = run("benchmark.py", "--parts", "start-up", "loops", "own", "tablegen", "memory", *sizes)
+    assert result.returncode == 0, result.stderr
+    rows = {line.split("|")[1].strip().split(",")[0] for line in result.stdout.splitlines() if line.startswith("|")}
+    for module in pkgutil.iter_modules(handlers.__path__, f"{handlers.__name__}."):
+        importlib.import_module(module.name)
+    requests = {method.removeprefix("textDocument/") for method in routing.handlers}
+    assert requests | {f"mlir-ls {module.name}" for module in pkgutil.iter_modules(commands.__path__)} <= rows
