@@ -8,6 +8,7 @@ import pytest
 from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.syntax import pages
 from mlir_ls.text.positions import Position, Range
+from mlir_ls.verify import checker
 from mlir_ls.verify.checker import Checker
 from mlir_ls.workspace.workspace import Workspace
 from support import document
@@ -20,6 +21,9 @@ TEXTS = [(HERE / "mixed.mlir").read_text("utf-8"), (HERE.parents[1] / "examples/
 @pytest.mark.parametrize("seed", range(150))
 def test_random_edits_equal_a_fresh_open(seed, monkeypatch):
     monkeypatch.setattr(pages, "_LINES_PER_PAGE", 4)
+    # With these, an edit's nodes are never screened, or always; a fresh open's always are.
+    monkeypatch.setattr(checker, "_FEW", 0 if seed % 3 else 10**6)
+    monkeypatch.setattr(checker, "_SCREENED_SHARE", 0 if seed % 3 == 1 else 0.1)
     check_edits(random.Random(seed), document(TEXTS[seed % len(TEXTS)]), 16, document)
 
 
@@ -47,7 +51,7 @@ def test_an_edit_in_a_huge_function_touches_little(line, column, length, text, e
     before = set(edited.parts[0].tree.root.walk())
     checked = []
     check = Checker._check
-    monkeypatch.setattr(Checker, "_check", lambda self, nodes: check(self, [checked.append(n) or n for n in nodes]))
+    monkeypatch.setattr(Checker, "_check", lambda self, node, *more: checked.append(node) or check(self, node, *more))
     edited.edit(Range(Position(line, column), Position(line, column + length)), text)
     assert len(set(edited.parts[0].tree.root.walk()) - before) <= 3
     assert len(checked) <= 8

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import importlib
 import importlib.util
 import pkgutil
@@ -19,6 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _serve(options: argparse.Namespace) -> int:
+    gc.disable()  # Until it serves: pygls's imports make much, and no garbage.
     from ..lsp.server import serve  # Only here, since importing pygls takes longer than most checks.
 
     return serve(options.log)

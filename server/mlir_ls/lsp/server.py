@@ -194,5 +194,6 @@ def serve(log_level: str) -> int:
     for method, by_kind in routing.handlers.items():
         server.feature(method, routing.options.get(method))(_router(method, by_kind))
     gc.freeze()
+    gc.enable()
     serve_stdio(server)
     return 0

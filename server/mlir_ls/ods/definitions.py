@@ -161,7 +161,8 @@ class OpDefinition:
         self.operands, self.results = parts("operands"), parts("results")
         self.regions, self.successors = parts("regions"), parts("successors")
         self.attributes = {part.name: part for part in parts("attributes")}
-        self.parts = {part.name: part for part in self.operands + self.results} | self.attributes
+        self.values = self.operands + self.results
+        self.parts = {part.name: part for part in self.values} | self.attributes
         self.trait_order: list[str] = entry.get("traits", []) + entry.get("more_traits", [])
         self.traits = frozenset(self.trait_order)
         self.relations = [Relation(relation) for relation in entry.get("relations", [])]
@@ -185,6 +186,10 @@ class OpDefinition:
     @cached_property
     def format(self) -> tuple[Element, ...] | None:
         return None if self.format_text is None else read_format(self.format_text)
+
+    @cached_property
+    def required_attributes(self) -> list[str]:
+        return sorted(name for name, part in self.attributes.items() if not part.arity)
 
     @cached_property
     def inherent(self) -> frozenset[str]:

@@ -137,7 +137,7 @@ class Braces:
 
 
 def _balance(lines: Sequence[str]) -> int:
-    text = "\n".join(lines)
+    text = "\n".join([line for line in lines if "{" in line or "}" in line])
     ignored = "".join(_find_ignored(text)) if '"' in text or "//" in text else ""
     return text.count("{") - text.count("}") - ignored.count("{") + ignored.count("}")
 

@@ -19,6 +19,11 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
 class Cursor:
+    __slots__ = (
+        "_base", "end", "kind", "line", "lines", "marks", "origin", "prefix", "previous_end", "reach", "start", "text",
+        "token",
+    )  # fmt: skip
+
     def __init__(self, lines: Sequence[str], line: int, column: int) -> None:
         self.lines = lines
         self.marks: list[Mark] = []
@@ -35,7 +40,9 @@ class Cursor:
         """Go to the first token at or after this place."""
         self.line, self.text = line, self.lines[line]
         self._base = (line - self.origin) << ROW_SHIFT
-        self.end, self.reach = column, max(self.reach, line)
+        self.end = column
+        if line > self.reach:
+            self.reach = line
         self.advance()
 
     def advance(self) -> None:
@@ -50,7 +57,8 @@ class Cursor:
             self.line += 1
             self._base += 1 << ROW_SHIFT
             self.text = self.lines[self.line]
-            self.reach = max(self.reach, self.line)
+            if self.line > self.reach:
+                self.reach = self.line
             match = match_token(self.text)
         self.kind = kind = match.lastindex or END
         self.token = match[kind]
@@ -80,11 +88,11 @@ class Cursor:
 
     @property
     def starts_line(self) -> bool:
-        return self.previous_end >> ROW_SHIFT != self.row
+        return self.previous_end >> ROW_SHIFT != self._base >> ROW_SHIFT
 
     def since(self, start: Span) -> Span:
         """From that span to the last token read."""
-        return start[0], max(self.previous_end, start[1])
+        return start[0], self.previous_end if self.previous_end > start[1] else start[1]
 
     def mark(self, role: Role, subject: object = None) -> None:
         self.marks.append(Mark(role, self.span, subject))
@@ -203,16 +211,19 @@ class Cursor:
     def separated(self, item: Callable[[], T]) -> list[T]:
         """One or more, with commas between."""
         items = [item()]
-        while self.accept(","):
+        while self.token == ",":
+            self.advance()
             items.append(item())
         return items
 
     def delimited(self, opener: str, item: Callable[[], T], context: str = "") -> list[T]:
         """None or more in brackets. `context` ends the messages, as in " in operand list"."""
         closer = _CLOSERS[opener]
-        self.expect(opener, f"expected '{opener}'{context}")
+        if not self.accept(opener):
+            self.missing(f"expected '{opener}'{context}")
         items = [] if self.token == closer else self.separated(item)
-        self.expect(closer, f"expected '{closer}'{context}")
+        if not self.accept(closer):
+            self.missing(f"expected '{closer}'{context}")
         return items
 
     def optional_delimited(self, opener: str, item: Callable[[], T], context: str = "") -> list[T]:

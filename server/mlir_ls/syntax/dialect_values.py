@@ -13,7 +13,7 @@ from ..ods.undeclared import UndeclaredAttr, UndeclaredType
 from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .problems import ROW_SHIFT, Code, ParseError, Span
 from .shapes import Mark, Role
-from .tokens import LOOSE_STRING, RESULTS, opening
+from .tokens import LOOSE_STRING, RESULTS, likely_end, opening
 from .value_formats import parse_body
 from .versions import perhaps_newer
 
@@ -42,10 +42,13 @@ def _parse(p: Parser, type: Type | None) -> Type | Attribute:
     has_body = p.text.startswith("<", p.end)
     if "." not in p.token and not has_body:
         return p.alias()
-    body = _Body(p) if has_body else None
-    if p.token[0] == "!" and body and body.line == p.line:
-        return p.remembered(body.end, lambda: expect(_dialect_value(p, body, type), Type))
-    return _dialect_value(p, body, type)
+
+    def parse() -> Type | Attribute:
+        return _dialect_value(p, _Body(p) if has_body else None, type)
+
+    if p.token[0] == "#":
+        return parse()
+    return p.remembered(likely_end(p.text, p.end), lambda: expect(parse(), Type))
 
 
 def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | Attribute:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from .pages import Pages
-from .shapes import RegionShape
+from .shapes import RegionShape, Shape
 from .tree import GONE, NEW, Anchor, BlockNode, Node, OpNode, RegionNode
 
 _FEW_NAMES = 32
@@ -36,6 +37,11 @@ class Change:
     """Regions whose branches changed."""
     transplanted: set[RegionNode] = field(default_factory=set)
     """Regions in which any node may be affected."""
+
+    @cached_property
+    def new_shapes(self) -> set[Shape]:
+        """Those of the added nodes, which are far fewer. It is for a change that is complete."""
+        return {node.shape for node in self.added}
 
 
 def graft(pages: Pages, change: Change, region: RegionNode, start: int, stop: int, new: list[Node]) -> None:
@@ -105,7 +111,7 @@ def _adopt(
     change: Change, anchors: list[Anchor], region: RegionNode, block: BlockNode, items: list[Node]
 ) -> list[BlockNode]:
     """Give new items their blocks, bind their names, and do the same in their regions. Returns the labels."""
-    labels, bound = [], region.names
+    labels, bind_if_new = [], region.names.setdefault
     change.added += items
     for item in items:
         anchors.append(item)
@@ -115,11 +121,9 @@ def _adopt(
             block, item.region, item.last = item, region, None
             labels.append(item)
         item.block = block
-        for name in item.bindings():
-            if name in bound:
+        if item.shape.sole_type is None or bind_if_new(item.names[0], item) is not item:
+            for name in item.bindings():
                 region.bind(name, item)
-            else:
-                bound[name] = item
         if item.bodies:
             assert isinstance(item, OpNode)
             _adopt_bodies(change, anchors, item)

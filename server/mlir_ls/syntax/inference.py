@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
@@ -31,22 +32,28 @@ def complete(op: OpParser) -> None:
     shape.operands = _operands(op)
     shape.result_types = tuple(_results(op))
     if definition:
-        shape.groups = _groups(
-            definition.operands, _grouped_count(shape, definition), shape.attributes.get("operandSegmentSizes")
-        )
-        shape.groups |= _groups(definition.results, len(shape.result_types), shape.attributes.get("resultSegmentSizes"))
+        segments = shape.attributes.get("operandSegmentSizes"), shape.attributes.get("resultSegmentSizes")
+        shape.groups = _value_groups(definition, len(shape.operands), len(shape.result_types), *segments)
     if definition and shape.unread:
-        shape.groups |= _spelt_groups(op, definition)
-    shape.regions = _regions(shape, op.implied_regions)
+        shape.groups = {**shape.groups, **_spelt_groups(op, definition)}
+    if shape.bodies or (definition and definition.regions):
+        shape.regions = _regions(shape, op.implied_regions)
     if definition and definition.format and not shape.is_generic and len(definition.successors) > 1:
         _order_successors(shape, definition)
 
 
-def _grouped_count(shape: OpShape, definition: OpDefinition) -> int:
-    """Where the groups are of one size, the compiler leaves any remainder of the operands out of them."""
-    count, variable = len(shape.operands), sum(bool(part.arity) for part in definition.operands)
-    spare = count - len(definition.operands) + variable
-    return count - spare % variable if variable and "SameVariadicOperandSize" in definition.traits else count
+@lru_cache(maxsize=4096)
+def _value_groups(
+    definition: OpDefinition,
+    operands: int,
+    results: int,
+    operand_sizes: Attribute | None,
+    result_sizes: Attribute | None,
+) -> Mapping[str, slice]:
+    variable = sum(bool(part.arity) for part in definition.operands)
+    if variable and "SameVariadicOperandSize" in definition.traits:
+        operands -= (operands - len(definition.operands)) % variable  # The compiler leaves any remainder out.
+    return _groups(definition.operands, operands, operand_sizes) | _groups(definition.results, results, result_sizes)
 
 
 def _spelt_groups(op: OpParser, definition: OpDefinition) -> dict[str, slice]:
@@ -64,7 +71,7 @@ def _order_successors(shape: OpShape, definition: OpDefinition) -> None:
 
 def _infer_types(op: OpParser, definition: OpDefinition) -> None:
     known = op.group_types
-    for part in definition.operands + definition.results if op.shape.unread else ():
+    for part in definition.values if op.shape.unread else ():
         if untyped(part.name) in op.shape.unread:
             known.pop(part.name, None)
             _offer(op, part.name, UNKNOWN)
@@ -103,25 +110,20 @@ def _share_out(op: OpParser, parts: list[Part], name: str) -> None:
 
 
 def _propagate(op: OpParser, definition: OpDefinition) -> None:
-    known, parts = op.group_types, definition.parts
-    if all(part.name in known for part in definition.operands + definition.results):
+    known = op.group_types
+    untyped_parts = [part for part in definition.values if part.name not in known]
+    if not untyped_parts:
         return
-    alike = [relation.same for relation in definition.relations if relation.same]
-    lists = [names for names in alike if all(name in parts and parts[name].arity == "*" for name in names)]
-    if "SameOperandsAndResultType" in definition.traits:
-        alike.append([part.name for part in definition.operands + definition.results])
-    elif "SameTypeOperands" in definition.traits:
-        alike.append([part.name for part in definition.operands])
-    if "FirstAttrDerivedResultType" in definition.traits:
-        alike.append([*list(definition.attributes)[:1], *(part.name for part in definition.results)])
-    for part in definition.operands + definition.results:
+    for part in untyped_parts:
         if part.constraint.type and (not part.arity or part.name in op.operand_groups):
             _offer(op, part.name, part.constraint.type)
     count = -1
     while count != len(known):
         count = len(known)
-        for names in alike:
-            if any(names is each for each in lists):
+        for names, are_lists in _alike(definition):
+            if all(map(known.__contains__, names)):
+                continue
+            if are_lists:
                 spelt = next((known[name] for name in names if name in known), None)
                 known |= {name: spelt for name in names if name not in known and spelt is not None}
             elif source := next(filter(None, (_single_type(op, name) for name in names)), None):
@@ -130,6 +132,20 @@ def _propagate(op: OpParser, definition: OpDefinition) -> None:
         for relation in definition.relations:
             if relation.source and relation.target not in known:
                 _derive(op, relation, relation.source)
+
+
+@cache
+def _alike(definition: OpDefinition) -> list[tuple[list[str], bool]]:
+    """The sets of parts that have one type, or if so marked, one list of types."""
+    lists = {name for name, part in definition.parts.items() if part.arity == "*"}
+    alike = [(relation.same, lists.issuperset(relation.same)) for relation in definition.relations if relation.same]
+    if "SameOperandsAndResultType" in definition.traits:
+        alike.append(([part.name for part in definition.values], False))
+    elif "SameTypeOperands" in definition.traits:
+        alike.append(([part.name for part in definition.operands], False))
+    if "FirstAttrDerivedResultType" in definition.traits:
+        alike.append(([*list(definition.attributes)[:1], *(part.name for part in definition.results)], False))
+    return alike
 
 
 def _single_type(op: OpParser, name: str) -> Type | None:
@@ -180,31 +196,38 @@ def _operands(op: OpParser) -> list[Use]:
         return op.operand_groups[ALL_OPERANDS]
     if ALL_OPERANDS in op.operand_groups and not any(part.name in op.operand_groups for part in op.definition.operands):
         return op.operand_groups[ALL_OPERANDS]  # Their number is wrong, which the checks report.
-    groups = [op.operand_groups.get(part.name, []) for part in op.definition.operands]
-    for part, uses in zip(op.definition.operands, groups):
+    operands, sizes = [], []
+    for part in op.definition.operands:
+        uses = op.operand_groups.get(part.name, [])
         if part.name in op.group_types and (uses or part.arity != "?"):
             _give_types(op, uses, op.group_types[part.name])
+        operands += uses
+        sizes.append(len(uses))
     if ALL_OPERANDS in op.operand_groups:
         return op.operand_groups[ALL_OPERANDS]
     if "AttrSizedOperandSegments" in op.definition.traits:
-        op.attributes["operandSegmentSizes"] = DenseArrayAttr(I32, tuple(map(len, groups)))
+        op.attributes["operandSegmentSizes"] = DenseArrayAttr(I32, tuple(sizes))
     for part in op.definition.operands:
         if part.segments:
             op.attributes.setdefault(part.segments, DenseArrayAttr(I32, ()))
-    return [use for uses in groups for use in uses]
+    return operands
 
 
 def _results(op: OpParser) -> list[Type]:
     if ALL_RESULTS in op.group_types:
         return op.group_types[ALL_RESULTS]
-    definition, groups = op.definition, []
-    spare = _spare_results(op) if not fitting(hooks.op_syntax.get(definition.name), definition.fit) else 0
+    definition, results, sizes = op.definition, [], []
+    takes_spare = not fitting(hooks.op_syntax.get(definition.name), definition.fit)
     for part in definition.results:
-        groups.append(op.group_types.get(part.name, [UNKNOWN] * (spare if part.arity else 1)))
-        spare = 0 if part.arity else spare
+        types = op.group_types.get(part.name)
+        if types is None:
+            types = [UNKNOWN] * (_spare_results(op) * takes_spare if part.arity else 1)
+        takes_spare &= not part.arity
+        results += types
+        sizes.append(len(types))
     if "AttrSizedResultSegments" in definition.traits:
-        op.attributes["resultSegmentSizes"] = DenseArrayAttr(I32, tuple(map(len, groups)))
-    return [type for types in groups for type in types]
+        op.attributes["resultSegmentSizes"] = DenseArrayAttr(I32, tuple(sizes))
+    return results
 
 
 def _groups(parts: list[Part], count: int, segments: Attribute | None) -> dict[str, slice]:

@@ -35,6 +35,10 @@ class OpSource(Source, Protocol):
 
 
 class OpParser(Parser):
+    __slots__ = (
+        "_first_line", "attributes", "bodies", "definition", "depth", "dialect", "group_types", "implied_regions",
+        "names", "operand_groups", "result_count", "shape", "unclosed",
+    )  # fmt: skip
     source: OpSource
     definition: OpDefinition
 
@@ -43,7 +47,7 @@ class OpParser(Parser):
         self.dialect = dialect
         """The default dialect around the op."""
         self.depth = depth
-        self.indentation = indentation(self.text)
+        self._first_line = line
         self.shape = OpShape()
         self.attributes = self.shape.attributes
         self.names: list[str] = []
@@ -55,6 +59,10 @@ class OpParser(Parser):
         self.implied_regions: list[RegionShape] = []
         self.unclosed: Span | None = None
         """The `{` of a region that lacks its `}`."""
+
+    @property
+    def indentation(self) -> int:
+        return indentation(self.lines[self._first_line])
 
     # Values
 
@@ -133,8 +141,10 @@ class OpParser(Parser):
     # Attributes
 
     def optional_attributes(self) -> None:
+        if self.token != "{":
+            return
         start = self.span
-        for name, attribute in sorted(self.optional_dictionary().items()):
+        for name, attribute in sorted(self.dictionary().items()):
             if name in self.attributes and self.definition.format_text is None:
                 self.fail(f"attribute '{name}' occurs more than once in the attribute list", self.since(start))
             part = self.definition.attributes.get(name)

@@ -54,6 +54,8 @@ class Source(Protocol):
 
 
 class Parser(Cursor):
+    __slots__ = ("aliases", "being_defined", "locations", "registry", "source")
+
     def __init__(self, source: Source, line: int, column: int) -> None:
         self.source = source
         self.registry = source.registry

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 from ..ir.base import Type
 from ..ods.registry import Registry
@@ -11,20 +10,22 @@ from ..text.positions import Position
 from .braces import Braces
 from .op_parser import DEEPEST_NESTING, OpParser
 from .problems import ROW_SHIFT
-from .scanner import END_OF_TEXT, LONGEST_SHARED_LINE, LineForm, Scanner
+from .scanner import END_OF_TEXT, LONGEST_SHARED_LINE, LineForm, Scanner, with_equalities
 from .shapes import AliasShape, BlockShape, OpShape, Shape
 from .statements import read_item
 from .tokens import BLANK, END, opening
 from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 
 _MOST_SHAPES = 50_000
+_MOST_SHARED_ROWS = 12
 
 
-class _Opener:
-    """The lines of an op so far, up to a `{` that opens a region."""
+class _Start:
+    """The lines of an item so far."""
 
-    def __init__(self, dialect: str) -> None:
+    def __init__(self, dialect: str | None) -> None:
         self.dialect = dialect
+        """That of the region which they open; None if the item's own text goes on in the next line."""
 
 
 class ShapeCache:
@@ -32,7 +33,7 @@ class ShapeCache:
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
-        self.steps: dict[tuple[str | _Opener, str, str], Shape | _Opener] = {}
+        self.steps: dict[tuple[str | _Start, str, str], Shape | _Start] = {}
         """By the default dialect or the op's earlier lines, the blanked line, and the opening of the next line."""
         self.forms: dict[str, LineForm] = {}
         self.types: dict[str, Type] = {}
@@ -43,14 +44,6 @@ class ShapeCache:
                 table.clear()
 
 
-class Context(NamedTuple):
-    """All that the reading of an item depends on, besides the text and the aliases."""
-
-    dialect: str
-    depth: int
-    limit: int | None
-
-
 class Reader(Scanner):
     def __init__(
         self,
@@ -59,14 +52,14 @@ class Reader(Scanner):
         cache: ShapeCache,
         earlier_alias: Callable[[str], AliasShape | None],
         is_loud: bool,
+        expected_lines: int,
     ) -> None:
-        super().__init__(lines, cache.forms)
-        self.lines = lines
+        super().__init__(lines, cache.forms, expected_lines)
         self.braces = braces
         self.is_loud = is_loud
         self.registry = cache.registry
         self.types = cache.types
-        self.regions: dict[Position, RegionNode] = {}
+        self.regions: dict[tuple[int, int], RegionNode] = {}
         """Regions that need not be read again, by where their text starts."""
         self._steps = cache.steps
         self._earlier_alias = earlier_alias
@@ -75,80 +68,96 @@ class Reader(Scanner):
     def alias(self, name: str) -> AliasShape | None:
         return self._earlier_alias(name) or self._aliases.get(name)
 
-    def items(self, context: Context, is_done: Callable[[Position], bool] | None = None) -> list[Node]:
-        """Read to the end of the region, or until `is_done` says so at the start of an item."""
-        dialect, depth, limit = context
+    def items(
+        self, dialect: str, depth: int, limit: int | None, is_done: Callable[[Position], bool] | None = None
+    ) -> list[Node]:
+        """Read to the end of the region, or until `is_done` says so at the start of an item.
+
+        The first three are all that the reading depends on, besides the text and the aliases.
+        """
         items: list[Node] = []
-        while (kind := self.opening) is not END_OF_TEXT:
-            if is_done and is_done(Position(self.line, self.column)):
-                break
-            if kind == "}" and depth and not self.braces.is_partnerless(self.line, self.column):
-                break
-            if limit is not None and self.key is not None and self.column <= limit and kind != "^":
-                break
-            items.append(self._item(dialect, depth))
-        return items
+        steps, faults = self._steps, self.braces.faults
+        while True:
+            line, column, kind, key, names = self.row
+            if kind is END_OF_TEXT or (is_done and is_done(Position(line, column))):
+                return items
+            if kind == "}" and depth and not (faults and self.braces.is_partnerless(line, column)):
+                return items
+            if limit is not None and key is not None and column <= limit and kind != "^":
+                return items
+            if key is None or line in faults or depth >= DEEPEST_NESTING:
+                items.append(self._parse_item(line, column, dialect, depth))
+                continue
+            row = self.row = next(self.rows)
+            step = steps.get((dialect, key, row[2]))
+            if type(step) is OpShape and not step.aliases:
+                items.append(OpNode(step, names, line, column, ()))
+            else:
+                items.append(self._item(step, names, line, column, dialect, depth))
 
     def region(self, opener: Position, dialect: str, depth: int, limit: int | None) -> RegionNode:
         opens_line = opening(self.lines[opener.line], opener.column) == BLANK
         start = Position(opener.line + 1, 0) if opens_line else opener
-        region = self._known_region(start, dialect, depth, limit)
-        if region is None:
+        region = self.regions.get(start)
+        if region is None or not self._still_holds(region, dialect, depth, limit):
             self.seek(*start)
             region = self.regions[start] = self._read_region(opener.line, dialect, depth, limit)
             region.opens_line = opens_line
         return region
 
-    def _known_region(self, start: Position, dialect: str, depth: int, limit: int | None) -> RegionNode | None:
-        region = self.regions.get(start)
-        if region is None or (region.dialect, region.depth) != (dialect, depth):
-            return None
-        return region if region.limit == limit or region.line == len(self.lines) else None
+    def _still_holds(self, region: RegionNode, dialect: str, depth: int, limit: int | None) -> bool:
+        is_alike = (region.dialect, region.depth) == (dialect, depth)
+        return is_alike and (region.limit == limit or region.line == len(self.lines))
 
     def _read_region(self, first_line: int, dialect: str, depth: int, limit: int | None) -> RegionNode:
-        items = self.items(Context(dialect, depth, limit))
-        region = RegionNode(items, dialect, depth, self.line, self.column, self.line - first_line)
-        if limit is not None or self.opening is END_OF_TEXT:
+        items = self.items(dialect, depth, limit)
+        line, column, kind, _, _ = self.row
+        region = RegionNode(items, dialect, depth, line, column, line - first_line)
+        if limit is not None or kind is END_OF_TEXT:
             region.limit = -1 if limit is None else limit
         return region
 
-    def _item(self, dialect: str, depth: int) -> Node:
-        line, column, key, names = self.line, self.column, self.key, self.names
-        faults = self.braces.faults
-        if key is None or line in faults or depth >= DEEPEST_NESTING:
-            return self._parse_item(line, column, dialect, depth)
-        self.go_to_line(line + 1)
-        step = self._steps.get((dialect, key, self.opening))
+    def _item(
+        self, step: Shape | _Start | None, names: tuple[str, ...], line: int, column: int, dialect: str, depth: int
+    ) -> Node:
+        """The item whose first line led to this step. The cursor is below that line."""
         bodies: tuple[RegionNode, ...] = ()
         last_line = line
-        while type(step) is _Opener:
-            bodies += (self._body(last_line, step.dialect, depth + 1),)
-            key, last_line = self.key, self.line
-            if key is None or last_line in faults:
-                step = None
+        while type(step) is _Start:
+            if step.dialect is not None:
+                bodies += (self._body(last_line, step.dialect, depth + 1),)
+            elif self.row[0] != last_line + 1:
                 break
-            names += self.names
-            self.go_to_line(last_line + 1)
-            step = self._steps.get((step, key, self.opening))
+            last_line, _, _, key, more_names = self.row
+            if key is None or last_line in self.braces.faults:
+                break
+            names += more_names
+            if step.dialect is None:
+                key = with_equalities(key, names)
+            row = self.row = next(self.rows)
+            step = self._steps.get((step, key, row[2]))
         if type(step) is OpShape and (not step.aliases or self._aliases_hold(step)):
             return OpNode(step, names, line, column, bodies)
         if type(step) is BlockShape and depth and (not step.aliases or self._aliases_hold(step)):
-            return BlockNode(step, names, line, column)
-        self.regions |= {Position(body.line - body.height + 1, 0): body for body in bodies}
+            return BlockNode(step, names, line, column, ())
+        for body in bodies:
+            self.regions[body.line - body.height + 1, 0] = body
         return self._parse_item(line, column, dialect, depth)
 
     def _body(self, first_line: int, dialect: str, depth: int) -> RegionNode:
         """The region below this line. The cursor is at its first token, and is left at its end."""
-        region = self._known_region(Position(first_line + 1, 0), dialect, depth, None) if self.regions else None
-        if region is None:
+        region = self.regions.get((first_line + 1, 0))
+        if region is None or not self._still_holds(region, dialect, depth, None):
             return self._read_region(first_line, dialect, depth, None)
         self.seek(*region.position)
         return region
 
     def _aliases_hold(self, shape: Shape) -> bool:
-        return all(
-            (alias.value if (alias := self.alias(name)) else None) is value for name, value in shape.aliases.items()
-        )
+        for name, value in shape.aliases.items():
+            alias = self.alias(name)
+            if alias is None or alias.value is not value:
+                return False
+        return True
 
     def _parse_item(self, line: int, column: int, dialect: str, depth: int) -> Node:
         node, parser = read_item(self, line, column, dialect, depth)
@@ -160,33 +169,40 @@ class Reader(Scanner):
         return node
 
     def _is_shareable(self, node: Node, parser: OpParser) -> bool:
-        """Whether its text is whole lines, one before each region and one after, and all is well with it."""
+        """Whether its own text is whole lines, and all is well with it."""
         shape = node.shape
         if shape.error or shape.reach or not (parser.starts_line or parser.kind == END):
             return False
-        if shape.end >> ROW_SHIFT != len(node.bodies) or any(value is None for value in shape.aliases.values()):
+        if shape.end >> ROW_SHIFT >= _MOST_SHARED_ROWS or (shape.aliases and not all(shape.aliases.values())):
             return False
-        return all(body.opens_line and body.limit is None for body in node.bodies)
+        return not node.bodies or all(body.opens_line and body.limit is None for body in node.bodies)
 
     def _share(self, node: Node, dialect: str) -> None:
-        pieces: list[tuple[str, str]] = []
+        """Records the steps by which `items` and `_item` will find its shape."""
+        opened = {body.line - body.height: body for body in node.bodies}
+        pieces: list[tuple[str, str, str | None]] = []
+        template: list[str] = []
         names: tuple[str, ...] = ()
-        starts = [node.position, *(body.position for body in node.bodies)]
-        for start in starts:
-            self.seek(*start)
-            key = self.key
-            if key is None or len(key) > LONGEST_SHARED_LINE or start.line in self.braces.faults:
+        line, column, body = node.line, node.column, None
+        for _ in range((node.shape.end >> ROW_SHIFT) + 1):
+            self.seek(line, column)
+            found, _, _, key, more_names = self.row
+            if found != line or key is None or len(key) > LONGEST_SHARED_LINE or line in self.braces.faults:
                 return
-            names += self.names
-            self.go_to_line(start.line + 1)
-            pieces.append((key, self.opening))
+            names += more_names
+            if pieces and body is None:
+                key = with_equalities(key, names)
+            template.append(self.lines[line])
+            body = opened.get(line)
+            pieces.append((key, next(self.rows)[2], body.dialect if body else None))
+            line, column = body.position if body else (line + 1, 0)
         if names != node.names:  # Some are in strings.
             return
-        node.shape.template = tuple(self.lines[start.line] for start in starts)
-        earlier: str | _Opener = dialect
-        for piece, body in zip(pieces, node.bodies):
-            opener = self._steps.get((earlier, *piece))
-            if not isinstance(opener, _Opener) or opener.dialect != body.dialect:
-                opener = self._steps[earlier, *piece] = _Opener(body.dialect)
-            earlier = opener
-        self._steps[earlier, *pieces[-1]] = node.shape
+        node.shape.template = tuple(template)
+        earlier: str | _Start = dialect
+        for key, following, inner_dialect in pieces[:-1]:
+            start = self._steps.get((earlier, key, following))
+            if not isinstance(start, _Start) or start.dialect != inner_dialect:
+                start = self._steps[earlier, key, following] = _Start(inner_dialect)
+            earlier = start
+        self._steps[earlier, *pieces[-1][:2]] = node.shape

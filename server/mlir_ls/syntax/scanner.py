@@ -3,92 +3,108 @@
 from __future__ import annotations
 
 import re
-from sys import intern
+from collections.abc import Iterator
+from itertools import accumulate, repeat
+from operator import attrgetter
 
+from ..text.positions import Position
 from .tokens import NAME, SPACE, indentation, opening
 
 LONGEST_SHARED_LINE = 2000
 END_OF_TEXT = "<end>"
-_LARGEST_BATCH = 1024
+_SMALLEST_BATCH, _LARGEST_BATCH = 8, 512
 _find_comment = re.compile(r'[^"]*?\s(?=//)').match
+_split_at_names = re.compile(rf"\r{NAME.pattern}", re.A).split
+
+Row = tuple[int, int, str, str | None, tuple[str, ...]]
+"""A token's line, column and opening; and if it is the line's first, the line's key and names."""
 
 
 class LineForm:
     """What is left of a line once the names of its values and blocks are blanked."""
 
-    __slots__ = ("comment_names", "indentation", "key", "name_count", "opening")
+    __slots__ = ("all_name_count", "indentation", "key", "name_count", "opening")
 
     def __init__(self, line: str, blanked: str) -> None:
-        code = match[0] if "//" in blanked and (match := _find_comment(blanked)) else blanked
         self.indentation = indentation(line)
         self.opening = opening(line)
-        self.key = code.strip(SPACE)
+        self.name_count = self.all_name_count = _count_names(blanked)
+        """The second has those in its comment too."""
+        if "//" in blanked and (code := _find_comment(blanked)):
+            blanked = code[0]
+            self.name_count = _count_names(blanked)
+        self.key = blanked.strip(SPACE)
         """Lines with one key differ only in names, indentation and comments."""
-        self.name_count = code.count("\r")
-        self.comment_names = blanked.count("\r") - self.name_count
 
 
 class Scanner:
-    """A cursor over the starts of lines. It looks ahead a little at first, and further as it keeps going."""
+    """A cursor over the starts of lines."""
 
-    def __init__(self, lines: list[str], forms: dict[str, LineForm]) -> None:
-        self._lines = lines
+    def __init__(self, lines: list[str], forms: dict[str, LineForm], expected_lines: int) -> None:
+        self.lines = lines
         self._forms = forms
-        self._first = self._stop = 0
-        self._batch: list[tuple[LineForm, tuple[str, ...], str]] = []
-        self.line = self.column = 0
-        self.opening = END_OF_TEXT
-        self.key: str | None = None
-        """The line's key, if the cursor is at its first token."""
-        self.names: tuple[str, ...] = ()
+        self._batch_size = min(max(expected_lines, _SMALLEST_BATCH), _LARGEST_BATCH)
+        self._batches: dict[int, tuple[list[LineForm], list[int], tuple[str, ...]]] = {}
+        self.row: Row
+        self.rows: Iterator[Row]
+        """Those below `row`, but for blank ones."""
+
+    @property
+    def position(self) -> Position:
+        return Position(self.row[0], self.row[1])
+
+    @property
+    def opening(self) -> str:
+        return self.row[2]
 
     def seek(self, line: int, column: int) -> None:
         """Go to the first token at or after this place."""
-        text = self._lines[line] if line < len(self._lines) else ""
-        if indentation(text) >= column:
-            self.go_to_line(line)
-        elif kind := opening(text, column):
-            self.line, self.column = line, indentation(text, column)
-            self.opening, self.key = kind, None
-        else:
-            self.go_to_line(line + 1)
+        self.rows = self._rows_from(line)
+        self.row = next(self.rows)
+        if self.row[0] == line and self.row[1] < column and line < len(self.lines):
+            text = self.lines[line]
+            kind = opening(text, column)
+            self.row = (line, indentation(text, column), kind, None, ()) if kind else next(self.rows)
 
-    def go_to_line(self, line: int) -> None:
-        """Go to the first token on or below this line."""
-        while self._first <= line < self._stop or self._scan(line):
-            form, self.names, self.key = self._batch[line - self._first]
-            if form.opening:
-                self.line = line
-                self.column = form.indentation
-                self.opening = form.opening
-                return
-            line += 1
-        self.line, self.column, self.opening, self.key = len(self._lines), 0, END_OF_TEXT, None
+    def _rows_from(self, line: int) -> Iterator[Row]:
+        while line < len(self.lines):
+            first = line - line % self._batch_size
+            forms, starts, all_names = self._batches.get(first) or self._scan(first)
+            for index in range(line - first, len(forms)):
+                form = forms[index]
+                if form.opening:
+                    start, count, key = starts[index], form.name_count, form.key
+                    names = all_names[start : start + count]
+                    if count > 1 and (names[0] == names[1] if count == 2 else len({*names}) < count):
+                        key = with_equalities(key, names)
+                    yield first + index, form.indentation, form.opening, key, names
+            line = first + len(forms)
+        yield from repeat((len(self.lines), 0, END_OF_TEXT, None, ()))
 
-    def _scan(self, first: int) -> bool:
-        """Whether there are any lines from this one on."""
-        size = min(2 * len(self._batch), _LARGEST_BATCH) if first == self._stop else 0
-        lines = self._lines[first : first + max(size, 4)]
-        if not lines:
-            return False
-        # No line holds a `\r`, so it stands for a name. A block's name leaves two carets before it.
-        parts = NAME.split("\n".join(lines).replace("^", "^^^"))
-        all_names = tuple(map(intern, parts[1::2]))
-        forms, batch, start = self._forms, [], 0
-        for line, blanked in zip(lines, "\r".join(parts[::2]).split("\n")):
-            form = forms.get(blanked) or self._new_form(line, blanked)
-            count = form.name_count
-            names = all_names[start : start + count]
-            start += count + form.comment_names
-            if count < 2 or len({*names}) == count:
-                batch.append((form, names, form.key))
-            else:  # `%m[%a, %a]` is a map of one dimension, so which names are equal is part of the key.
-                batch.append((form, names, f"{form.key}\n{[*map(names.index, names[:LONGEST_SHARED_LINE])]}"))
-        self._first, self._stop, self._batch = first, first + len(lines), batch
-        return True
+    def _scan(self, first: int) -> tuple[list[LineForm], list[int], tuple[str, ...]]:
+        """The forms of a batch of lines, where the names of each start, and all the names."""
+        lines = self.lines[first : first + self._batch_size]
+        # A pattern that starts with one character is found twice as fast, and no line holds a `\r`.
+        parts = _split_at_names("\n".join(lines).replace("%", "\r%").replace("^", "^\r^"))
+        blanked = "%".join(parts[::2]).split("\n")
+        known = self._forms.get
+        forms = [known(each) or self._new_form(line, each) for line, each in zip(lines, blanked)]
+        starts = [0, *accumulate(map(attrgetter("all_name_count"), forms))]
+        batch = self._batches[first] = forms, starts, tuple(parts[1::2])
+        return batch
 
     def _new_form(self, line: str, blanked: str) -> LineForm:
         form = LineForm(line, blanked)
         if len(blanked) < LONGEST_SHARED_LINE:
             self._forms[blanked] = form
         return form
+
+
+def with_equalities(key: str, names: tuple[str, ...]) -> str:
+    """`%m[%a, %a]` is a map of one dimension, so which names are equal is part of a key."""
+    return f"{key}\n{[*map(names.index, names[:LONGEST_SHARED_LINE])]}"
+
+
+def _count_names(blanked: str) -> int:
+    """Each has left a `%`, and a block's a `^` before it. A sigil that starts no name still has its `\\r`."""
+    return blanked.count("%") - blanked.count("\r%")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 from ..ir.base import UNKNOWN, Attribute, Type
@@ -16,7 +16,7 @@ ANY_DIALECT = "?"
 """The default dialect in the regions of an op that is read tolerantly."""
 
 
-class Role(Enum):
+class Role(IntEnum):
     """What a marked piece of text is, and so what its `Mark.subject` holds."""
 
     OP_NAME = auto()
@@ -93,7 +93,11 @@ class Shape:
     error: ParseError | None = None
     defines: list[tuple[Type, ...]] = field(default_factory=list)
     """The types of the values that its first names define."""
+    sole_type: Type | None = None
+    """The same in short, where all that it binds is one name for values."""
     operands: list[Use] = field(default_factory=list)
+    uses: tuple[tuple[int, Type | int], ...] = ()
+    """The same in short: the slot of each and its type, or for a later result of a group, its number."""
     aliases: dict[str, Type | Attribute | None] = field(default_factory=dict)
     """The aliases that were read: the shape holds only while they mean the same."""
     locations: list[tuple[str, Span]] = field(default_factory=list)
@@ -174,19 +178,19 @@ class OpShape(Shape):
     """The regions that it spells, in the order of the text."""
     regions: list[RegionShape] = field(default_factory=list)
     """All its regions, in the order of its definition."""
-    groups: dict[str, slice] = field(default_factory=dict)
+    groups: Mapping[str, slice] = field(default_factory=dict)
     """Where each named operand or result lies among the others, if their numbers fit the definition."""
     symbol: str | None = None
     """The key under which it is bound: `@name`, or `?@name` for a guess."""
     is_terminator: bool | None = None
     """None for unknown."""
     pending: dict[object, tuple[Any, ...]] = field(default_factory=dict)
-    """The checks that must run for each op of this shape, by the outline of its regions. The others passed."""
+    """The checks that each op of this shape must run, by the outline of its regions and targets. The others passed."""
 
     @staticmethod
     def implied(name: str, definition: OpDefinition | None) -> OpShape:
         """A terminator that the text leaves out."""
-        groups = {part.name: slice(0) for part in definition.operands + definition.results} if definition else {}
+        groups = {part.name: slice(0) for part in definition.values} if definition else {}
         parts = definition.regions if definition else []
         regions = [RegionShape(always_has_block=True) for part in parts if not part.arity]
         return OpShape(name=name, definition=definition, groups=groups, regions=regions, is_terminator=True)

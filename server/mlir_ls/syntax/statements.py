@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable
-from sys import intern
+from typing import Any
 
 from ..ir.base import UNKNOWN, Undecided
 from .locations import parse_trailing_location
@@ -17,6 +17,14 @@ from .tokens import BANG, BLOCK, END, HASH, STATEMENT_STARTS, VALUE, opening
 from .tree import AliasNode, BlockNode, Node, OpNode
 
 _logger = logging.getLogger(__name__)
+_KEYS: dict[Role, Callable[[Any], str]] = {
+    Role.ALIAS_USE: str,
+    Role.ALIAS_DEFINITION: str,
+    Role.SYMBOL_USE: lambda path: f"@{path[-1]}",
+    Role.DECLARATION: lambda declaration: declaration.key,
+    Role.FOREIGN: lambda dialect: f"?{dialect}",
+}
+"""For the marks that the page index finds, the key of each subject."""
 
 
 def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int) -> tuple[Node, OpParser]:
@@ -39,9 +47,11 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
         if shape.error and attempt.bodies != p.bodies[: len(attempt.bodies)]:
             shape.error.span, shape.error.note = shape.span_of(Role.OP_NAME) or (column, column), None
     shape.marks, shape.aliases, shape.locations, shape.end = p.marks, p.aliases, p.locations, p.previous_end
-    shape.mentions = frozenset([*p.aliases, *_mentions(p)])
-    shape.declarations = tuple(mark.subject for mark in p.marks if mark.role is Role.DECLARATION)
-    return kind(shape, tuple(map(intern, p.names)), line, column, tuple(p.bodies)), p
+    shape.uses = tuple([(use.slot, use.number or use.type) for use in shape.operands])
+    if kind is OpNode and len(shape.defines) == 1 and not p.shape.symbol:
+        shape.sole_type = shape.defines[0][0]
+    _index(shape, p)
+    return kind(shape, tuple(p.names), line, column, tuple(p.bodies)), p
 
 
 def parse_item(p: OpParser) -> None:
@@ -70,18 +80,13 @@ def _overreach(attempt: OpParser, final: OpParser) -> int:
     return attempt.reach if any(attempt.reach > body.line - body.height for body in unshared) else 0
 
 
-def _mentions(p: OpParser) -> list[str]:
-    keys = []
-    for role, _, subject in p.marks:
-        if role in (Role.ALIAS_USE, Role.ALIAS_DEFINITION):
-            keys.append(subject)
-        elif role is Role.SYMBOL_USE:
-            keys.append(f"@{subject[-1]}")
-        elif role is Role.DECLARATION:
-            keys.append(subject.key)
-        elif role is Role.FOREIGN:
-            keys.append(f"?{subject}")
-    return [*keys, p.shape.symbol.lstrip("?")] if p.shape.symbol else keys
+def _index(shape: Shape, p: OpParser) -> None:
+    keys = [_KEYS[mark.role](mark.subject) for mark in p.marks if mark.role in _KEYS]
+    if keys:
+        shape.declarations = tuple(mark.subject for mark in p.marks if mark.role is Role.DECLARATION)
+    if p.shape.symbol:
+        keys.append(p.shape.symbol.lstrip("?"))
+    shape.mentions = frozenset([*p.aliases, *keys])
 
 
 def _op(p: OpParser) -> Shape:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
+from functools import partial
 from operator import attrgetter
 
 from ..ir.base import Attribute, Type
@@ -11,7 +12,7 @@ from .braces import Braces
 from .grafting import Change, graft, is_alive
 from .pages import Pages
 from .problems import Place
-from .reader import Context, Reader, ShapeCache
+from .reader import Reader, ShapeCache
 from .shapes import AliasShape, OpShape, RegionShape
 from .tolerant import starts_region
 from .tree import AliasNode, Node, OpNode, RegionNode
@@ -99,14 +100,15 @@ class TextTree:
             return False
         # Edited nodes stand at column -1, and their aliases no longer count.
         horizon = restart if index >= 0 else restart._replace(column=-1)
-        reader = Reader(self.lines, self._braces, self._cache, lambda name: self.alias_at(name, horizon), self._is_loud)
+        earlier_alias = partial(self.alias_at, position=horizon)
+        reader = Reader(self.lines, self._braces, self._cache, earlier_alias, self._is_loud, edit.stop - edit.start)
         reader.seek(*restart)
         if index < 0 and region.form.entry.is_guess and not starts_region(reader.opening):
             return False
         first = max(index, 0)
         old = _OldItems(region, first, edit, reader)
-        new = reader.items(Context(region.dialect, region.depth, region.limit), old.lines_up if region.items else None)
-        if not old.has_lined_up and region.depth and (reader.line, reader.column) != region.position:
+        new = reader.items(region.dialect, region.depth, region.limit, old.lines_up if region.items else None)
+        if not old.has_lined_up and region.depth and reader.position != region.position:
             return False
         graft(self.pages, change, region, first, old.next if old.has_lined_up else len(region.items), new)
         return True

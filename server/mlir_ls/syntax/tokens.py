@@ -68,6 +68,16 @@ def integer_value(token: str) -> int:
     return int(token, 16) if "x" in token else int(token[:_MOST_DIGITS])
 
 
+_INSIDE = r'[^<>\-"/]++|->?'
+_match_angles = re.compile(rf"<(?:{_INSIDE}|<(?:{_INSIDE}|<(?:{_INSIDE})*+>)*+>)*+>|(?=[,)>]| ->)").match
+
+
+def likely_end(line: str, column: int) -> int | None:
+    """Of a type whose name ends here, if that is on this line and can be told at a glance."""
+    match = _match_angles(line, column)
+    return match.end() if match else None
+
+
 BLANK, RESULTS, BARE_RESULTS, OP, ALIAS, ENTRY = "", "%=", "%=?", "op.", "#=", "key="
 STATEMENT_STARTS = frozenset({RESULTS, OP, ALIAS, "}", "^", "module", "return"})
 

@@ -205,22 +205,14 @@ class RegionNode(Anchor):
     def blocks(self) -> tuple[BlockNode, ...]:
         return (self.entry, *self.labels) if self.first_block is self.entry else self.labels
 
-    def outer_names(self) -> list[dict[str, Node]]:
-        """The names of each region around it."""
-        tables, region = [], self
-        while region.depth:
-            region = region.owner.block.region
-            tables.append(region.names)
-        return tables
-
     def bind(self, name: str, node: Node) -> None:
         first = self.names.get(name)
-        if first is not None and node.precedes(first):
-            self.names[name], node = node, first
         if first is None:
             self.names[name] = node
-        else:
-            self.repeated += ((name, node),)
+            return
+        if node.precedes(first):
+            self.names[name], node = node, first
+        self.repeated += ((name, node),)
 
     def unbind(self, name: str, node: Node) -> None:
         rivals = [each for other, each in self.repeated if other == name]

@@ -14,7 +14,7 @@ from ..ir.base import Attribute, Type, Undecided
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
 from .dialect_values import parse_dialect_type
 from .problems import Code, Span
-from .tokens import BANG, INTEGER, WORD, integer_value
+from .tokens import BANG, INTEGER, WORD, integer_value, likely_end
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -23,7 +23,6 @@ _INTEGER_TYPE = re.compile(r"([su]?)i(\d+)")
 _SIGNS: dict[str, Literal["", "s", "u"]] = {"": "", "s": "s", "u": "u"}
 _WIDEST_INTEGER = 2**24 - 1
 _SCALARS = {str(type): type for type in (t.INDEX, t.NONE, t.I1, t.I8, t.I16, t.I32, t.I64, *t.FLOATS.values())}
-_match_plain_body = re.compile(r'<[^<>#!("/]*(?:<[^<>#!("/]*>[^<>#!("/]*)?>').match
 
 
 def at_type(p: Parser) -> bool:
@@ -57,8 +56,7 @@ def parse_non_function_type(p: Parser) -> Type:
         p.advance()
         return _SCALARS[token]
     if token in _PARSERS:
-        body = _match_plain_body(p.text, p.end)
-        return p.remembered(body.end() if body else None, lambda: _with_body(p))
+        return p.remembered(likely_end(p.text, p.end), lambda: _with_body(p))
     if p.kind == BANG:
         return parse_dialect_type(p)
     match = _INTEGER_TYPE.fullmatch(token)

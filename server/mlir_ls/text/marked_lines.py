@@ -12,8 +12,14 @@ class MarkedLines:
         self.replace(0, 0, lines)
 
     def replace(self, start: int, stop: int, new: list[str]) -> None:
-        word, numbers, shift = self._word, self.numbers, len(new) - (stop - start)
+        numbers, shift = self.numbers, len(new) - (stop - start)
         low, high = bisect_left(numbers, start), bisect_left(numbers, stop)
         if shift:
             numbers[high:] = [number + shift for number in numbers[high:]]
-        numbers[low:high] = [number for number, line in enumerate(new, start) if word in line]
+        numbers[low:high] = lines_holding(self._word, new, start)
+
+
+def lines_holding(word: str, lines: list[str], first_number: int) -> list[int]:
+    if word not in "\n".join(lines):  # As in most big files, and far quicker to find out.
+        return []
+    return [number for number, line in enumerate(lines, first_number) if word in line]

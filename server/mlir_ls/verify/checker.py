@@ -11,12 +11,15 @@ from ..syntax.text_tree import TextTree
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
 from .blocks import blocks_with_new_dominators, check_label, check_position
 from .declarations import Declarations
-from .names import check_definitions, check_locations, check_uses, earlier_definition, screen
+from .names import check_definitions, check_locations, check_uses
 from .ops import check_op, check_parent, check_symbol
+from .screen import screen
 from .views import Reads
 
 _logger = logging.getLogger(__name__)
 _reads = Reads.keys
+_SCREENED_SHARE, _FEW = 0.1, 20
+"""With more nodes to check than these, screening the whole tree costs less than looking up each one's names."""
 
 
 class Checker:
@@ -29,16 +32,22 @@ class Checker:
 
     def check_all(self, change: Change) -> None:
         self._declarations.update(change)
-        self._check(change.added)
+        screen(self._tree.root, self._check)
+        Reads.subject = None
 
-    def update(self, change: Change) -> list[Node]:
+    def update(self, change: Change) -> set[Node]:
         """Gives the nodes that it checked again."""
         for node in change.removed:
             self.problems.pop(node, None)
-        affected = list(filter(is_alive, self._affected(change)))
+        affected = set(filter(is_alive, self._affected(change)))
         for node in affected if self.problems else ():
             self.problems.pop(node, None)
-        self._check(affected)
+        if len(affected) > max(len(self._tree.lines) * _SCREENED_SHARE, _FEW):
+            screen(self._tree.root, lambda node, is_plain: self._check(node, is_plain) if node in affected else None)
+        else:
+            for node in affected:
+                self._check(node)
+        Reads.subject = None
         return affected
 
     def _affected(self, change: Change) -> set[Node]:
@@ -74,35 +83,35 @@ class Checker:
         )
         return not all(is_alive(place.node) for place in places)
 
-    def _check(self, nodes: Iterable[Node]) -> None:
-        problems = self.problems
-        for node, has_plain_names in screen(nodes):
-            Reads.subject = node
-            try:
-                found = self._check_op(node, has_plain_names) if type(node) is OpNode else self._check_other(node)
-            except Exception:
-                if self._is_loud:
-                    raise
-                _logger.exception("could not check line %d", node.line + 1)
-                found = []
-            if node.shape.declarations:
-                found += self._declarations.check(node)
-            if found:
-                problems[node] = found
-            if _reads or node.reads:
-                keys = set(_reads)
-                _reads.clear()
-                keys.discard(node)
-                node.reads = tuple(keys)
-                if node.page.keys is not None:
-                    node.page.keys |= keys
-        Reads.subject = None
+    def _check(self, node: Node, has_plain_names: bool = False) -> None:
+        Reads.subject = node
+        try:
+            if type(node) is OpNode:
+                found = self._check_op(node, has_plain_names)
+            else:
+                found = self._check_other(node, has_plain_names)
+        except Exception:
+            if self._is_loud:
+                raise
+            _logger.exception("could not check line %d", node.line + 1)
+            found = []
+        if node.shape.declarations:
+            found += self._declarations.check(node)
+        if found:
+            self.problems[node] = found
+        if _reads or node.reads:
+            keys = set(_reads)
+            _reads.clear()
+            keys.discard(node)
+            node.reads = tuple(keys)
+            if node.page.keys is not None:
+                node.page.keys |= keys
 
     def _check_op(self, op: OpNode, has_plain_names: bool) -> list[Problem]:
         shape = op.shape
         found: list[Problem] = []
         if shape.is_tolerant:
-            found += [*self._check_other(op), *check_parent(op)]
+            found += [*self._check_other(op, has_plain_names), *check_parent(op)]
             # An op with no regions binds no names, whatever its syntax.
             if shape.definition and not shape.definition.regions and not shape.error:
                 found += check_uses(op, self._tree.pages)
@@ -111,11 +120,9 @@ class Checker:
                 found += [*check_uses(op, self._tree.pages), *check_definitions(op)]
             if shape.locations:
                 found += check_locations(op, self._tree.root)
-            for body in op.bodies:
-                entry = body.entry
-                if entry.names and (len(entry.names) > 1 or earlier_definition(entry, entry.names[0])):
-                    found += check_definitions(entry)
-        if (shape.is_terminator and op.block.last is not op) or shape.successors:
+            for body in () if has_plain_names else op.bodies:
+                found += check_definitions(body.entry)
+        if shape.successors or (shape.is_terminator and op.block.last is not op):
             found += check_position(op)
         if not shape.is_tolerant:
             # The checks take the types that the op spells, so they mean little where those are wrong.
@@ -123,18 +130,18 @@ class Checker:
                 found.append(problem)
             if shape.symbol and (problem := check_symbol(op, shape.symbol)):
                 found.append(problem)
-            if not op.bodies and shape.pending.get(None) == ():
-                has_far_parts = shape.is_terminator or shape.successors or shape.symbol or shape.locations
-                shape.is_settled = not (has_far_parts or shape.declarations or len(shape.defines) > 1)
+            if not (op.bodies or shape.is_terminator) and shape.pending.get(None) == ():
+                shape.is_settled = not (shape.successors or shape.symbol or shape.locations or shape.declarations)
         return found
 
-    def _check_other(self, node: Node) -> list[Problem]:
-        found = list(check_definitions(node))
+    def _check_other(self, node: Node, has_plain_names: bool) -> list[Problem]:
+        found = [] if has_plain_names else list(check_definitions(node))
         if error := node.shape.error:
             notes = (Note(Place(node, error.note[0]), error.note[1]),) if error.note else ()
             return [Problem(error.code, error.message, Place(node, error.span), notes, error.misspelt), *found]
-        found += check_locations(node, self._tree.root)
-        if isinstance(node, BlockNode):
+        if node.shape.locations:
+            found += check_locations(node, self._tree.root)
+        if type(node) is BlockNode:
             found += check_label(node)
         return found
 

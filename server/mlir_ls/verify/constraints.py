@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from ..ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Type, Undecided, all_hold
-from ..ods.definitions import Relation
+from ..ods.definitions import OpDefinition, Relation
 from ..ods.predicates import evaluate
 from ..ods.vocabulary import OpTypes
 from ..syntax.inference import untyped
@@ -38,14 +39,9 @@ class Halt(Exception):
 
 def check_counts(op: Op) -> Problems:
     definition = op.definition
-    for noun, parts, found in (
-        ("region", definition.regions, len(op.regions)),
-        ("result", definition.results, len(op.result_types)),
-        ("successor", definition.successors, op.successor_count),
-        ("operand", definition.operands, len(op.operand_types)),
-    ):
-        wanted = sum(not part.arity for part in parts)
-        if wanted == len(parts) and found != wanted:
+    counts = op.region_count, len(op.result_types), op.successor_count, len(op.operand_types)
+    for (noun, wanted, is_exact), found in zip(_wanted_counts(definition), counts):
+        if is_exact and found != wanted:
             yield op.error(_EXACT[noun][min(wanted, 2)].format(wanted=wanted, found=found))
         elif found < wanted:
             yield op.error(_AT_LEAST[noun].format(wanted=wanted, found=found))
@@ -53,6 +49,13 @@ def check_counts(op: Op) -> Problems:
         yield from _check_segments(op, "operandSegmentSizes", "operand", len(op.operand_types))
     if "AttrSizedResultSegments" in definition.traits:
         yield from _check_segments(op, "resultSegmentSizes", "result", len(op.result_types))
+
+
+@cache
+def _wanted_counts(definition: OpDefinition) -> list[tuple[str, int, bool]]:
+    groups = definition.regions, definition.results, definition.successors, definition.operands
+    counts = [sum(not part.arity for part in parts) for parts in groups]
+    return [(noun, count, count == len(parts)) for noun, count, parts in zip(_EXACT, counts, groups)]
 
 
 def _check_segments(op: Op, name: str, noun: str, count: int) -> Problems:
@@ -66,32 +69,34 @@ def _check_segments(op: Op, name: str, noun: str, count: int) -> Problems:
 
 
 def check_attributes(op: Op) -> Problems:
-    parts = sorted(op.definition.attributes.values(), key=lambda part: part.name)
-    for part in parts:
-        if not part.arity and not op.has(part.name) and part.name not in unread():
-            yield op.error(f"requires attribute '{part.name}'")
-    for part in op.definition.attributes.values():
-        if op.has(part.name) and part.constraint.rejects(op.attributes[part.name]):
-            yield op.error(f"attribute '{part.name}' failed to satisfy constraint: {part.constraint.label}")
-        if part.constraint.form == "enum" and (enum := part.constraint.enum):
-            value = op.attributes.get(part.name)
-            if isinstance(value, IntegerAttr) and not enum.admits(value.value):
-                yield op.error(f"property '{part.name}' failed to satisfy constraint: {part.constraint.label}")
+    definition, attributes = op.definition, op.attributes
+    for name in definition.required_attributes:
+        if name not in attributes and name not in unread():
+            yield op.error(f"requires attribute '{name}'")
+    for name in filter(attributes.__contains__, definition.attributes):
+        constraint, value = definition.attributes[name].constraint, attributes[name]
+        if constraint.rejects(value):
+            yield op.error(f"attribute '{name}' failed to satisfy constraint: {constraint.label}")
+        enum = constraint.enum if constraint.form == "enum" else None
+        if enum and isinstance(value, IntegerAttr) and not enum.admits(value.value):
+            yield op.error(f"property '{name}' failed to satisfy constraint: {constraint.label}")
 
 
 def check_types(op: Op) -> Problems:
-    for noun, parts in (("operand", op.definition.operands), ("result", op.definition.results)):
+    definition = op.definition
+    for noun, parts in (("operand", definition.operands), ("result", definition.results)):
         position = 0
         for part in parts:
-            values = op.values(part.name)
-            if part.arity == "?" and len(values) > 1 and part.name not in unread():
-                yield op.error(f"{noun} group starting at #{position} requires 0 or 1 element, but found {len(values)}")
+            types = op.types(part.name)
+            if part.arity == "?" and len(types) > 1 and part.name not in unread():
+                yield op.error(f"{noun} group starting at #{position} requires 0 or 1 element, but found {len(types)}")
             if part.segments and op.has(part.segments):
-                yield from _check_segments(op, part.segments, part.name, len(values))
-            for value in values:
-                if part.constraint.rejects(value.type):
-                    yield op.error(f"{noun} #{position} must be {part.constraint.label}, but got '{value.type}'", value)
-                position += 1
+                yield from _check_segments(op, part.segments, part.name, len(types))
+            for index, type in enumerate(types):
+                if part.constraint.rejects(type):
+                    message = f"{noun} #{position + index} must be {part.constraint.label}, but got '{type}'"
+                    yield op.error(message, op.values(part.name)[index])
+            position += len(types)
 
 
 def check_relations(op: Op) -> Problems:
@@ -113,7 +118,7 @@ def check_regions(op: Op) -> Problems:
 def require_known_types(op: Op) -> Problems:
     """Hand-written checks rely on the constraints, so they do not run where one is undecided for lack of a type."""
     try:
-        for part in op.definition.operands + op.definition.results:
+        for part in op.definition.values:
             for type in op.types(part.name):
                 if type is UNKNOWN:
                     raise Halt
@@ -151,7 +156,7 @@ def _holds(op: Op, relation: Relation) -> bool:
                 raise Undecided
             return all_hold(lambda group: group == groups[0], groups)
         types = [type for group in groups for type in group]
-        return all_hold(lambda type: type == types[0], types)
+        return len(set(types)) < 2 or all_hold(lambda type: type == types[0], types)
     if relation.source is None:
         return bool(evaluate(relation.test, definition.dialect, _variables(op)))
     sources, targets = _types_of(op, relation.source), _types_of(op, relation.target)

@@ -19,7 +19,8 @@ class Declarations:
     def update(self, change: Change) -> set[str]:
         """The keys whose declarations must be checked again: those that are disputed, or were."""
         disputed = set()
-        for nodes, step in ((change.added, 1), (change.removed, -1)):
+        added = change.added if any(shape.declarations for shape in change.new_shapes) else []
+        for nodes, step in ((added, 1), (change.removed, -1)):
             for declaration in [each for node in nodes if node.shape.declarations for each in node.shape.declarations]:
                 meanings = self._meanings[declaration.key]
                 meanings[declaration.meaning] += step

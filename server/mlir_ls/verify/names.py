@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from ..ir.attributes import LocationAttr
 from ..ir.base import Type, Undecided
@@ -12,8 +12,6 @@ from ..syntax.problems import ROW_SHIFT, Code, Note, Place, Problem, Span
 from ..syntax.shapes import Role, Use
 from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode, resolve
 from .dominance import dominators_of
-
-_NO_TABLES: list[dict[str, Node]] = []
 
 
 def definition_place(definer: Node, name: str) -> Place:
@@ -33,40 +31,6 @@ def definition_place(definer: Node, name: str) -> Place:
 def on_name_line(op: OpNode, span: Span) -> Span:
     """The compiler names the line of the op's name, so a culprit on another line gives way to the name."""
     return span if span[0] >> ROW_SHIFT == op.shape.name_span[0] >> ROW_SHIFT else op.shape.name_span
-
-
-def screen(nodes: Iterable[Node]) -> Iterator[tuple[Node, bool]]:
-    """A quick look that clears most ops. It gives the rest, each with whether its names at least are plainly right.
-
-    They are if each use is of a value of its type above it in an enclosing block, and each definition is the only one.
-    """
-    home, outer_names = None, _NO_TABLES
-    for node in nodes:
-        shape, names, block = node.shape, node.names, node.block
-        if block.region is not home:
-            home = block.region
-            outer_names = home.outer_names()
-        is_plain = not home.repeated
-        if shape.defines:
-            for table in outer_names:
-                if names[0] in table:
-                    is_plain = False
-        for use in shape.operands:
-            name = names[use.slot]
-            inner, region, definer = node, home, home.names.get(name)
-            while definer is None and not region.form.is_isolated:
-                inner = region.owner
-                region = inner.block.region
-                definer = region.names.get(name)
-            if definer is None or use.number or definer.shape.defines[definer.names.index(name)][0] is not use.type:
-                is_plain = False
-            elif definer.block is inner.block:
-                if definer.page.first + definer.row >= inner.page.first + inner.row:
-                    is_plain = False
-            elif not dominators_of(region).dominates(definer.block, inner.block):
-                is_plain = False
-        if not (is_plain and shape.is_settled):
-            yield node, is_plain and len(shape.defines) < 2
 
 
 def check_uses(op: OpNode, pages: Pages) -> Iterator[Problem]:

@@ -24,7 +24,10 @@ _reads = Reads.keys
 
 def check_op(node: OpNode) -> Problem | None:
     shape, bodies = node.shape, node.bodies
-    key = (outline(bodies[0]) if len(bodies) == 1 else tuple(map(outline, bodies))) if bodies else None
+    key: object = (outline(bodies[0]) if len(bodies) == 1 else tuple(map(outline, bodies))) if bodies else None
+    if shape.successors:
+        labels, names = node.block.region.names, node.names
+        key = (key, *[label and label.shape for slot, _ in shape.successors for label in [labels.get(names[slot])]])
     pending = shape.pending.get(key)
     if pending == ():
         return None

@@ -17,7 +17,7 @@ from ..syntax.problems import Place
 from ..syntax.reader import ShapeCache
 from ..syntax.text_tree import TextTree
 from ..syntax.tree import Node
-from ..text.marked_lines import MarkedLines
+from ..text.marked_lines import MarkedLines, lines_holding
 from ..text.positions import Position, Range, split_lines
 from ..verify.checker import Checker
 
@@ -111,7 +111,7 @@ class Document:
 
     def _read_parts(self, start: int, stop: int) -> list[Part]:
         lines = self.lines
-        separators = [n for n in range(start + 1, stop) if "// " in lines[n] and _is_separator(lines[n])]
+        separators = [n for n in lines_holding("// ", lines[start + 1 : stop], start + 1) if _is_separator(lines[n])]
         bounds = zip([start, *separators], [*separators, stop])
         return [Part(first, lines[first:end], self._cache, self._is_loud) for first, end in bounds]
 
@@ -136,5 +136,4 @@ def _common_length(first: list[str], second: list[str]) -> int:
 
 
 def _foreign_dialects(change: Change) -> set[str]:
-    shapes = {node.shape for node in change.added}
-    return {key for shape in shapes for key in shape.mentions if key[0] == "?"}
+    return {key for shape in change.new_shapes for key in shape.mentions if key[0] == "?"}

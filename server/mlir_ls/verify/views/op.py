@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from ...ir import attributes as a
 from ...ir.base import Undecided, expect
 from ...syntax.problems import Code, Note, Place, Problem
+from ...syntax.shapes import RegionShape
 from ...syntax.tree import BlockNode, OpNode
 from ..names import on_name_line
 from .op_text import OpText, only
@@ -30,18 +31,27 @@ class Op(OpText):
 
     @property
     def regions(self) -> list[Region]:
-        shape = self._known
-        bodies = dict(zip(shape.bodies, self._node.bodies))
-        return [Region(self._node, form, bodies.get(form)) for form in shape.regions]
+        return [self._region(form) for form in self._known.regions]
+
+    @property
+    def region_count(self) -> int:
+        return len(self._known.regions)
 
     def region(self, name: str = "") -> Region:
         """The named region, or the first."""
         index = [part.name for part in self.definition.regions].index(name) if name else 0
-        return only(self.regions[index : index + 1])
+        return self._region(only(self._known.regions[index : index + 1]))
+
+    def _region(self, form: RegionShape) -> Region:
+        for body in self._node.bodies:
+            if body.form is form:
+                return Region(self._node, form, body)
+        return Region(self._node, form, None)
 
     @property
     def successors(self) -> list[Block]:
-        record(self._node)
+        if self._node is not Reads.subject:  # Its own verdicts are kept by the shapes of the labels.
+            record(self._node)
         targets = (self._node.block.region.names.get(self._node.names[slot]) for slot, _ in self._known.successors)
         return [Block(expect(target, BlockNode)) for target in targets]
 

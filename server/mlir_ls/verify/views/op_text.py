@@ -93,7 +93,7 @@ class OpText:
 
     def types(self, name: str) -> list[Type]:
         where, is_result = self._group(name)
-        return list(self._shape.result_types[where]) if is_result else self.operand_types[where]
+        return list(self._shape.result_types[where]) if is_result else [use.type for use in self._shape.operands[where]]
 
     def type(self, name: str) -> Type:
         return only(self.types(name))
@@ -116,10 +116,10 @@ class OpText:
         return self._known.attributes
 
     def has(self, name: str) -> bool:
-        return name in self.attributes
+        return name in self._known.attributes
 
     def attribute(self, name: str, kind: Callable[..., T]) -> T:
-        return expect(self.attributes.get(name), kind)
+        return expect(self._known.attributes.get(name), kind)
 
     def optional_attribute(self, name: str, kind: Callable[..., T]) -> T | None:
         return self.attribute(name, kind) if self.has(name) else None

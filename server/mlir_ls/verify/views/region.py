@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 class Region:
     """Its op's own checks may ask all but `blocks` and `ops` without reading far: the outline covers it."""
 
+    __slots__ = ("_body", "_form", "_owner")
+
     def __init__(self, owner: OpNode, form: RegionShape, node: RegionNode | None) -> None:
         self._owner, self._form, self._body = owner, form, node
 
@@ -103,6 +105,7 @@ class Block:
     @property
     def region(self) -> Region:
         region = self._node.region
+        record(region.owner)
         return Region(region.owner, region.form, region)
 
     @property

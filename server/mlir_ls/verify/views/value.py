@@ -112,16 +112,22 @@ class Value:
 
 
 class Operand(Value):
-    __slots__ = ("_node", "_use", "type")
+    __slots__ = ("_found", "_node", "_use", "type")
 
     def __init__(self, node: OpNode, use: Use) -> None:
         self._node, self._use, self.type = node, use, use.type
+        self._found: tuple[Node, int] | None = None
 
     @property
     def place(self) -> Place:
         return Place(self._node, self._use.span)
 
     def _origin(self) -> tuple[Node, int]:
+        if self._found is None:
+            self._found = self._find()
+        return self._found
+
+    def _find(self) -> tuple[Node, int]:
         node = self._node
         record(node)
         name = node.names[self._use.slot]

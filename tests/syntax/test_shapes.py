@@ -1,0 +1,62 @@
+"""Lines that are alike share a shape, and each still gets the verdict that is its own."""
+
+import pytest
+
+from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.workspace.workspace import Workspace
+
+HEAD = "func.func @f(%a: index, %b: index, %m: memref<4x4xf32>, %x: f32) {"
+
+
+def function(*lines, workspace=None):
+    return (workspace or Workspace(is_loud=True)).document("\n".join([HEAD, *lines, "return", "}"]))
+
+
+def errors(document):
+    return [(each.range.start.line, each.message) for each in diagnostics(document)]
+
+
+def ops(document):
+    return document.parts[0].tree.root.items[0].bodies[0].items
+
+
+def test_an_op_of_several_lines_is_parsed_once():
+    first, second, _, _ = ops(function(*["memref.store %x,", "  %m[%a, %b]", "  : memref<4x4xf32>"] * 3))
+    assert first.shape is second.shape
+
+
+def test_which_names_are_equal_matters_across_lines():
+    stores = [("affine.store %x, %m[%a,", f"  {index}] : memref<4x4xf32>") for index in ("%b", "%a", "%b")]
+    document = function(*(line for store in stores for line in store))
+    assert [op.shape.attributes["map"].dims for op in ops(document)[:3]] == [2, 1, 2]
+
+
+def test_a_comment_inside_an_op_does_not_move_its_error():
+    store = ["memref.store %x,", "  %m[%a, %b] : memref<4x4xf32>"]
+    document = function(*store, store[0], "// why", store[1].replace("%b", "%nothing"), *store)
+    assert errors(document) == [(5, "use of undeclared SSA value name")]
+
+
+@pytest.mark.parametrize("operand", ["%", "^", "^a", "%%a", "^%a", "%a%", "%a^"])
+def test_a_stray_sigil_is_no_name(operand):
+    good = "arith.addi %a, %b : index"
+    assert [line for line, _ in errors(function(good, good, good.replace("%b", operand), good))] == [3]
+
+
+def test_a_later_result_of_nothing_is_undeclared():
+    use = "arith.addi %{}#1, %a : index"
+    group = "%two:2 = arith.mulsi_extended %a, %b : index"
+    document = function(group, use.format("two"), use.format("two"), use.format("nothing"), use.format("two"))
+    assert errors(document) == [(4, "use of undeclared SSA value name")]
+
+
+def test_alike_branches_are_each_checked_against_their_target():
+    document = function("cf.br ^one(%a : index)", "^one(%i: index):", "cf.br ^two(%a : index)", "^two(%j: f32):")
+    assert errors(document) == [(3, "type mismatch for bb argument #0 of successor #0")]
+
+
+def test_a_type_is_not_remembered_with_what_follows_it():
+    workspace = Workspace(is_loud=True)
+    workspace.document("llvm.func @f(!llvm.ptr <1>)")
+    document = workspace.document("llvm.func @f(!llvm.ptr)")
+    assert str(document.parts[0].tree.root.items[0].shape.attributes["function_type"]) == "!llvm.func<void (ptr)>"
