@@ -25,7 +25,7 @@ from ..api import (
     summaries,
     syntax,
 )
-from .shared.shapes import cast_rule
+from .shared.casts import cast_rule
 
 summaries(
     "arith",

@@ -12,7 +12,6 @@ from ..api import (
     OpParser,
     Parser,
     Problems,
-    SymbolRefAttr,
     Type,
     Use,
     directive,
@@ -32,6 +31,7 @@ from .shared.functions import (
     parse_function,
     verify_call,
 )
+from .shared.parsing import enclosed
 
 summaries(
     "async",
@@ -71,10 +71,7 @@ summaries(
 
 @value_syntax("!async.value", show=lambda type: f"<{type['valueType']}>")
 def parse_value_type(p: Parser) -> dict[str, Any]:
-    p.expect("<")
-    held = p.type()
-    p.expect(">")
-    return {"valueType": held}
+    return {"valueType": enclosed(p, "<", p.type)}
 
 
 def _unwrapped(type: Type) -> Type:
@@ -135,11 +132,7 @@ def passes_its_values_through_the_body(op: Op) -> Problems:
         yield op.error("async body region argument types do not match the execute operation arguments types")
 
 
-@syntax("async.func", usage="visibility? @name(%argument: type, …) -> types (attributes {…})? {body}?")
-def parse_func(op: OpParser) -> None:
-    parse_function(op)
-
-
+syntax("async.func", usage="visibility? @name(%argument: type, …) -> types (attributes {…})? {body}?")(parse_function)
 invariant("async.func")(braces_are_not_empty)
 invariant("async.func")(declaration_is_not_public)
 
@@ -168,8 +161,4 @@ def matches_the_function(op: Op) -> Problems:
 
 @invariant("async.call", late=True)
 def matches_the_callee(op: Op) -> Problems:
-    symbol = op.attribute("callee", SymbolRefAttr)
-    if callee := op.lookup_as(symbol, "async.func"):
-        yield from verify_call(op, callee, function_type(callee))
-    else:
-        yield op.symbol_error(f"'{symbol.root}' does not reference a valid async function", symbol)
+    return verify_call(op, "async.func", "async function")

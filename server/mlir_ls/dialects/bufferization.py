@@ -26,6 +26,7 @@ from ..api import (
     summaries,
     syntax,
 )
+from .shared.parsing import parse_enclosed_operand
 from .shared.shapes import verify_dynamic_sizes
 
 summaries(
@@ -51,9 +52,7 @@ def parse_alloc_tensor(op: OpParser) -> None:
     op.operands("dynamic_sizes")
     op.expect(")")
     if has_copy := op.accept("copy"):
-        op.expect("(")
-        op.operand("copy")
-        op.expect(")")
+        parse_enclosed_operand(op, "copy")
     if op.accept("size_hint"):
         op.expect("=")
         op.operand("size_hint")

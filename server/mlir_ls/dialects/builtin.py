@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..api import Op, Problems, invariant, summaries
-from .shared import control_flow, destinations, functions, index_lists, shapes, switches
+from .shared import casts, control_flow, destinations, functions, index_lists
 
-__all__ = ["control_flow", "destinations", "functions", "index_lists", "shapes", "switches"]
+__all__ = ["casts", "control_flow", "destinations", "functions", "index_lists"]
 
 summaries(
     "builtin",

@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-from ..api import (
-    DenseElementsAttr,
-    Op,
-    Problems,
-    RankedType,
-    directive,
-    expect,
-    invariant,
-    summaries,
+from ..api import DenseElementsAttr, Op, Problems, RankedType, directive, expect, invariant, summaries
+from .shared.branches import (
+    branch_matches_its_block,
+    branches_match_their_blocks,
+    parse_default_and_cases,
+    verify_successors,
 )
-from .shared.control_flow import verify_successors
-from .shared.switches import parse_default_and_cases
 
 summaries(
     "cf",
@@ -27,16 +22,8 @@ summaries(
 
 
 directive("cf", "SwitchOpCases")(parse_default_and_cases)
-
-
-@invariant("cf.br")
-def branch_matches_its_block(op: Op) -> Problems:
-    return verify_successors(op, op.operands)
-
-
-@invariant("cf.cond_br")
-def branches_match_their_blocks(op: Op) -> Problems:
-    return verify_successors(op, op.values("trueDestOperands"), op.values("falseDestOperands"))
+invariant("cf.br")(branch_matches_its_block)
+invariant("cf.cond_br")(branches_match_their_blocks)
 
 
 @invariant("cf.switch")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..api import Op, Problems, SymbolRefAttr, invariant, summaries, syntax
 from .shared.functions import (
+    FUNCTION_USAGE,
     braces_are_not_empty,
     declaration_is_not_public,
     function_type,
@@ -23,18 +24,14 @@ summaries(
     },
 )
 
-syntax("func.func", usage="visibility? @name(%argument: type, …) (-> types)? (attributes {…})? {body}?")(parse_function)
+syntax("func.func", usage=FUNCTION_USAGE)(parse_function)
 invariant("func.func")(braces_are_not_empty)
 invariant("func.func")(declaration_is_not_public)
 
 
 @invariant("func.call", late=True)
 def matches_the_callee(op: Op) -> Problems:
-    symbol = op.attribute("callee", SymbolRefAttr)
-    if callee := op.lookup_as(symbol, "func.func"):
-        yield from verify_call(op, callee, function_type(callee))
-    else:
-        yield op.symbol_error(f"'{symbol.root}' does not reference a valid function", symbol)
+    return verify_call(op, "func.func")
 
 
 @invariant("func.constant", late=True)
@@ -49,5 +46,4 @@ def names_a_function_of_its_type(op: Op) -> Problems:
 
 @invariant("func.return")
 def matches_the_function(op: Op) -> Problems:
-    if function := op.parent:
-        yield from verify_return(op, function, function_type(function).results)
+    return verify_return(op)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..api import INDEX, Type, summaries
-from .shared.shapes import cast_rule
+from .shared.casts import cast_rule
 
 summaries(
     "index",

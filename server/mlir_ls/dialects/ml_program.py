@@ -17,9 +17,9 @@ from ..api import (
     syntax,
 )
 from .shared.functions import (
+    FUNCTION_USAGE,
     braces_are_not_empty,
     declaration_is_not_public,
-    function_type,
     parse_function,
     verify_return,
 )
@@ -44,7 +44,7 @@ summaries(
 _FUNCTIONS = ("ml_program.func", "ml_program.subgraph")
 _STORES = ("ml_program.global_store", "ml_program.global_store_graph")
 
-syntax(*_FUNCTIONS, usage="visibility? @name(%argument: type, …) (-> types)? (attributes {…})? {body}?")(parse_function)
+syntax(*_FUNCTIONS, usage=FUNCTION_USAGE)(parse_function)
 define_op("ml_program.func", more_traits=["HasSSACFGRegions"])
 invariant(*_FUNCTIONS)(braces_are_not_empty)
 invariant(*_FUNCTIONS)(declaration_is_not_public)
@@ -118,20 +118,9 @@ def matches_the_global(op: Op) -> Problems:
 
 @invariant("ml_program.return")
 def matches_the_function(op: Op) -> Problems:
-    if function := op.parent:
-        yield from verify_return(op, function, function_type(function).results)
+    return verify_return(op)
 
 
 @invariant("ml_program.output")
 def matches_the_subgraph(op: Op) -> Problems:
-    graph = op.parent
-    if graph is None:
-        return
-    name, results, note = graph.string("sym_name"), function_type(graph).results, (graph, "the subgraph")
-    if len(op.operands) != len(results):
-        message = f"has {len(op.operands)} operands, but enclosing function (@{name}) outputs {len(results)}"
-        yield op.error(message, note=note)
-    for position, (operand, wanted) in enumerate(zip(op.operands, results)):
-        if operand.type != wanted:
-            message = f"type of output operand {position} ('{operand.type}') doesn't match function result type"
-            yield op.plain_error(f"{message} ('{wanted}') in function @{name}", operand, note)
+    return verify_return(op, verb="output", noun="subgraph")

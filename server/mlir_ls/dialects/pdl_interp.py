@@ -23,6 +23,7 @@ from ..api import (
 )
 from .shared.functions import parse_function
 from .shared.named_ops import may_infer_results
+from .shared.parsing import parse_operands_and_types
 from .shared.pdl_syntax import has_one_element_type, named_values, range_of, range_type
 
 summaries(
@@ -92,10 +93,7 @@ def created_results(op: OpParser, values: str, _types: str, is_inferred: str) ->
         op.expect(">")
         op.attributes[is_inferred] = UNIT
     else:
-        op.expect("(")
-        op.operands(values)
-        op.set_types(values, op.colon_types())
-        op.expect(")")
+        parse_operands_and_types(op, values)
 
 
 @invariant("pdl_interp.create_operation")

@@ -5,16 +5,7 @@
 
 from __future__ import annotations
 
-from ..api import (
-    I32,
-    Op,
-    OpParser,
-    Problems,
-    VectorType,
-    accept_unknown_ops,
-    attribute_invariant,
-    syntax,
-)
+from ..api import I32, Op, OpParser, Problems, VectorType, accept_unknown_ops, attribute_invariant, syntax
 
 _BUFFER_ADDRESS = {"rsrc": VectorType(I32, (4,)), "offset": I32, "soffset": I32, "aux": I32}
 _BUFFER_WRITES = ("store", "atomic.fadd", "atomic.fmax", "atomic.smax", "atomic.umin")

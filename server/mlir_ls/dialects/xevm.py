@@ -4,16 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..api import (
-    Op,
-    Problems,
-    VectorType,
-    bit_width,
-    define_op,
-    invariant,
-    joined,
-    summaries,
-)
+from ..api import Op, Problems, VectorType, bit_width, define_op, invariant, joined, summaries
 
 _INDICES = {
     "group_count": "The number of work-groups",

@@ -16,26 +16,16 @@ from ...api import (
     OpParser,
     StringAttr,
     SymbolRefAttr,
-    Type,
-    Use,
     directive,
     make_attribute,
 )
+from ..shared.parsing import TypedUse, enclosed, nonempty_list, set_typed_operands, typed_use
 
-TypedUse = tuple[Use, Type]
 _GANG_ARGUMENTS = ("num", "dim", "static")
 
 
 def _any_device() -> Attribute:
     return make_attribute("acc.device_type", value="none")
-
-
-def _typed_use(op: OpParser) -> TypedUse:
-    return op.use(), op.colon_type()
-
-
-def _set_operands(op: OpParser, name: str, pairs: list[TypedUse]) -> None:
-    op.set_operands(name, [use for use, _ in pairs], [type for _, type in pairs])
 
 
 def _set_array(op: OpParser, name: str, elements: Iterable[Attribute]) -> None:
@@ -44,11 +34,7 @@ def _set_array(op: OpParser, name: str, elements: Iterable[Attribute]) -> None:
 
 def _device_type(op: OpParser) -> Attribute:
     """`[#acc.device_type<nvidia>]`, or nothing."""
-    if not op.accept("["):
-        return _any_device()
-    device = op.attribute()
-    op.expect("]")
-    return device
+    return enclosed(op, "[", op.attribute) if op.at("[") else _any_device()
 
 
 def _is_bare(op: OpParser, bare_devices: str) -> bool:
@@ -61,32 +47,22 @@ def _is_bare(op: OpParser, bare_devices: str) -> bool:
 
 def _bare_devices(op: OpParser) -> list[Attribute]:
     """The devices for which the clause has no operands, in square brackets, or nothing."""
-    if not op.accept("["):
-        return []
-    devices = op.separated(op.attribute)
-    op.expect("]")
-    return devices
+    return nonempty_list(op, "[", op.attribute) if op.at("[") else []
 
 
 def _segments(op: OpParser, operands: str, devices: str, sizes: str, contents: Callable[[], list[TypedUse]]) -> None:
     """`{...} [device], {...}`"""
 
-    def segment() -> tuple[list[TypedUse], Attribute]:
-        op.expect("{")
-        pairs = contents()
-        op.expect("}")
-        return pairs, _device_type(op)
-
-    segments = op.separated(segment)
-    _set_operands(op, operands, [pair for pairs, _ in segments for pair in pairs])
+    segments = op.separated(lambda: (enclosed(op, "{", contents), _device_type(op)))
+    set_typed_operands(op, operands, [pair for pairs, _ in segments for pair in pairs])
     _set_array(op, devices, (device for _, device in segments))
     op.attributes[sizes] = DenseArrayAttr(I32, tuple(len(pairs) for pairs, _ in segments))
 
 
 @directive("acc", "DeviceTypeOperands")
 def operands_by_device(op: OpParser, operands: str, _types: str, devices: str) -> None:
-    entries = op.separated(lambda: (_typed_use(op), _device_type(op)))
-    _set_operands(op, operands, [pair for pair, _ in entries])
+    entries = op.separated(lambda: (typed_use(op), _device_type(op)))
+    set_typed_operands(op, operands, [pair for pair, _ in entries])
     _set_array(op, devices, (device for _, device in entries))
 
 
@@ -103,7 +79,7 @@ def optional_operands_by_device(op: OpParser, operands: str, types: str, devices
 
 @directive("acc", "NumGangs", "DeviceTypeOperandsWithSegment")
 def operand_lists_by_device(op: OpParser, operands: str, _types: str, devices: str, sizes: str) -> None:
-    _segments(op, operands, devices, sizes, lambda: op.separated(lambda: _typed_use(op)))
+    _segments(op, operands, devices, sizes, lambda: op.separated(lambda: typed_use(op)))
 
 
 @directive("acc", "WaitClause")
@@ -116,7 +92,7 @@ def wait_clause(
         numbered.append(TRUE if op.accept("devnum") else FALSE)
         if numbered[-1] is TRUE:
             op.expect(":")
-        return op.separated(lambda: _typed_use(op))
+        return op.separated(lambda: typed_use(op))
 
     if _is_bare(op, bare_devices):
         return
@@ -145,7 +121,7 @@ def gang_clause(
                 if op.accept(keyword):
                     op.expect("=")
                     keywords.append(keyword)
-                    pairs.append(_typed_use(op))
+                    pairs.append(typed_use(op))
         if not keywords:
             op.fail("expect at least one of num, dim or static values")
         return pairs
@@ -166,7 +142,7 @@ def gang_clause(
 @directive("acc", "OperandWithKeywordOnly")
 def optional_operand(op: OpParser, operand: str, _type: str, bare: str) -> None:
     if op.accept("("):
-        _set_operands(op, operand, [_typed_use(op)])
+        set_typed_operands(op, operand, [typed_use(op)])
         op.expect(")")
     else:
         op.attributes[bare] = UNIT

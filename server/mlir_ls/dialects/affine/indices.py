@@ -2,17 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import (
-    DYNAMIC,
-    INDEX,
-    AffineMap,
-    Op,
-    OpParser,
-    Problems,
-    Use,
-    invariant,
-    syntax,
-)
+from ...api import DYNAMIC, INDEX, AffineMap, Op, OpParser, Problems, Use, invariant, syntax
 from .validity import Rules
 
 

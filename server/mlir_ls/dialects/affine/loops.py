@@ -29,7 +29,8 @@ from ...api import (
     syntax,
 )
 from ..shared.control_flow import verify_edge
-from ..shared.loops import parse_carried_values, verify_carried_values
+from ..shared.loops import parse_carried_values, parse_counters, verify_carried_values
+from ..shared.parsing import nonempty_list
 from .indices import parse_map_operands
 from .validity import verify_map_operands
 
@@ -127,9 +128,7 @@ def results_need_else(op: Op) -> Problems:
 
 @syntax("affine.parallel", usage="(%i, …) = (lower, …) to (upper, …) (step (…))? (reduce (…) -> types)? {body}")
 def parse_parallel(op: OpParser) -> None:
-    counters = op.arguments()
-    for counter in counters:
-        counter.type = INDEX
+    counters = parse_counters(op)
     op.expect("=")
     uses = _parse_bounds(op, *_SIDES[0])
     op.expect("to")
@@ -138,9 +137,7 @@ def parse_parallel(op: OpParser) -> None:
     op.attributes["steps"] = ArrayAttr(tuple(IntegerAttr(step, I64) for step in steps))
     reductions: list[IntegerAttr] = []
     if op.accept("reduce"):
-        op.expect("(")
-        reductions = op.separated(lambda: _parse_reduction(op))
-        op.expect(")")
+        reductions = nonempty_list(op, "(", lambda: _parse_reduction(op))
     op.attributes["reductions"] = ArrayAttr(tuple(reductions))
     op.results(op.optional_arrow_types())
     op.region(counters)

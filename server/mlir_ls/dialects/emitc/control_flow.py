@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import I1, INDEX, Op, OpParser, Problems, invariant, syntax
+from ..shared.control_flow import verify_cases
 
 
 @syntax("emitc.if", usage="%condition {then} (else {else})? {…}?")
@@ -69,15 +70,8 @@ def body_has_no_terminator(op: Op) -> Problems:
 
 @invariant("emitc.switch")
 def has_a_region_for_each_case(op: Op) -> Problems:
-    cases, regions = op.integers("cases"), op.regions
-    if len(cases) != len(regions) - 1:
-        yield op.error(f"has {len(regions) - 1} case regions but {len(cases)} case values")
-    seen = set()
-    for case in cases:
-        if case in seen:
-            yield op.error(f"has duplicate case value: {case}")
-        seen.add(case)
-    for position, region in enumerate(regions):
+    yield from verify_cases(op)
+    for position, region in enumerate(op.regions):
         name, terminator = f"case region #{position - 1}" if position else "default region", region.terminator
         last = terminator or next(reversed(region.ops), None)
         if last and not last.is_a("emitc.yield"):

@@ -57,11 +57,7 @@ def has_an_operand_for_each_placeholder(op: Op) -> Problems:
 # Functions
 
 
-@syntax("emitc.func", usage="@name(%argument: type, …) (-> type)? (attributes {…})? {body}?")
-def parse_func(op: OpParser) -> None:
-    parse_function(op)
-
-
+syntax("emitc.func", usage="@name(%argument: type, …) (-> type)? (attributes {…})? {body}?")(parse_function)
 invariant("emitc.func")(braces_are_not_empty)
 
 
@@ -89,14 +85,16 @@ def matches_the_function(op: Op) -> Problems:
             yield op.plain_error(f"{message} in function @{name}", operand, note)
 
 
-@invariant("emitc.call", "emitc.declare_func", late=True)
+@invariant("emitc.call", late=True)
+def matches_the_callee(op: Op) -> Problems:
+    return verify_call(op, "emitc.func")
+
+
+@invariant("emitc.declare_func", late=True)
 def names_a_function(op: Op) -> Problems:
-    symbol = op.attribute("callee" if op.is_a("emitc.call") else "sym_name", SymbolRefAttr)
-    callee = op.lookup_as(symbol, "emitc.func")
-    if callee is None:
+    symbol = op.attribute("sym_name", SymbolRefAttr)
+    if op.lookup_as(symbol, "emitc.func") is None:
         yield op.symbol_error(f"'{symbol.root}' does not reference a valid function", symbol)
-    elif op.is_a("emitc.call"):
-        yield from verify_call(op, callee, function_type(callee))
 
 
 # Globals and fields

@@ -28,6 +28,7 @@ from ...api import (
     syntax,
     type_of_attribute,
 )
+from ..shared.parsing import require_a_type_each
 from .types import content, is_array, is_integer_like, is_lvalue, is_opaque, is_pointer, is_pointer_wide, is_scalar
 
 
@@ -160,9 +161,7 @@ def parse_expression(op: OpParser) -> None:
     start, type = op.span, op.type()
     if not isinstance(type, FunctionType):
         op.fail("expected function type", op.since(start))
-    if len(type.inputs) != len(uses):
-        counts = f"got {len(uses)} operands and {len(type.inputs)} types"
-        op.fail(f"number of operands and types do not match: {counts}", op.since(start))
+    require_a_type_each(op, uses, type.inputs, op.since(start))
     if len(type.results) != 1:
         op.fail("expected single return type", op.since(start))
     if any(use.number for use in uses):

@@ -20,6 +20,8 @@ from ...api import (
     make_attribute,
     syntax,
 )
+from ..shared.control_flow import terminators
+from ..shared.parsing import parse_enclosed_operand, parse_operands_and_types
 
 _REDUCED_CLASSES = {
     **dict.fromkeys(("minnumf", "maxnumf", "minimumf", "maximumf"), FloatType),
@@ -54,7 +56,7 @@ def combines_by_kind_or_by_body(op: Op) -> Problems:
         yield op.plain_error("expected two region arguments")
     if body.argument_types != [type, type]:
         yield op.plain_error("incorrect region argument type")
-    yields = [last for block in body.blocks if (last := block.terminator) and last.is_a("gpu.yield")]
+    yields = [last for last in terminators(body) if last.is_a("gpu.yield")]
     for last in yields:
         if len(last.operands) != 1:
             yield op.plain_error("expected one gpu.yield operand", note=(last, "the yield"))
@@ -91,17 +93,12 @@ def lane_goes_with_specific_lane(op: Op) -> Problems:
 
 @syntax("gpu.warp_execute_on_lane_0", usage="(%lane)[warp size] args(%a, … : types)? (-> types)? {region} {…}?")
 def parse_warp_execute(op: OpParser) -> None:
-    op.expect("(")
-    op.operand("laneid")
-    op.expect(")")
+    parse_enclosed_operand(op, "laneid")
     op.expect("[")
     op.attributes["warp_size"] = IntegerAttr(op.integer())
     op.expect("]")
     if op.accept("args"):
-        op.expect("(")
-        op.operands("args")
-        op.set_types("args", op.colon_types())
-        op.expect(")")
+        parse_operands_and_types(op, "args")
     op.results(op.optional_arrow_types())
     op.region()
     op.optional_attributes()

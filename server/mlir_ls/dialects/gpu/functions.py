@@ -8,9 +8,7 @@ from ...api import (
     I32,
     UNIT,
     Argument,
-    ArrayAttr,
     DenseArrayAttr,
-    DictionaryAttr,
     IntegerAttr,
     MemRefType,
     Op,
@@ -23,7 +21,7 @@ from ...api import (
     invariant,
     syntax,
 )
-from ..shared.functions import function_type, parse_signature
+from ..shared.functions import function_type, parse_signature, set_dictionaries
 from ..shared.gpu_memory import named_space
 
 _WORKGROUP_COUNT = "workgroup_attributions"
@@ -40,9 +38,7 @@ def parse_attributions(op: OpParser, has_attributes: bool = False) -> list[Argum
     }
     op.attributes[_WORKGROUP_COUNT] = IntegerAttr(len(spaces["workgroup"]))
     for space, arguments in spaces.items():
-        if any(each.attributes for each in arguments):
-            dictionaries = (DictionaryAttr.of(each.attributes) for each in arguments)
-            op.attributes[f"{space}_attrib_attrs"] = ArrayAttr(tuple(dictionaries))
+        set_dictionaries(op, f"{space}_attrib_attrs", [argument.attributes for argument in arguments])
     return spaces["workgroup"] + spaces["private"]
 
 

@@ -16,8 +16,10 @@ from ...api import (
     make_type,
     syntax,
 )
+from ..shared.control_flow import terminators
 from ..shared.functions import function_type
 from ..shared.gpu_targets import nvidia_chips, sm_version
+from ..shared.parsing import set_typed_operands, typed_use
 from .functions import is_kernel, parse_attributions, verify_attributions, workgroup_count
 
 _CONTAINER = "gpu.container_module"
@@ -96,9 +98,8 @@ def body_takes_ids_sizes_and_attributions(op: Op) -> Problems:
 
 @invariant("gpu.launch", late=True)
 def body_leaves_by_its_own_terminator(op: Op) -> Problems:
-    body = op.region()
-    for last in [body.terminator] if body.block_count < 2 else [block.terminator for block in body.blocks]:
-        if last and not last.successor_count and not last.is_a("gpu.terminator"):
+    for last in terminators(op.region()):
+        if not last.successor_count and not last.is_a("gpu.terminator"):
             message = "expected 'gpu.terminator' or a terminator with successors"
             yield last.plain_error(message, note=(op, "in 'gpu.launch' body region"))
 
@@ -114,8 +115,7 @@ def parse_size_type(op: OpParser, grid_size: str, _: str, *cluster_sizes: str) -
 def parse_kernel_operands(op: OpParser, name: str, _: str) -> None:
     """`args(%a : i32, %b : f32)`"""
     if op.accept("args"):
-        pairs = op.delimited("(", lambda: (op.use(), op.colon_type()), " in argument list")
-        op.set_operands(name, [use for use, _ in pairs], [type for _, type in pairs])
+        set_typed_operands(op, name, op.delimited("(", lambda: typed_use(op), " in argument list"))
 
 
 @invariant("gpu.module")

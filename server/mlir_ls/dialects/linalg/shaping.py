@@ -4,15 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ...api import (
-    Op,
-    Problems,
-    ShapedType,
-    element_of,
-    extents_agree,
-    invariant,
-    joined,
-)
+from ...api import Op, Problems, ShapedType, element_of, extents_agree, invariant, joined
 from .structured import shape_of, verify_yield
 
 

@@ -25,6 +25,7 @@ from ...api import (
     make_attribute,
     syntax,
 )
+from ..shared.parsing import nonempty_list, require_a_type_each
 from .bodies import Body, Unbuildable, function_of, operand_count
 from .implied import ImpliedBlock
 from .named import NAMED
@@ -47,11 +48,9 @@ def _parse_operands(op: OpParser) -> tuple[list[Type], list[Type]]:
     if repeated and not has_properties:
         op.fail(f"attribute '{min(repeated)}' occurs more than once in the attribute list", op.shape.name_span)
     inputs, outputs = (part.name for part in op.definition.operands)
-    miscounts = [_parse_clause(op, "ins", inputs), _parse_clause(op, "outs", outputs)]
-    for name, place in zip((inputs, outputs), miscounts):
-        if place:
-            counts = f"got {len(op.operand_groups[name])} operands and {len(op.types_of(name))} types"
-            op.fail(f"number of operands and types do not match: {counts}", place)
+    places = {inputs: _parse_clause(op, "ins", inputs), outputs: _parse_clause(op, "outs", outputs)}
+    for name, place in places.items():
+        require_a_type_each(op, op.operand_groups[name], op.types_of(name), place)
     for name, part in sorted(op.definition.attributes.items()):
         with suppress(Undecided):
             if name in op.attributes and not has_properties and not part.constraint.admits(op.attributes[name]):
@@ -60,16 +59,16 @@ def _parse_operands(op: OpParser) -> tuple[list[Type], list[Type]]:
     return op.types_of(inputs), op.types_of(outputs)
 
 
-def _parse_clause(op: OpParser, keyword: str, name: str) -> Span | None:
-    """Gives the place to report, if the operands and their types differ in number."""
+def _parse_clause(op: OpParser, keyword: str, name: str) -> Span:
+    """Gives the place of the operands. The compiler counts their types only once both clauses are read."""
     if not op.accept(keyword):
         op.set_operands(name, [], [])
-        return None
+        return op.span
     op.expect("(")
     start, uses, types = op.span, op.uses(), op.colon_types()
     op.expect(")")
     op.set_operands(name, uses, types)
-    return start if len(uses) != len(types) else None
+    return start
 
 
 # Named ops
@@ -155,10 +154,7 @@ def _optional_map_list(op: OpParser) -> ArrayAttr | None:
     if not op.accept("indexing_maps"):
         return None
     op.expect("=")
-    op.expect("[")
-    maps = op.separated(map)
-    op.expect("]")
-    return ArrayAttr(tuple(maps))
+    return ArrayAttr(tuple(nonempty_list(op, "[", map)))
 
 
 # Ops with a body of the user's. Despite their trait, they imply no terminator.

@@ -24,6 +24,7 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
+from ..shared.parsing import nonempty_list
 
 _KEYWORD_ATTRIBUTES = {
     "linkage": ("llvm.linkage", "linkage", "LLVM::linkage::Linkage"),
@@ -58,10 +59,7 @@ def parse_tail_call_kind(p: Parser) -> object:
 
 @parameter_syntax(("#llvm.tbaa_type_desc", "members"), show=lambda all: f"{{{joined(each.stripped for each in all)}}}")
 def parse_tbaa_members(p: Parser) -> tuple[DialectAttr, ...]:
-    p.expect("{")
-    members = p.separated(lambda: p.stripped("#llvm.tbaa_member"))
-    p.expect("}")
-    return tuple(members)
+    return tuple(nonempty_list(p, "{", lambda: p.stripped("#llvm.tbaa_member")))
 
 
 @cpp_class("TBAANodeAttr")

@@ -10,26 +10,23 @@ from ...api import (
     OpParser,
     Problems,
     RankedType,
-    Type,
-    Use,
     directive,
     expect,
     invariant,
     syntax,
 )
-from ..shared.control_flow import verify_successors
-from ..shared.switches import parse_branch_cases, parse_destination
+from ..shared.branches import (
+    branch_matches_its_block,
+    branches_match_their_blocks,
+    parse_branch_cases,
+    parse_destination,
+    verify_successors,
+)
+from ..shared.parsing import set_typed_operands, typed_use
 from .types import is_llvm
 
-
-@invariant("llvm.br")
-def branch_matches_its_block(op: Op) -> Problems:
-    return verify_successors(op, op.operands)
-
-
-@invariant("llvm.cond_br")
-def branches_match_their_blocks(op: Op) -> Problems:
-    return verify_successors(op, op.values("trueDestOperands"), op.values("falseDestOperands"))
+invariant("llvm.br")(branch_matches_its_block)
+invariant("llvm.cond_br")(branches_match_their_blocks)
 
 
 @directive("llvm", "SwitchOpCases")
@@ -69,13 +66,11 @@ def destinations_match_their_blocks(op: Op) -> Problems:
 def parse_landingpad(op: OpParser) -> None:
     if op.accept("cleanup"):
         op.attributes["cleanup"] = UNIT
-    clauses: list[Use] = []
-    types: list[Type] = []
+    clauses = []
     while op.accept("(") and op.optional_keyword("filter", "catch"):
-        clauses.append(op.use())
-        types.append(op.colon_type())
+        clauses.append(typed_use(op))
         op.expect(")")
-    op.set_operands(op.definition.operands[0].name, clauses, types)
+    set_typed_operands(op, op.definition.operands[0].name, clauses)
     op.results([op.colon_type()])
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ...api import (
     ArrayAttr,
-    DictionaryAttr,
     Op,
     OpParser,
     Problems,
@@ -19,8 +18,9 @@ from ...api import (
     make_type,
     syntax,
 )
-from ..shared.control_flow import verify_successors
-from ..shared.functions import parse_results
+from ..shared.branches import verify_successors
+from ..shared.functions import parse_results, set_dictionaries
+from ..shared.parsing import enclosed
 from .attributes import parse_keywords
 from .types import is_llvm, is_pointer, is_variadic, signature_of
 
@@ -67,9 +67,7 @@ def _parse_callee(op: OpParser) -> bool:
 
 def _parse_variadic_type(op: OpParser) -> None:
     if op.accept("vararg"):
-        op.expect("(")
-        op.attributes["var_callee_type"] = op.attribute_of(TypeAttr)
-        op.expect(")")
+        op.attributes["var_callee_type"] = enclosed(op, "(", lambda: op.attribute_of(TypeAttr))
 
 
 def _parse_ending(op: OpParser, operands: str, is_direct: bool) -> None:
@@ -92,9 +90,8 @@ def _parse_ending(op: OpParser, operands: str, is_direct: bool) -> None:
         op.fail("expected a non-void result type", op.since(start))
     op.set_types(operands, pointer + [type for type, _ in arguments])
     op.results(results)
-    for name, dictionaries in ("arg_attrs", [each for _, each in arguments]), ("res_attrs", result_attributes):
-        if any(dictionaries):
-            op.attributes[name] = ArrayAttr(tuple(map(DictionaryAttr.of, dictionaries)))
+    set_dictionaries(op, "arg_attrs", [attributes for _, attributes in arguments])
+    set_dictionaries(op, "res_attrs", result_attributes)
 
 
 @directive("llvm", "OpBundles")

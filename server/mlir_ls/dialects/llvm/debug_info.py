@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from ...api import Parser, cpp_class, is_named, joined, parameter_syntax, value_directive
+from ..shared.parsing import keyword_among
 from . import dwarf
 
 _TYPES = "basic_type composite_type derived_type null_type string_type subroutine_type"
@@ -33,11 +34,7 @@ def _is_one_of(mnemonics: list[str], value: object) -> bool:
 
 
 def _parse_constant(noun: str, names: frozenset[str], p: Parser) -> str:
-    start, suggestion = p.span, "" if p.token in names else p.suggestion(names)
-    name = p.keyword()
-    if name not in names:
-        p.fail(f"invalid debug info debug info {noun} name: {name}{suggestion}", start)
-    return name
+    return keyword_among(p, names, f"invalid debug info debug info {noun} name: {{}}")
 
 
 for _class, _members in _CLASSES.items():

@@ -18,7 +18,7 @@ from ...api import (
     make_attribute,
     syntax,
 )
-from ..shared.functions import Signature, parse_signature, verify_function
+from ..shared.functions import ParsedSignature, parse_signature, verify_function
 from .attributes import parse_keywords
 from .globals import linkage, names_a_comdat, parse_comdat
 from .types import function_type, is_compatible, signature_of
@@ -48,7 +48,7 @@ def parse_function(op: OpParser) -> None:
     op.optional_region(signature.arguments)
 
 
-def _type_of(op: OpParser, signature: Signature, span: Span) -> Type:
+def _type_of(op: OpParser, signature: ParsedSignature, span: Span) -> Type:
     inputs, results = signature.type.inputs, signature.results
     if len(results) > 1:
         op.fail("failed to construct function type: expected zero or one function result", span)

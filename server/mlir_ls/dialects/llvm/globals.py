@@ -25,6 +25,7 @@ from ...api import (
     is_named,
     syntax,
 )
+from ..shared.parsing import enclosed
 from .attributes import parse_keywords
 from .constants import byte_length, holds_string
 from .types import array_type, is_compatible_outer, is_llvm, is_pointer, is_unsupported_target
@@ -44,9 +45,7 @@ def parse_linkage(op: OpParser, name: str) -> None:
 
 def parse_comdat(op: OpParser) -> None:
     if op.accept("comdat"):
-        op.expect("(")
-        op.attributes["comdat"] = op.attribute_of(SymbolRefAttr)
-        op.expect(")")
+        op.attributes["comdat"] = enclosed(op, "(", lambda: op.attribute_of(SymbolRefAttr))
 
 
 def _parse_prefix(op: OpParser) -> None:

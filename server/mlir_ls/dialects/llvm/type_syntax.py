@@ -22,12 +22,14 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
+from ..shared.parsing import keyword_among
 from .types import is_compatible, is_llvm, is_own
 
 _WITH_PARAMETERS = ("array", "func", "ptr", "struct", "target")
 _WITHOUT_RECORDS = ("void", "token", "label", "metadata")
 _MNEMONICS = (*_WITH_PARAMETERS, *_WITHOUT_RECORDS, "ppc_fp128", "x86_amx")
 _NEVER_ELEMENTS = (*_WITHOUT_RECORDS, "func")
+_UNKNOWN_TYPE = "unknown LLVM type: {}"
 _DIFFERENT_BODY = "identified type already used with a different body"
 
 
@@ -35,7 +37,7 @@ for _mnemonic in _WITHOUT_RECORDS:
     define_value(f"!llvm.{_mnemonic}", [])
 # A literal struct has None for its identifier, and an opaque one has None for its body.
 define_value("!llvm.struct", ["identifier", "body", "is_packed"])
-reject_unknown_values("!llvm", "unknown LLVM type: {}")
+reject_unknown_values("!llvm", _UNKNOWN_TYPE)
 
 
 def show_nested(type: Type) -> str:
@@ -49,10 +51,7 @@ def show_nested(type: Type) -> str:
 def parse_nested(p: Parser) -> Type:
     if p.at_type():
         return p.type()
-    start, suggestion = p.span, "" if p.at(*_MNEMONICS) else p.suggestion(_MNEMONICS)
-    mnemonic = p.keyword()
-    if mnemonic not in _MNEMONICS:
-        p.fail(f"unknown LLVM type: {mnemonic}{suggestion}", start)
+    mnemonic = keyword_among(p, _MNEMONICS, _UNKNOWN_TYPE)
     if mnemonic == "struct" and (reference := _optional_self_reference(p)):
         return reference
     type: Type = p.stripped(f"!llvm.{mnemonic}") if mnemonic in _WITH_PARAMETERS else make_type(f"llvm.{mnemonic}")

@@ -2,19 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import (
-    INDEX,
-    FloatType,
-    IntegerType,
-    MemRefType,
-    Op,
-    OpParser,
-    Problems,
-    Type,
-    Use,
-    invariant,
-    syntax,
-)
+from ...api import INDEX, FloatType, IntegerType, MemRefType, Op, OpParser, Problems, Type, Use, invariant, syntax
 from ..shared.memory import parse_prefetch_hints
 
 _WRONG_INDEX_COUNT = {

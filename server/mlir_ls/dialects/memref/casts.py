@@ -16,8 +16,8 @@ from ...api import (
     shapes_agree,
     strided_layout,
 )
+from ..shared.casts import cast_rule
 from ..shared.index_lists import slice_of, verify_slice
-from ..shared.shapes import cast_rule
 from .views import verify_same_space
 
 

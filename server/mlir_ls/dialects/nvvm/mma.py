@@ -22,6 +22,7 @@ from ...api import (
     syntax,
 )
 from ..llvm.types import struct_type
+from ..shared.parsing import require_a_type_each
 from .common import F16_PAIR, members_of, shape_of
 
 _SPARSITY = {"sparseMetadata": ("sparseMetadata",), "selector": ("sparsitySelector",)}
@@ -87,8 +88,7 @@ def _optional_uses(op: OpParser) -> list[Use]:
 def _parse_bracketed(op: OpParser, keyword: str, names: tuple[str, ...]) -> None:
     op.expect(keyword)
     start, uses = op.span, _optional_uses(op)
-    if len(uses) != len(names):
-        op.fail(f"number of operands and types do not match: got {len(uses)} operands and {len(names)} types", start)
+    require_a_type_each(op, uses, names, start)
     for name, use in zip(names, uses):
         op.set_operands(name, [use])
 

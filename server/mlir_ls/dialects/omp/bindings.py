@@ -20,6 +20,7 @@ from ...api import (
     directive,
     invariant,
 )
+from ..shared.parsing import give_types
 from .clauses import cases, enum_attribute
 
 _BINDING_CLAUSES = {
@@ -87,8 +88,7 @@ def _binding_clause(op: OpParser, stem: str, parts: Sequence[str], complaint: st
     if barrier in parts and op.accept("private_barrier"):
         op.attributes[barrier] = UNIT
     op.set_operands(f"{stem}_vars", uses, types)
-    for argument, type in zip(arguments, types):
-        argument.type = type
+    give_types(arguments, types)
     lists = {by_reference: DenseArrayAttr(I1, flags), symbols: ArrayAttr(names), maps: DenseArrayAttr(I64, indices)}
     op.attributes.update((name, value) for name, value in lists.items() if name in parts)
     return list(arguments)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 from ...api import (
     UNIT,
@@ -12,12 +11,12 @@ from ...api import (
     IntegerAttr,
     OpParser,
     SymbolRefAttr,
-    Type,
     Use,
     directive,
     find_enum,
     make_attribute,
 )
+from ..shared.parsing import TypedUse, keyword_among, nonempty_list, set_typed_operands, typed_use
 
 HINTS = {"uncontended": 1, "contended": 2, "nonspeculative": 4, "speculative": 8}
 _ENUMS = {
@@ -48,15 +47,9 @@ def enum_attribute(name: str, case: str) -> Attribute:
     return make_attribute(f"omp.{_ENUMS[name][0]}", value=case)
 
 
-def _set_operands(op: OpParser, name: str, entries: Sequence[tuple[Use, Type, *tuple[Any, ...]]]) -> None:
-    op.set_operands(name, [entry[0] for entry in entries], [entry[1] for entry in entries])
-
-
 @directive("omp", "ClauseAttr")
 def enum_clause(op: OpParser, name: str) -> None:
-    start, suggestion, keyword = op.span, op.suggestion(cases(name)), op.keyword()
-    if keyword not in cases(name):
-        op.fail(f"invalid clause value: '{keyword}'{suggestion}", start)
+    keyword = keyword_among(op, cases(name), "invalid clause value: '{}'")
     op.attributes[name] = enum_attribute(name, keyword)
 
 
@@ -82,75 +75,75 @@ def hint_clause(op: OpParser, name: str) -> None:
 def allocate_clause(op: OpParser, variables: str, _types: str, allocators: str, _allocator_types: str) -> None:
     """`%allocator : i64 -> %variable : !llvm.ptr, ...`"""
 
-    def entry() -> tuple[tuple[Use, Type], tuple[Use, Type]]:
-        allocator = op.use(), op.colon_type()
+    def entry() -> tuple[TypedUse, TypedUse]:
+        allocator = typed_use(op)
         op.expect("->")
-        return allocator, (op.use(), op.colon_type())
+        return allocator, typed_use(op)
 
-    entries = op.separated(entry)
-    _set_operands(op, allocators, [allocator for allocator, _ in entries])
-    _set_operands(op, variables, [variable for _, variable in entries])
+    allocator_pairs, variable_pairs = zip(*op.separated(entry))
+    set_typed_operands(op, allocators, allocator_pairs)
+    set_typed_operands(op, variables, variable_pairs)
 
 
 @directive("omp", "AlignedClause")
 def aligned_clause(op: OpParser, variables: str, _types: str, alignments: str) -> None:
     """`%variable : memref<i32> -> 32, ...`"""
 
-    def entry() -> tuple[Use, Type, Attribute]:
-        use, type = op.use(), op.colon_type()
+    def entry() -> tuple[TypedUse, Attribute]:
+        variable = typed_use(op)
         op.expect("->")
-        return use, type, op.attribute()
+        return variable, op.attribute()
 
-    entries = op.separated(entry)
-    _set_operands(op, variables, entries)
-    op.attributes[alignments] = ArrayAttr(tuple(alignment for *_, alignment in entries))
+    pairs, sizes = zip(*op.separated(entry))
+    set_typed_operands(op, variables, pairs)
+    op.attributes[alignments] = ArrayAttr(sizes)
 
 
 @directive("omp", "LinearClause")
 def linear_clause(op: OpParser, variables: str, _types: str, steps: str) -> None:
     """`%variable = %step : memref<i32>, ...`"""
 
-    def entry() -> tuple[Use, Type, Use]:
+    def entry() -> tuple[TypedUse, Use]:
         variable = op.use()
         op.expect("=")
         step = op.use()
-        return variable, op.colon_type(), step
+        return (variable, op.colon_type()), step
 
-    entries = op.separated(entry)
-    _set_operands(op, variables, entries)
-    op.set_operands(steps, [step for *_, step in entries])
+    pairs, uses = zip(*op.separated(entry))
+    set_typed_operands(op, variables, pairs)
+    op.set_operands(steps, uses)
 
 
 @directive("omp", "Copyprivate")
 def copyprivate_clause(op: OpParser, variables: str, _types: str, functions: str) -> None:
     """`%variable -> @copy : memref<i32>, ...`"""
 
-    def entry() -> tuple[Use, Type, Attribute]:
+    def entry() -> tuple[TypedUse, Attribute]:
         variable = op.use()
         op.expect("->")
         function = op.attribute_of(SymbolRefAttr)
-        return variable, op.colon_type(), function
+        return (variable, op.colon_type()), function
 
-    entries = op.separated(entry)
-    _set_operands(op, variables, entries)
-    op.attributes[functions] = ArrayAttr(tuple(function for *_, function in entries))
+    pairs, symbols = zip(*op.separated(entry))
+    set_typed_operands(op, variables, pairs)
+    op.attributes[functions] = ArrayAttr(symbols)
 
 
 @directive("omp", "DependVarList")
 def depend_clause(op: OpParser, variables: str, _types: str, kinds: str) -> None:
     """`taskdependin -> %variable : memref<i32>, ...`"""
 
-    def entry() -> tuple[Use, Type, Attribute]:
+    def entry() -> tuple[TypedUse, Attribute]:
         start, kind = op.span, op.keyword()
         op.expect("->")
-        use, type = op.use(), op.colon_type()
+        variable = typed_use(op)
         if kind not in cases(kinds):
             op.fail(f"expected one of: {', '.join(cases(kinds))}", start)
-        return use, type, enum_attribute(kinds, kind)
+        return variable, enum_attribute(kinds, kind)
 
-    entries = op.separated(entry)
-    _set_operands(op, variables, entries)
-    op.attributes[kinds] = ArrayAttr(tuple(kind for *_, kind in entries))
+    pairs, attributes = zip(*op.separated(entry))
+    set_typed_operands(op, variables, pairs)
+    op.attributes[kinds] = ArrayAttr(attributes)
 
 
 @directive("omp", "GrainsizeClause", "NumTasksClause")
@@ -208,9 +201,6 @@ def member_paths(op: OpParser, name: str) -> None:
     """`[0], [1, 2]`"""
 
     def path() -> Attribute:
-        op.expect("[")
-        indices = op.separated(op.integer)
-        op.expect("]")
-        return ArrayAttr(tuple(map(IntegerAttr, indices)))
+        return ArrayAttr(tuple(map(IntegerAttr, nonempty_list(op, "[", op.integer))))
 
     op.attributes[name] = ArrayAttr(tuple(op.separated(path)))

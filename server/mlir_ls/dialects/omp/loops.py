@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import I64, UNIT, DenseArrayAttr, IntegerAttr, Op, OpParser, Problems, invariant, syntax
+from ..shared.parsing import nonempty_list
 
 COMPOSITE = "omp.composite"
 _WRAPPER = "LoopWrapperInterface"
@@ -30,9 +31,7 @@ def parse_loop_nest(op: OpParser) -> None:
             op.attributes["collapse_num_loops"] = IntegerAttr(depth)
         op.expect(")")
     if op.accept("tiles"):
-        op.expect("(")
-        op.attributes["tile_sizes"] = DenseArrayAttr(I64, tuple(op.separated(op.integer)))
-        op.expect(")")
+        op.attributes["tile_sizes"] = DenseArrayAttr(I64, tuple(nonempty_list(op, "(", op.integer)))
     op.region(variables)
     op.optional_attributes()
 

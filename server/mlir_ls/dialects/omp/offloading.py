@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from ...api import I64, INDEX, Op, OpParser, Problems, SymbolRefAttr, TypeAttr, Value, invariant, syntax
+from ..shared.parsing import parse_operands_and_types
 
 _FORBIDDEN_FLAGS = {
     "omp.target": ({"del"}, "to, from, tofrom and alloc map types are permitted"),
@@ -28,10 +29,8 @@ def parse_target_allocmem(op: OpParser) -> None:
     op.set_types("device", op.colon_type())
     op.expect(",")
     op.attributes["in_type"] = TypeAttr(op.type())
-    if op.accept("("):
-        op.operands("typeparams")
-        op.set_types("typeparams", op.colon_types())
-        op.expect(")")
+    if op.at("("):
+        parse_operands_and_types(op, "typeparams")
     if op.accept(","):
         op.set_operands("shape", op.uses(), INDEX)
     op.optional_attributes()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import Op, OpParser, Problems, Value, directive, invariant, syntax
+from ..shared.parsing import parse_enclosed_operand
 
 _GENERATED = {"omp.canonical_loop": "cli", "omp.tile": "generatees"}
 _CONSUMED = {"omp.unroll_heuristic": "applyee", "omp.tile": "applyees"}
@@ -10,24 +11,19 @@ _CONSUMED = {"omp.unroll_heuristic": "applyee", "omp.tile": "applyees"}
 
 @syntax("omp.canonical_loop", usage="(%cli)? %i : type in range(%count) {body} {…}?")
 def parse_canonical_loop(op: OpParser) -> None:
-    if op.accept("("):
-        op.operand("cli")
-        op.expect(")")
+    if op.at("("):
+        parse_enclosed_operand(op, "cli")
     variable = op.argument(has_type=True)
     op.expect("in")
     op.expect("range")
-    op.expect("(")
-    op.operand("tripCount", variable.type)
-    op.expect(")")
+    parse_enclosed_operand(op, "tripCount", variable.type)
     op.region([variable])
     op.optional_attributes()
 
 
 @syntax("omp.unroll_heuristic", usage="(%cli) {…}?")
 def parse_unroll_heuristic(op: OpParser) -> None:
-    op.expect("(")
-    op.operand("applyee")
-    op.expect(")")
+    parse_enclosed_operand(op, "applyee")
     if op.accept("->"):
         op.expect("(")
         op.expect(")")

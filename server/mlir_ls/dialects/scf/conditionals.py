@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...api import UNIT, Op, OpParser, Problems, invariant, syntax
-from ..shared.control_flow import verify_edge, verify_yields_results
+from ..shared.control_flow import verify_cases, verify_edge, verify_yields_results
 
 
 @syntax("scf.if", usage="%condition (-> types)? {then} (else {else})? {…}?")
@@ -45,13 +45,9 @@ def yields_its_results(op: Op) -> Problems:
 
 @invariant("scf.index_switch")
 def each_case_yields_the_results(op: Op) -> Problems:
-    cases, regions, results = op.integers("cases"), op.regions, op.result_types
-    if len(cases) != len(regions) - 1:
-        yield op.error(f"has {len(regions) - 1} case regions but {len(cases)} case values")
-    for position, case in enumerate(cases):
-        if case in cases[:position]:
-            yield op.error(f"has duplicate case value: {case}")
-    for position, region in enumerate(regions):
+    yield from verify_cases(op)
+    results = op.result_types
+    for position, region in enumerate(op.regions):
         name, terminator = f"case region #{position - 1}" if position else "default region", region.terminator
         if terminator is None:
             continue

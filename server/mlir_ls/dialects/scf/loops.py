@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...api import INDEX, UNIT, Op, OpParser, Problems, invariant, syntax
 from ..shared.control_flow import verify_edge
-from ..shared.loops import parse_carried_values, verify_carried_values
+from ..shared.loops import parse_carried_values, parse_input_and_result_types, verify_carried_values
+from ..shared.parsing import give_types
 
 
 @syntax("scf.for", usage="unsigned? %i = %lower to %upper step %step (iter_args(%a = %init, …) -> types)? {body}")
@@ -42,13 +43,7 @@ def carries_its_values_round(op: Op) -> Problems:
 def parse_while(op: OpParser) -> None:
     arguments, inits = op.assignments() if op.at("(") else ([], [])
     op.expect(":")
-    start, type = op.span, op.function_type()
-    if len(type.inputs) != len(inits):
-        op.fail(f"expected as many input types as operands (expected {len(inits)} got {len(type.inputs)})", start)
-    op.set_operands("inits", inits, type.inputs)
-    op.results(type.results)
-    for argument, argument_type in zip(arguments, type.inputs):
-        argument.type = argument_type
+    give_types(arguments, parse_input_and_result_types(op, "inits", inits).inputs)
     op.region(arguments)
     op.expect("do")
     op.region()

@@ -17,21 +17,16 @@ from ...api import (
     syntax,
 )
 from ..shared.index_lists import parse_index_list, verify_index_list
+from ..shared.loops import parse_counters
+from ..shared.parsing import give_types, require_a_type_each
 
 _BOUNDS = {"LowerBound": "lower bound", "UpperBound": "upper bound", "Step": "step"}
 closed_classes("DeviceMappingAttrInterface", "DeviceMaskingAttrInterface")
 
 
-def _counters(op: OpParser) -> list[Argument]:
-    counters = op.arguments()
-    for counter in counters:
-        counter.type = INDEX
-    return counters
-
-
 @syntax("scf.parallel", usage="(%i, …) = (%lower, …) to (%upper, …) step (%step, …) (init (…) -> types)? {body}")
 def parse_parallel(op: OpParser) -> None:
-    counters = _counters(op)
+    counters = parse_counters(op)
     for keyword, name in (("=", "lowerBound"), ("to", "upperBound"), ("step", "step")):
         op.expect(keyword)
         op.operands(name, "(", len(counters))
@@ -103,7 +98,7 @@ def parse_forall(op: OpParser) -> None:
         op.set_operands(f"dynamic{name}", parsed.uses)
         op.attributes[f"static{name}"] = DenseArrayAttr(I64, parsed.constants)
 
-    counters = _counters(op)
+    counters = parse_counters(op)
     if op.accept("in"):
         bounds("UpperBound")
         op.attributes["staticLowerBound"] = DenseArrayAttr(I64, (0,) * len(counters))
@@ -118,12 +113,8 @@ def parse_forall(op: OpParser) -> None:
         types = op.optional_arrow_types()
         op.set_operands("outputs", uses, types)
         op.results(types)
-        if len(types) != len(uses):
-            op.fail(
-                f"number of operands and types do not match: got {len(uses)} operands and {len(types)} types", start
-            )
-        for output, type in zip(outputs, types):
-            output.type = type
+        require_a_type_each(op, uses, types, start)
+        give_types(outputs, types)
     op.region(counters + outputs)
     op.optional_attributes()
 

@@ -18,7 +18,7 @@ from ...api import (
     syntax,
 )
 from ..shared.control_flow import verify_yields_results
-from ..shared.functions import braces_are_not_empty, declaration_is_not_public, parse_function
+from ..shared.functions import FUNCTION_USAGE, braces_are_not_empty, declaration_is_not_public, parse_function
 
 
 @syntax("shape.assuming", usage="%witness (-> types)? {region} {…}?")
@@ -76,11 +76,7 @@ def yields_the_results_of_its_parent(op: Op) -> Problems:
             yield op.error("types mismatch between yield op and its parent", operand)
 
 
-@syntax("shape.func", usage="visibility? @name(%argument: type, …) (-> types)? (attributes {…})? {body}?")
-def parse_func(op: OpParser) -> None:
-    parse_function(op)
-
-
+syntax("shape.func", usage=FUNCTION_USAGE)(parse_function)
 invariant("shape.func")(braces_are_not_empty)
 invariant("shape.func")(declaration_is_not_public)
 

@@ -1,25 +1,16 @@
-"""The values that pass along branches, and into and out of regions."""
+"""How control passes into regions and out of them, and the weights of branches."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...api import Op, Problems, Type, Value, invariant
+from ...api import I64, DenseArrayAttr, Op, OpParser, Problems, Region, Type, directive, invariant
 
 
-def verify_successors(op: Op, *operand_lists: Sequence[Value]) -> Problems:
-    """A list of operands for each successor, in order."""
-    for number, (block, operands) in enumerate(zip(op.successors, operand_lists)):
-        if block.argument_types == [operand.type for operand in operands]:
-            continue
-        arguments = block.arguments
-        if len(operands) != len(arguments):
-            message = f"branch has {len(operands)} operands for successor #{number}"
-            yield op.plain_error(f"{message}, but target block has {len(arguments)}")
-        for position, (operand, argument) in enumerate(zip(operands, arguments)):
-            if operand.type != argument.type:
-                message = f"type mismatch for bb argument #{position} of successor #{number}"
-                yield op.plain_error(message, operand, (argument, "the argument"))
+def terminators(region: Region) -> list[Op]:
+    """That of each block which has one. Asking a region for its only terminator reads less than walking its blocks."""
+    found = [region.terminator] if region.block_count < 2 else [block.terminator for block in region.blocks]
+    return list(filter(None, found))
 
 
 def verify_edge(
@@ -41,10 +32,31 @@ def verify_edge(
 def verify_yields_results(op: Op, *terminator_names: str) -> Problems:
     """Each block that ends in one of these terminators hands its operands to the op's results."""
     for region in op.regions:
-        single = region.block_count < 2
-        for terminator in [region.terminator] if single else [block.terminator for block in region.blocks]:
-            if terminator and terminator.is_a(*terminator_names):
+        for terminator in terminators(region):
+            if terminator.is_a(*terminator_names):
                 yield from verify_edge(op, terminator, terminator.operand_types, None, op.result_types)
+
+
+@directive("builtin", "SwitchCases")
+def switch_cases(op: OpParser, cases: str, regions: str) -> None:
+    """`case 1 {...} case 2 {...}`"""
+    values = []
+    while op.accept("case"):
+        values.append(op.integer())
+        op.region(name=regions, terminator="").always_has_block = False
+    op.attributes[cases] = DenseArrayAttr(I64, tuple(values))
+
+
+def verify_cases(op: Op) -> Problems:
+    """A switch has a default region, and one more for each of its distinct `cases`."""
+    cases, region_count = op.integers("cases"), len(op.regions) - 1
+    if len(cases) != region_count:
+        yield op.error(f"has {region_count} case regions but {len(cases)} case values")
+    seen = set()
+    for case in cases:
+        if case in seen:
+            yield op.error(f"has duplicate case value: {case}")
+        seen.add(case)
 
 
 @invariant("WeightedBranchOpInterface")

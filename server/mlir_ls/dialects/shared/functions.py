@@ -16,6 +16,7 @@ from ...api import (
     OpParser,
     Problems,
     StringAttr,
+    SymbolRefAttr,
     Type,
     TypeAttr,
     Undecided,
@@ -24,9 +25,11 @@ from ...api import (
     verify_signature_attribute,
 )
 
+FUNCTION_USAGE = "visibility? @name(%argument: type, …) (-> types)? (attributes {…})? {body}?"
+
 
 @dataclass
-class Signature:
+class ParsedSignature:
     arguments: list[Argument]
     results: list[Type]
     result_attributes: list[dict[str, Attribute]]
@@ -38,15 +41,19 @@ class Signature:
 
     def set_attributes(self, op: OpParser) -> None:
         """Give the op its `arg_attrs` and `res_attrs`."""
-        lists = {"arg_attrs": [each.attributes for each in self.arguments], "res_attrs": self.result_attributes}
-        for name, dictionaries in lists.items():
-            if any(dictionaries):
-                op.attributes[name] = ArrayAttr(tuple(map(DictionaryAttr.of, dictionaries)))
+        set_dictionaries(op, "arg_attrs", [argument.attributes for argument in self.arguments])
+        set_dictionaries(op, "res_attrs", self.result_attributes)
 
 
-def parse_signature(op: OpParser, allow_variadic: bool = False) -> Signature:
+def set_dictionaries(op: OpParser, name: str, dictionaries: Sequence[dict[str, Attribute]]) -> None:
+    """An array with the attributes of each argument or result. It is left out if none has any."""
+    if any(dictionaries):
+        op.attributes[name] = ArrayAttr(tuple(map(DictionaryAttr.of, dictionaries)))
+
+
+def parse_signature(op: OpParser, allow_variadic: bool = False) -> ParsedSignature:
     """`(%a: i32 {attributes}, ...) -> (f32 {attributes})`; the arguments all have names, or none has."""
-    signature = Signature([], [], [], False)
+    signature = ParsedSignature([], [], [], False)
     arguments = signature.arguments
 
     def argument() -> None:
@@ -115,16 +122,20 @@ def verify_function(op: Op, inputs: Sequence[Type], results: Sequence[Type]) -> 
                     yield op.error(f"{noun}s may only have dialect attributes")
                 with suppress(Undecided):
                     yield from verify_signature_attribute(op, key, attribute, type, noun == "result")
-    body = op.region()
-    if op.has_trait("VerifiesOwnBody") or body.is_empty:
+    if not op.has_trait("VerifiesOwnBody"):
+        yield from verify_entry_block(op, inputs)
+
+
+def verify_entry_block(op: Op, inputs: Sequence[Type], noun: str = "function") -> Problems:
+    if op.region().is_empty:
         return
-    actual = body.argument_types
+    actual = op.region().argument_types
     if len(actual) != len(inputs):
-        yield op.error(f"entry block must have {len(inputs)} arguments to match function signature")
+        yield op.error(f"entry block must have {len(inputs)} arguments to match {noun} signature")
     for position, (found, wanted) in enumerate(zip(actual, inputs)):
         if found != wanted:
             message = f"type of entry block argument #{position}('{found}') must match the type of the corresponding"
-            yield op.error(f"{message} argument in function signature('{wanted}')")
+            yield op.error(f"{message} argument in {noun} signature('{wanted}')")
 
 
 def braces_are_not_empty(op: Op) -> Problems:
@@ -144,9 +155,14 @@ def verify_call_operand_types(op: Op, callee: Op, type: FunctionType) -> Problem
             yield op.error(f"{message} for operand number {position}", operand, (callee, "the callee"))
 
 
-def verify_call(op: Op, callee: Op, type: FunctionType) -> Problems:
-    """The op's operands and results against the callee's type."""
-    note = callee, "the callee"
+def verify_call(op: Op, function_op: str, noun: str = "function") -> Problems:
+    """The op's `callee` is an op of this name, whose type its operands and results match."""
+    symbol = op.attribute("callee", SymbolRefAttr)
+    callee = op.lookup_as(symbol, function_op)
+    if callee is None:
+        yield op.symbol_error(f"'{symbol.root}' does not reference a valid {noun}", symbol)
+        return
+    type, note = function_type(callee), (callee, "the callee")
     if len(op.operands) != len(type.inputs):
         yield op.error("incorrect number of operands for callee", note=note)
     yield from verify_call_operand_types(op, callee, type)
@@ -157,12 +173,14 @@ def verify_call(op: Op, callee: Op, type: FunctionType) -> Problems:
             yield op.error(f"result type mismatch at index {position}", note=note)
 
 
-def verify_return(op: Op, function: Op, results: Sequence[Type]) -> Problems:
-    name, note = function.string("sym_name"), (function, "the function")
+def verify_return(op: Op, verb: str = "return", noun: str = "function") -> Problems:
+    """The op's operands are the results of the function that it is directly in."""
+    function = expect(op.parent, Op)
+    name, results, note = function.string("sym_name"), function_type(function).results, (function, f"the {noun}")
     if len(op.operands) != len(results):
-        message = f"has {len(op.operands)} operands, but enclosing function (@{name}) returns {len(results)}"
+        message = f"has {len(op.operands)} operands, but enclosing function (@{name}) {verb}s {len(results)}"
         yield op.error(message, note=note)
     for position, (operand, wanted) in enumerate(zip(op.operands, results)):
         if operand.type != wanted:
-            message = f"type of return operand {position} ('{operand.type}') doesn't match function result type"
+            message = f"type of {verb} operand {position} ('{operand.type}') doesn't match function result type"
             yield op.plain_error(f"{message} ('{wanted}') in function @{name}", operand, note)

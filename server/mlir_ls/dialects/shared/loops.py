@@ -4,8 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...api import Argument, Op, OpParser, Problems, Type
+from ...api import INDEX, Argument, FunctionType, Op, OpParser, Problems, Type, Use
 from .control_flow import verify_edge
+from .parsing import give_types
+
+
+def parse_counters(op: OpParser) -> list[Argument]:
+    """`(%i, %j)`"""
+    counters = op.arguments()
+    for counter in counters:
+        counter.type = INDEX
+    return counters
+
+
+def parse_input_and_result_types(op: OpParser, name: str, inits: Sequence[Use]) -> FunctionType:
+    """`(types) -> types`, which gives those of the inits and of the results."""
+    start, type = op.span, op.function_type()
+    if len(type.inputs) != len(inits):
+        op.fail(f"expected as many input types as operands (expected {len(inits)} got {len(type.inputs)})", start)
+    op.set_operands(name, inits, type.inputs)
+    op.results(type.results)
+    return type
 
 
 def parse_carried_values(op: OpParser, inits: str, mismatch: str) -> list[Argument]:
@@ -16,8 +35,7 @@ def parse_carried_values(op: OpParser, inits: str, mismatch: str) -> list[Argume
     types = op.arrow_types()
     if len(types) != len(arguments):
         op.fail(mismatch, op.shape.name_span)
-    for argument, type in zip(arguments, types):
-        argument.type = type
+    give_types(arguments, types)
     op.set_operands(inits, uses, types)
     op.results(types)
     return arguments

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import FALSE, I32, TRUE, IntegerAttr, MemRefType, OpParser
+from .parsing import enclosed
 
 
 def parse_prefetch_hints(op: OpParser) -> None:
@@ -11,9 +12,7 @@ def parse_prefetch_hints(op: OpParser) -> None:
     access = op.keyword()
     op.expect(",")
     op.expect("locality")
-    op.expect("<")
-    op.attributes["localityHint"] = op.attribute_of(IntegerAttr, I32)
-    op.expect(">")
+    op.attributes["localityHint"] = enclosed(op, "<", lambda: op.attribute_of(IntegerAttr, I32))
     op.expect(",")
     cache = op.keyword()
     op.optional_attributes()

@@ -2,19 +2,8 @@
 
 from __future__ import annotations
 
-from ...api import (
-    ArrayAttr,
-    DialectType,
-    Op,
-    OpParser,
-    Problems,
-    StringAttr,
-    Type,
-    Use,
-    expect,
-    is_named,
-    make_type,
-)
+from ...api import ArrayAttr, DialectType, Op, OpParser, Problems, StringAttr, Type, Use, expect, is_named, make_type
+from .parsing import nonempty_list
 
 
 def range_of(element: Type) -> Type:
@@ -33,10 +22,7 @@ def named_values(op: OpParser, values: str, names: str) -> None:
         op.expect("=")
         return name, op.use()
 
-    entries = []
-    if op.accept("{"):
-        entries = op.separated(entry)
-        op.expect("}")
+    entries = nonempty_list(op, "{", entry) if op.at("{") else []
     op.attributes[names] = ArrayAttr(tuple(name for name, _ in entries))
     op.set_operands(values, [use for _, use in entries])
 

@@ -2,23 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from ...api import (
-    DYNAMIC,
-    ArrayAttr,
-    Op,
-    Problems,
-    RankedType,
-    Type,
-    integers_of,
-    invariant,
-    is_foreign,
-    quoted,
-)
-
-CastRule = Callable[[Type, Type], bool]
-_cast_rules: dict[str, CastRule] = {}
+from ...api import DYNAMIC, ArrayAttr, Op, Problems, RankedType, Type, integers_of, quoted
 
 
 def verify_dynamic_sizes(op: Op, type: RankedType, group: str) -> Problems:
@@ -49,28 +35,6 @@ def verify_reshape_rank(op: Op, noun: str) -> Problems:
         yield op.error(f"cannot use shape operand with dynamic length to reshape to statically-ranked {noun} type")
     if isinstance(result, RankedType) and length != result.rank:
         yield op.error(f"length of shape operand differs from the result's {noun} rank")
-
-
-def cast_rule(*op_names: str) -> Callable[[CastRule], CastRule]:
-    """`(source, target) -> bool` says whether these ops, which have `CastOpInterface`, can make the one the other."""
-
-    def register(rule: CastRule) -> CastRule:
-        _cast_rules.update(dict.fromkeys(op_names, rule))
-        return rule
-
-    return register
-
-
-@invariant("CastOpInterface")
-def is_a_possible_cast(op: Op) -> Problems:
-    if not op.result_types:
-        yield op.error("expected at least one result for cast operation")
-    inputs, result, rule = op.operand_types, op.result_types[0], _cast_rules.get(op.name)
-    if rule is None or is_foreign(inputs[0]) or is_foreign(result):
-        return
-    if not rule(inputs[0], result):
-        plural = "s" * (len(inputs) > 1)
-        yield op.error(f"operand type{plural} {quoted(inputs)} and result type '{result}' are cast incompatible")
 
 
 def verify_inferred(op: Op, inferred: Sequence[Type]) -> Problems:

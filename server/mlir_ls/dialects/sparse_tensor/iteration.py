@@ -24,6 +24,7 @@ from ...api import (
     syntax,
 )
 from ..shared.loops import verify_carried_values
+from ..shared.parsing import give_types
 from ..shared.shapes import verify_inferred
 from .encoding import encoding_of, levels_of
 from .encoding_syntax import parse_level_range
@@ -102,8 +103,7 @@ def _parse_header(op: OpParser, spaces: Sequence[Use], opener: str = "") -> tupl
     op.set_operands("initArgs", inits, results)
     op.results(results)
     arguments = [*carried, *coordinates.values()]
-    for argument, type in zip(arguments, results + [INDEX] * len(coordinates)):
-        argument.type = type
+    give_types(arguments, results + [INDEX] * len(coordinates))
     return arguments, types
 
 

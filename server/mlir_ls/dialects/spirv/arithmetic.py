@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import FunctionType, IntegerType, Op, OpParser, Problems, VectorType, invariant, syntax
+from ...api import ALL_OPERANDS, FunctionType, IntegerType, Op, OpParser, Problems, VectorType, invariant, syntax
 from .types import STRUCT, component_count, component_type, is_a, member_count, member_type, parameter, total_bits
 
 _EXTENDED = ("spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended")
@@ -11,16 +11,16 @@ _EXTENDED = ("spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv
 @syntax("spirv.GL.FClamp", "spirv.GL.SClamp", "spirv.GL.UClamp", "spirv.GL.Fma", usage="%x, %y, %z : type")
 def parse_ternary(op: OpParser) -> None:
     start, has_signature = op.span, op.accept("(")
-    op.operands("*operands")
+    op.operands(ALL_OPERANDS)
     if has_signature:
         op.expect(")")
     op.optional_attributes()
     type = op.colon_type()
     if not has_signature:
-        op.set_types("*operands", type)
+        op.set_types(ALL_OPERANDS, type)
         op.results([type])
     elif isinstance(type, FunctionType):
-        op.set_types("*operands", type.inputs)
+        op.set_types(ALL_OPERANDS, type.inputs)
         op.results(type.results)
     else:
         op.fail("expected function type", start)
@@ -29,12 +29,12 @@ def parse_ternary(op: OpParser) -> None:
 @syntax(*_EXTENDED, usage="%a, %b : !spirv.struct<(type, type)>")
 def parse_extended(op: OpParser) -> None:
     op.optional_attributes()
-    op.operands("*operands")
+    op.operands(ALL_OPERANDS)
     op.expect(":")
     start, type = op.span, op.type()
     if not is_a(type, STRUCT) or member_count(type) != 2:
         op.fail("expected spirv.struct type with two members", op.since(start))
-    op.set_types("*operands", [member_type(type)] * 2)
+    op.set_types(ALL_OPERANDS, [member_type(type)] * 2)
     op.results([type])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import (
+    ALL_OPERANDS,
     ArrayAttr,
     Attribute,
     FloatType,
@@ -56,12 +57,12 @@ def parse_extract(op: OpParser) -> None:
 
 @syntax("spirv.CompositeInsert", usage="%object, %composite[index : i32, …] : type into composite type")
 def parse_insert(op: OpParser) -> None:
-    op.operands("*operands", count=2)
+    op.operands(ALL_OPERANDS, count=2)
     op.attributes["indices"] = op.attribute()
     member = op.colon_type()
     op.expect("into")
     composite = op.type()
-    op.set_types("*operands", [member, composite])
+    op.set_types(ALL_OPERANDS, [member, composite])
     op.results([composite])
 
 

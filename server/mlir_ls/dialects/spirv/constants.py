@@ -33,6 +33,7 @@ from ...api import (
     syntax,
     type_of_attribute,
 )
+from ..shared.parsing import enclosed, nonempty_list
 from .types import ARRAY, COOPERATIVE_MATRIX, TENSOR, is_a, is_composite, is_scalar, member_count, member_type
 
 
@@ -140,9 +141,7 @@ def _replicated_type(value: Attribute) -> Type | None:
 def parse_spec_constant(op: OpParser) -> None:
     op.define_symbol()
     if op.accept("spec_id"):
-        op.expect("(")
-        op.attributes["spec_id"] = op.attribute_of(IntegerAttr)
-        op.expect(")")
+        op.attributes["spec_id"] = enclosed(op, "(", lambda: op.attribute_of(IntegerAttr))
     op.expect("=")
     op.attributes["default_value"] = op.attribute()
 
@@ -161,18 +160,14 @@ def defaults_to_a_scalar(op: Op) -> Problems:
 @syntax("spirv.SpecConstantComposite", usage="@name (@constituent, …) : type")
 def parse_spec_composite(op: OpParser) -> None:
     op.define_symbol()
-    op.expect("(")
-    op.attributes["constituents"] = ArrayAttr(tuple(op.separated(lambda: parse_flat_symbol(op))))
-    op.expect(")")
+    op.attributes["constituents"] = ArrayAttr(tuple(nonempty_list(op, "(", lambda: parse_flat_symbol(op))))
     op.attributes["type"] = TypeAttr(op.colon_type())
 
 
 @syntax("spirv.EXT.SpecConstantCompositeReplicate", usage="@name (@constituent) : type")
 def parse_spec_replicate(op: OpParser) -> None:
     op.define_symbol()
-    op.expect("(")
-    op.attributes["constituent"] = parse_flat_symbol(op)
-    op.expect(")")
+    op.attributes["constituent"] = enclosed(op, "(", lambda: parse_flat_symbol(op))
     op.attributes["type"] = TypeAttr(op.colon_type())
 
 

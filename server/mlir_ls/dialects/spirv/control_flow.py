@@ -18,14 +18,11 @@ from ...api import (
     invariant,
     syntax,
 )
-from ..shared.control_flow import verify_successors
-from ..shared.switches import parse_default_and_cases
+from ..shared.branches import branch_matches_its_block, parse_default_and_cases, verify_successors
+from ..shared.parsing import enclosed
 from .enums import enum_attribute, keyword_case
 
-
-@invariant("spirv.Branch")
-def branch_matches_its_block(op: Op) -> Problems:
-    return verify_successors(op, op.operands)
+invariant("spirv.Branch")(branch_matches_its_block)
 
 
 @syntax("spirv.BranchConditional", usage="%condition ([weight, weight])?, ^then(%a : type)?, ^else(%b : type)?")
@@ -81,9 +78,7 @@ def parse_construct(op: OpParser) -> None:
     (name,) = op.definition.attributes
     op.attributes[name] = enum_attribute(name, "None")
     if op.accept("control"):
-        op.expect("(")
-        op.attributes[name] = keyword_case(op, name)
-        op.expect(")")
+        op.attributes[name] = enclosed(op, "(", lambda: keyword_case(op, name))
     op.results(op.types() if op.accept("->") else [])
     op.region()
 

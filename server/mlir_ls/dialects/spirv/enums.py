@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from ...api import NONE, Attribute, OpParser, Parser, StringAttr, find_enum, make_attribute
+from ...api import NONE, Attribute, Enum, OpParser, Parser, StringAttr, find_enum, make_attribute
+from ..shared.parsing import keyword_among
 
 
 def case(p: Parser, enum_name: str, message: str) -> str:
     """A bare word. `message` has `{}` for a word that is no case."""
-    cases = find_enum("spirv", f"spirv::{enum_name}").cases
-    start, suggestion = p.span, "" if p.token in cases else p.suggestion(cases)
-    word = p.keyword()
-    if word not in cases:
-        p.fail(message.format(word) + suggestion, start)
-    return word
+    return keyword_among(p, _enum(enum_name).cases, message)
 
 
 def keyword_case(op: OpParser, mnemonic: str) -> Attribute:
@@ -26,7 +22,7 @@ def quoted_case(op: OpParser, mnemonic: str, name: str = "") -> Attribute:
     start, text, name = op.span, op.attribute(NONE), name or mnemonic
     if not isinstance(text, StringAttr):
         op.fail(f"expected {name} attribute specified as string", op.since(start))
-    enum = find_enum("spirv", f"spirv::{_enum_name(mnemonic)}")
+    enum = _enum(_enum_name(mnemonic))
     words = [word.strip() for word in text.value.split("|")] if enum.separator else [text.value]
     if enum.number(words) is None or (enum.separator and "None" in words and text.value != "None"):
         op.fail(f"invalid {name} attribute specification: {StringAttr(text.value)}", start)
@@ -34,9 +30,13 @@ def quoted_case(op: OpParser, mnemonic: str, name: str = "") -> Attribute:
 
 
 def enum_attribute(mnemonic: str, *words: str) -> Attribute:
-    enum = find_enum("spirv", f"spirv::{_enum_name(mnemonic)}")
+    enum = _enum(_enum_name(mnemonic))
     return make_attribute(f"spirv.{mnemonic}", value=enum.value(enum.number(words) or 0))
 
 
 def _enum_name(mnemonic: str) -> str:
     return mnemonic.title().replace("_", "")
+
+
+def _enum(name: str) -> Enum:
+    return find_enum("spirv", f"spirv::{name}")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ...api import (
     ArrayAttr,
     DialectAttr,
@@ -20,7 +22,7 @@ from ...api import (
     is_named,
     syntax,
 )
-from ..shared.functions import function_type, parse_signature
+from ..shared.functions import function_type, parse_signature, verify_call_operand_types, verify_entry_block
 from .enums import quoted_case
 from .types import ARRAY, POINTER, TENSOR, is_a, is_physical_pointer, member_type, pointee
 
@@ -31,22 +33,21 @@ define_op("spirv.func", more_traits=["VerifiesOwnBody"])
 define_op("spirv.ARM.Graph", more_traits=["VerifiesOwnBody", "HasNoGenericForm"])
 
 
+def _up_to_symbol_table(op: Op | None) -> Iterator[Op]:
+    """The op and its ancestors."""
+    while op and not op.has_trait("SymbolTable"):
+        yield op
+        op = op.parent
+
+
 @cpp_function("spirv::isNestedInFunctionOpInterface")
 def is_function_or_inside_one(op: Op | None) -> bool:
-    while op and not op.has_trait("SymbolTable"):
-        if op.has_trait("FunctionOpInterface"):
-            return True
-        op = op.parent
-    return False
+    return any(each.has_trait("FunctionOpInterface") for each in _up_to_symbol_table(op))
 
 
 @cpp_function("spirv::isNestedInGraphARMOpInterface")
 def is_graph_or_inside_one(op: Op | None) -> bool:
-    while op and not op.has_trait("SymbolTable"):
-        if op.is_a("spirv.ARM.Graph"):
-            return True
-        op = op.parent
-    return False
+    return any(each.is_a("spirv.ARM.Graph") for each in _up_to_symbol_table(op))
 
 
 @syntax("spirv.func", usage='@name(%argument: type, …) (-> type)? "control" (attributes {…})? {body}?')
@@ -60,18 +61,6 @@ def parse_function(op: OpParser) -> None:
     op.optional_attributes_with_keyword()
     signature.set_attributes(op)
     op.optional_region(signature.arguments)
-
-
-def _verify_entry_block(op: Op, noun: str) -> Problems:
-    if op.region().is_empty:
-        return
-    found, wanted = op.region().argument_types, function_type(op).inputs
-    if len(found) != len(wanted):
-        yield op.error(f"entry block must have {len(wanted)} arguments to match {noun} signature")
-    for position, (one, other) in enumerate(zip(found, wanted)):
-        if one != other:
-            message = f"type of entry block argument #{position}('{one}') must match the type of the corresponding"
-            yield op.error(f"{message} argument in {noun} signature('{other}')")
 
 
 def _decoration(function: Op, position: int) -> str | None:
@@ -100,7 +89,7 @@ def has_a_spirv_signature(op: Op) -> Problems:
             member_type(held) if is_a(held, ARRAY) else argument
         ):
             yield op.error("with physical buffer pointer must be decorated either 'Aliased' or 'Restrict'")
-    yield from _verify_entry_block(op, "function")
+    yield from verify_entry_block(op, type.inputs)
 
 
 @invariant("spirv.Return")
@@ -135,10 +124,7 @@ def matches_the_callee(op: Op) -> Problems:
     if len(operands) != len(type.inputs):
         counts = f"expected {len(type.inputs)}, but provided {len(operands)}"
         yield op.error(f"has incorrect number of operands for callee: {counts}", note=note)
-    for position, (operand, wanted) in enumerate(zip(operands, type.inputs)):
-        if operand.type != wanted:
-            message = f"operand type mismatch: expected operand type '{wanted}', but provided '{operand.type}'"
-            yield op.error(f"{message} for operand number {position}", operand, note)
+    yield from verify_call_operand_types(op, callee, type)
     if len(results) != len(type.results):
         counts = f"expected {len(type.results)}, but provided {len(results)}"
         yield op.error(f"has incorrect number of results has for callee: {counts}", note=note)
@@ -158,7 +144,7 @@ def maps_tensors_to_tensors(op: Op) -> Problems:
         for position, each in enumerate(types):
             if not is_a(each, TENSOR):
                 yield op.error(f"type of {noun} #{position} must be a TensorArmType, but got '{each}'")
-    yield from _verify_entry_block(op, "graph")
+    yield from verify_entry_block(op, type.inputs, "graph")
 
 
 @invariant("spirv.ARM.GraphOutputs")

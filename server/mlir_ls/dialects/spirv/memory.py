@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import (
+    ALL_OPERANDS,
     I32,
     DialectAttr,
     FloatType,
@@ -16,6 +17,7 @@ from ...api import (
     invariant,
     syntax,
 )
+from ..shared.parsing import enclosed, parse_enclosed_operand
 from .constants import integer_constant
 from .enums import enum_attribute, quoted_case
 from .types import (
@@ -68,18 +70,18 @@ def parse_load(op: OpParser) -> None:
 @syntax("spirv.Store", usage=f'"storage class" %pointer, %value {_ACCESS} : type')
 def parse_store(op: OpParser) -> None:
     storage = _storage_class(op)
-    op.operands("*operands", count=2)
+    op.operands(ALL_OPERANDS, count=2)
     _memory_access(op)
     type = op.colon_type()
-    op.set_types("*operands", [pointer_to(type, storage), type])
+    op.set_types(ALL_OPERANDS, [pointer_to(type, storage), type])
 
 
 @syntax("spirv.INTEL.SubgroupBlockWrite", usage='"storage class" %pointer, %value : type')
 def parse_block_write(op: OpParser) -> None:
     storage = _storage_class(op)
-    op.operands("*operands", count=2)
+    op.operands(ALL_OPERANDS, count=2)
     type = op.colon_type()
-    op.set_types("*operands", [pointer_to(component_type(type), storage), type])
+    op.set_types(ALL_OPERANDS, [pointer_to(component_type(type), storage), type])
 
 
 @syntax("spirv.CopyMemory", usage=f'"storage class" %target, "storage class" %source {_ACCESS} (, [access])? : type')
@@ -141,9 +143,7 @@ def parse_variable_tail(op: OpParser) -> Type:
         op.attributes["binding"] = op.attribute(I32)
         op.expect(")")
     elif op.accept("built_in"):
-        op.expect("(")
-        op.attributes["built_in"] = op.attribute_of(StringAttr)
-        op.expect(")")
+        op.attributes["built_in"] = enclosed(op, "(", lambda: op.attribute_of(StringAttr))
     op.optional_attributes()
     op.expect(":")
     start, type = op.span, op.type()
@@ -155,9 +155,7 @@ def parse_variable_tail(op: OpParser) -> Type:
 @syntax("spirv.Variable", usage="(init(%value))? : pointer type")
 def parse_variable(op: OpParser) -> None:
     if has_initializer := op.accept("init"):
-        op.expect("(")
-        op.operand("initializer")
-        op.expect(")")
+        parse_enclosed_operand(op, "initializer")
     type = parse_variable_tail(op)
     if has_initializer:
         op.set_types("initializer", pointee(type))

@@ -18,6 +18,7 @@ from ...api import (
     invariant,
     syntax,
 )
+from ..shared.parsing import enclosed
 from .attributes import parse_named
 from .constants import parse_flat_symbol
 from .enums import keyword_case, quoted_case
@@ -118,9 +119,7 @@ def parse_execution_mode(op: OpParser) -> None:
 def parse_global_variable(op: OpParser) -> None:
     op.define_symbol()
     if op.accept("initializer"):
-        op.expect("(")
-        op.attributes["initializer"] = parse_flat_symbol(op)
-        op.expect(")")
+        op.attributes["initializer"] = enclosed(op, "(", lambda: parse_flat_symbol(op))
     op.attributes["type"] = TypeAttr(parse_variable_tail(op))
 
 

@@ -2,16 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import (
-    DYNAMIC,
-    INDEX,
-    Op,
-    Problems,
-    RankedTensorType,
-    expect,
-    extents_agree,
-    invariant,
-)
+from ...api import DYNAMIC, INDEX, Op, Problems, RankedTensorType, expect, extents_agree, invariant
 from ..shared.shapes import verify_dynamic_sizes
 
 

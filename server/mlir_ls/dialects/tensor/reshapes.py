@@ -16,7 +16,8 @@ from ...api import (
     invariant,
     shapes_agree,
 )
-from ..shared.shapes import cast_rule, reassociation, verify_output_shape, verify_reshape_rank
+from ..shared.casts import cast_rule
+from ..shared.shapes import reassociation, verify_output_shape, verify_reshape_rank
 
 
 @cast_rule("tensor.cast")

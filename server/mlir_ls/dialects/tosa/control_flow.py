@@ -4,30 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...api import (
-    DYNAMIC,
-    FunctionType,
-    Op,
-    OpParser,
-    Problems,
-    RankedTensorType,
-    Type,
-    Use,
-    element_of,
-    invariant,
-    shapes_agree,
-    syntax,
-)
+from ...api import DYNAMIC, Op, OpParser, Problems, RankedTensorType, Type, element_of, invariant, shapes_agree, syntax
+from ..shared.loops import parse_input_and_result_types
+from ..shared.parsing import give_types
 from .tensors import is_integer
-
-
-def _set_signature(op: OpParser, inputs: Sequence[Use]) -> FunctionType:
-    start, type = op.span, op.function_type()
-    if len(type.inputs) != len(inputs):
-        op.fail(f"expected as many input types as operands (expected {len(inputs)} got {len(type.inputs)})", start)
-    op.set_operands("input_list", inputs, type.inputs)
-    op.results(type.results)
-    return type
 
 
 @syntax("tosa.cond_if", usage="%condition (%a = %x, …)? : type ((types)? -> types)? {then} else {else} {…}?")
@@ -39,7 +19,7 @@ def parse_if(op: OpParser) -> None:
     if inputs is None:
         op.results(op.optional_arrow_types())
     else:
-        _set_signature(op, inputs)
+        parse_input_and_result_types(op, "input_list", inputs)
     op.region(terminator="")
     if op.accept("else"):
         op.region(terminator="")
@@ -50,8 +30,7 @@ def parse_if(op: OpParser) -> None:
 def parse_while(op: OpParser) -> None:
     arguments, inputs = op.assignments() if op.at("(") else ([], [])
     op.expect(":")
-    for argument, type in zip(arguments, _set_signature(op, inputs).inputs):
-        argument.type = type
+    give_types(arguments, parse_input_and_result_types(op, "input_list", inputs).inputs)
     op.region(arguments, terminator="")
     op.expect("do")
     op.region(terminator="")

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...api import (
+    ALL_OPERANDS,
     DYNAMIC,
     INDEX,
     Attribute,
@@ -73,7 +74,7 @@ def _parse_with_bare_enum(bare: _BareEnum, op: OpParser) -> None:
         op.expect("}")
     op.expect(":")
     type = op.function_type()
-    op.set_operands("*operands", uses, type.inputs)
+    op.set_operands(ALL_OPERANDS, uses, type.inputs)
     op.results(type.results)
     if bare.key == "nan_mode":
         op.attributes.setdefault(bare.key, make_attribute("tosa.nan_mode", value="PROPAGATE"))

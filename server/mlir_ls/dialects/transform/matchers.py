@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 from ...api import I64, UNIT, ArrayAttr, DenseArrayAttr, Op, OpParser, Problems, directive, invariant, joined
+from ..shared.parsing import nonempty_list
 from .bodies import verify_children
 from .handles import is_op_handle
 
@@ -36,9 +37,7 @@ def positions(op: OpParser, listed: str, is_inverted: str, is_all: str) -> None:
         op.attributes[is_all] = UNIT
     elif op.accept("except"):
         op.attributes[is_inverted] = UNIT
-        op.expect("(")
-        numbers = op.separated(op.integer)
-        op.expect(")")
+        numbers = nonempty_list(op, "(", op.integer)
     else:
         numbers = op.separated(op.integer)
     op.attributes[listed] = DenseArrayAttr(I64, tuple(numbers))

@@ -20,6 +20,7 @@ from ...api import (
     make_attribute,
 )
 from ..shared.named_ops import is_dialect_defined, is_dialect_used
+from ..shared.parsing import nonempty_list
 from .bodies import verify_children
 
 _CONVERSION = "transform.apply_conversion_patterns"
@@ -70,10 +71,8 @@ def pass_options(op: OpParser, options: str, parameters: str) -> None:
     uses = []
 
     def value() -> Attribute:
-        if op.accept("["):
-            elements = op.separated(value)
-            op.expect("]")
-            return ArrayAttr(tuple(elements))
+        if op.at("["):
+            return ArrayAttr(tuple(nonempty_list(op, "[", value)))
         attribute = op.optional_attribute()
         if is_named(attribute, _PARAMETER):
             message = (

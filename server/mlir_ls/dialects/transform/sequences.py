@@ -2,17 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import (
-    ArrayAttr,
-    Op,
-    OpParser,
-    Problems,
-    SymbolRefAttr,
-    directive,
-    expect,
-    invariant,
-    syntax,
-)
+from ...api import ArrayAttr, Op, OpParser, Problems, SymbolRefAttr, directive, expect, invariant, syntax
 from ..shared.functions import function_type, parse_function, verify_call_operand_types
 from .attributes import LIBRARY
 from .bodies import verify_yield

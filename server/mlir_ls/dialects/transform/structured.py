@@ -21,6 +21,7 @@ from ...api import (
     syntax,
 )
 from ..shared.index_lists import dynamic_index_list
+from ..shared.parsing import parse_enclosed_operand
 
 _MATERIALIZE = "bufferization.materialize_in_destination"
 
@@ -87,9 +88,7 @@ def packed_or_listed(op: OpParser, packed: str, values: str, constants: str) -> 
     if not op.accept("*"):
         dynamic_index_list(op, values, constants)
         return
-    op.expect("(")
-    op.operand(packed)
-    op.expect(")")
+    parse_enclosed_operand(op, packed)
     op.attributes[constants] = DenseArrayAttr(I64, ())
 
 

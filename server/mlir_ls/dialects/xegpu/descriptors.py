@@ -25,6 +25,7 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
+from ..shared.parsing import nonempty_list
 from . import layouts
 
 WORD_BITS = 32
@@ -95,9 +96,7 @@ def parse_mem_layout(p: Parser) -> dict[str, Any]:
         p.expect("=")
         entries[key] = p.attribute()
 
-    p.expect("<")
-    p.separated(entry)
-    p.expect(">")
+    nonempty_list(p, "<", entry)
     return {"attrs": DictionaryAttr.of(entries)}
 
 

@@ -1,0 +1,32 @@
+"""Ops with `CastOpInterface`, for each of which a rule says what it can convert."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ...api import Op, Problems, Type, invariant, is_foreign, quoted
+
+CastRule = Callable[[Type, Type], bool]
+_cast_rules: dict[str, CastRule] = {}
+
+
+def cast_rule(*op_names: str) -> Callable[[CastRule], CastRule]:
+    """`(source, target) -> bool` says whether these ops, which have `CastOpInterface`, can make the one the other."""
+
+    def register(rule: CastRule) -> CastRule:
+        _cast_rules.update(dict.fromkeys(op_names, rule))
+        return rule
+
+    return register
+
+
+@invariant("CastOpInterface")
+def is_a_possible_cast(op: Op) -> Problems:
+    if not op.result_types:
+        yield op.error("expected at least one result for cast operation")
+    inputs, result, rule = op.operand_types, op.result_types[0], _cast_rules.get(op.name)
+    if rule is None or is_foreign(inputs[0]) or is_foreign(result):
+        return
+    if not rule(inputs[0], result):
+        plural = "s" * (len(inputs) > 1)
+        yield op.error(f"operand type{plural} {quoted(inputs)} and result type '{result}' are cast incompatible")
