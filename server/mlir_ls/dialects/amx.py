@@ -13,10 +13,10 @@ from ..api import (
     Undecided,
     bit_width,
     invariant,
-    strided_layout,
     summaries,
     value_syntax,
 )
+from .shared.memory import ends_in_unit_stride, verify_index_count
 
 _MOST_ROWS = 16
 _WIDEST_ROW = 512
@@ -56,9 +56,7 @@ def _rows_and_bits(tile: DialectType) -> tuple[int, int]:
 
 @invariant("amx.tile_load", "amx.tile_store")
 def has_an_index_for_each_dimension(op: Op) -> Problems:
-    rank = op.type_as("base", MemRefType).rank
-    if len(op.types("indices")) != rank:
-        yield op.error(f"requires {rank} indices")
+    return verify_index_count(op)
 
 
 @invariant("amx.tile_load", "amx.tile_store", "amx.tile_zero", "amx.tile_mulf", "amx.tile_muli")
@@ -79,8 +77,7 @@ def finds_its_row_stride(op: Op) -> Problems:
         return
     if base.rank < 2:
         yield op.error("requires at least 2D memref")
-    layout = strided_layout(base)
-    if layout is None or layout.strides[-1] != 1:
+    if not ends_in_unit_stride(base):
         yield op.error("requires memref with unit innermost stride")
 
 

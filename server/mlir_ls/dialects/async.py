@@ -7,7 +7,6 @@ from typing import Any
 
 from ..api import (
     Argument,
-    DialectType,
     Op,
     OpParser,
     Parser,
@@ -32,6 +31,7 @@ from .shared.functions import (
     verify_call,
 )
 from .shared.parsing import enclosed
+from .shared.types import parameter
 
 summaries(
     "async",
@@ -76,7 +76,7 @@ def parse_value_type(p: Parser) -> dict[str, Any]:
 
 def _unwrapped(type: Type) -> Type:
     """What an `!async.value` holds; any other type stands for itself."""
-    return expect(expect(type, DialectType)["valueType"], Type) if is_named(type, "async.value") else type
+    return expect(parameter(type, "valueType"), Type) if is_named(type, "async.value") else type
 
 
 @directive("async", "AwaitResultType")

@@ -22,6 +22,7 @@ from ..api import (
     make_attribute,
     summaries,
 )
+from .shared.ops import elements_of
 from .shared.pdl_syntax import named_values
 
 summaries(
@@ -93,7 +94,7 @@ def _verify_name(op: Op, name: str, subject: str) -> Problems:
 
 
 def _names(op: Op) -> list[str]:
-    return [expect(name, StringAttr).value for name in op.attribute("names", ArrayAttr).elements]
+    return [name.value for name in elements_of(op, "names", StringAttr)]
 
 
 def _kind(op: Op) -> str:

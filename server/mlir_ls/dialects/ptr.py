@@ -26,6 +26,8 @@ from ..api import (
 )
 from .llvm.types import is_atomic_type, is_loadable
 from .shared.atomic_orderings import alignment_of, is_atomic, verify_ordering
+from .shared.shapes import verify_inferred
+from .shared.types import parameter
 
 summaries(
     "ptr",
@@ -86,7 +88,7 @@ def has_metadata(metadata: DialectType) -> Iterator[str]:
 
 
 def _memory_space(type: Type) -> object:
-    return type.space if isinstance(type, BaseMemRefType) else expect(type, DialectType)["memorySpace"]
+    return type.space if isinstance(type, BaseMemRefType) else parameter(type, "memorySpace")
 
 
 @invariant("ptr.from_ptr", "ptr.to_ptr")
@@ -147,11 +149,8 @@ def infer_sum(op: OpParser) -> None:
 
 @invariant("ptr.ptr_add", late=True)
 def has_the_inferred_type(op: Op) -> Problems:
-    inferred, result = _sum_type(op.type("base"), op.type("offset")), op.type("result")
-    if isinstance(inferred, str):
-        yield op.plain_error(inferred)
-    elif inferred != result:
-        yield op.error(f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{result}'")
+    inferred = _sum_type(op.type("base"), op.type("offset"))
+    return [op.plain_error(inferred)] if isinstance(inferred, str) else verify_inferred(op, [inferred])
 
 
 @invariant("ptr.ptr_diff")

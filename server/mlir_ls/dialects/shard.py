@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from ..api import (
@@ -26,6 +25,7 @@ from ..api import (
     parameter_syntax,
     summaries,
 )
+from .shared.shapes import element_count
 
 summaries(
     "shard",
@@ -110,11 +110,7 @@ def _extents(op: Op, axes: Sequence[int]) -> list[int]:
 
 
 def _device_count(op: Op, axes: Sequence[int]) -> int:
-    return _product(*_extents(op, axes))
-
-
-def _product(*extents: int) -> int:
-    return DYNAMIC if DYNAMIC in extents else math.prod(extents)
+    return element_count(_extents(op, axes))
 
 
 @invariant(
@@ -241,7 +237,7 @@ def grows_along_the_axis(op: Op) -> Problems:
         yield op.plain_error(f"Gather axis {gathered} is out of bounds [0, {len(result)}).")
     count = _device_count(op, op.integers("grid_axes"))
     for axis, (extent, found) in enumerate(zip(input, result)):
-        yield from _verify_extent(op, axis, _product(extent, count) if axis == gathered else extent, found)
+        yield from _verify_extent(op, axis, element_count([extent, count]) if axis == gathered else extent, found)
 
 
 @invariant("shard.all_slice", "shard.reduce_scatter", "shard.scatter", late=True)
@@ -266,7 +262,7 @@ def trades_one_axis_for_another(op: Op) -> Problems:
         return
     yield from _verify_other_extents(op, split, concat)
     (extent, found), count = _extents_at(op, concat), _device_count(op, op.integers("grid_axes"))
-    yield from _verify_extent(op, concat, _product(extent, count), found)
+    yield from _verify_extent(op, concat, element_count([extent, count]), found)
     extent, found = _extents_at(op, split)
     is_even = DYNAMIC not in (extent, count) and count and extent % count == 0
     yield from _verify_extent(op, split, extent // count if is_even else DYNAMIC, found)

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from ..api import (
     UNIT,
-    DialectType,
     FunctionType,
     Op,
     OpParser,
@@ -26,6 +25,8 @@ from ..api import (
     syntax,
 )
 from .shared.functions import braces_are_not_empty, parse_signature, parse_visibility, verify_function
+from .shared.shapes import verify_inferred
+from .shared.types import parameter
 
 _COMPARISONS = {"lt": "less than", "le": "at most", "gt": "greater than", "ge": "at least"}
 _KINDS = {"": "float", "_si": "signed integer", "_ui": "unsigned integer"}
@@ -103,7 +104,7 @@ _LOCAL = "wasmssa.local"
 
 
 def _held_by(local: Type) -> Type:
-    return expect(expect(local, DialectType)["elementType"], Type)
+    return expect(parameter(local, "elementType"), Type)
 
 
 def _parse_exported(op: OpParser) -> None:
@@ -254,9 +255,7 @@ def has_the_inferred_type(op: Op) -> Problems:
         wanted: Type = make_type(_LOCAL, elementType=op.type_attribute("type", Type))
     else:
         wanted = _held_by(op.type("localVar"))
-    if op.type("result") != wanted:
-        message = f"inferred type(s) '{wanted}' are incompatible with return type(s) of operation"
-        yield op.error(f"{message} '{op.type('result')}'")
+    return verify_inferred(op, [wanted])
 
 
 @invariant("wasmssa.extend")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...api import Op, Problems, invariant
 from ..shared.control_flow import verify_edge, verify_yields_results
+from ..shared.ops import is_defined_by
 from .devices import CHECKED_DEVICES, devices, verify_bare_or_with_operands, verify_one_device_each, verify_segments
 
 _COMPUTE = ("acc.parallel", "acc.kernels", "acc.serial")
@@ -50,8 +51,7 @@ def verify_private_copies(op: Op) -> Problems:
     for clause in ("private", "firstprivate", "reduction"):
         operands = op.values(f"{clause}Operands")
         for position, operand in enumerate(operands):
-            source = operand.defining_op
-            if source is None or not source.is_a(f"acc.{clause}"):
+            if not is_defined_by(operand, f"acc.{clause}"):
                 yield op.error(f"expected {clause} as defining op", operand)
             if operand in operands[:position]:
                 yield op.error(f"{clause} operand appears more than once", operand)
@@ -89,8 +89,7 @@ def queues_are_given_once(op: Op) -> Problems:
 def data_comes_from_clauses(op: Op) -> Problems:
     mnemonics, message = _DATA_SOURCES[op.name]
     for operand in op.values("dataClauseOperands"):
-        source = operand.defining_op
-        if source is None or not source.is_a(*(f"acc.{mnemonic}" for mnemonic in mnemonics.split())):
+        if not is_defined_by(operand, *(f"acc.{mnemonic}" for mnemonic in mnemonics.split())):
             yield op.plain_error(message, operand)
 
 

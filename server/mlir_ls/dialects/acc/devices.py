@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...api import ArrayAttr, DialectAttr, Op, Problems, expect
+from ...api import DialectAttr, Op, Problems
+from ..shared.ops import optional_elements_of
 
 CHECKED_DEVICES = ("none", "star", "default", "host", "multicore", "nvidia")
 """Where the compiler goes through all device types, it stops short of the last, `radeon`."""
@@ -10,8 +11,7 @@ CHECKED_DEVICES = ("none", "star", "default", "host", "multicore", "nvidia")
 
 def devices(op: Op, *names: str) -> list[str]:
     """The device types in these attributes, of which any may be absent."""
-    arrays = (op.attribute(name, ArrayAttr) for name in names if op.has(name))
-    return [expect(element, DialectAttr)["value"] for array in arrays for element in array.elements]
+    return [device["value"] for name in names for device in optional_elements_of(op, name, DialectAttr)]
 
 
 def verify_one_device_each(op: Op, operands: str, clause: str) -> Problems:

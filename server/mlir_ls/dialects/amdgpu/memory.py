@@ -21,7 +21,9 @@ from ...api import (
     make_attribute,
     value_invariant,
 )
-from ..shared.gpu_memory import ends_in_unit_stride, is_in_workgroup_memory, named_space, numbered_space
+from ..shared.gpu_memory import is_in_workgroup_memory, named_space, numbered_space
+from ..shared.memory import ends_in_unit_stride
+from ..shared.types import component_count
 
 _BUFFER_ACCESSES = ("load", "store", "atomic_cmpswap", "atomic_fadd", "atomic_fmax", "atomic_smax", "atomic_umin")
 _WHOLE_BYTES = (8, 16, 32, 64)
@@ -70,8 +72,7 @@ def gathers_from_global_memory(op: Op) -> Problems:
     if source.element_type != target.element_type:
         yield op.error("source and destination element types must match")
     moved = op.type_attribute("transferType", Type)
-    count = moved.num_elements if isinstance(moved, VectorType) else 1
-    if count * bit_width(element_of(moved)) not in (8, 16, 32, 96, 128):
+    if component_count(moved) * bit_width(element_of(moved)) not in (8, 16, 32, 96, 128):
         yield op.error("Transfering type size must be 8, 16, 32, 96 or 128 bits")
     if not _is_global(source) and not _is_fat_raw_buffer(source):
         yield op.error("source memory address space must be global or fat raw buffer")

@@ -21,6 +21,7 @@ from ...api import (
     element_of,
     invariant,
 )
+from ..shared.types import component_count
 
 _WAVE_SIZE = 64
 _EXPONENT_SCALE = FLOATS["f8E8M0FNU"]
@@ -35,17 +36,13 @@ def parse_extents(op: OpParser, *names: str) -> None:
     op.attributes.update((name, IntegerAttr(extent, I32)) for name, extent in zip(names, extents))
 
 
-def _length(type: Type) -> int:
-    return type.num_elements if isinstance(type, VectorType) else 1
-
-
 def _float_width(type: Type) -> int | None:
     element = element_of(type)
     return element.width if isinstance(element, FloatType) else None
 
 
 def _verify_shares(op: Op, source_length: int, blocks: int = 1) -> Problems:
-    shares = ("source", "k", source_length), ("result", "n", _length(op.type("destC")))
+    shares = ("source", "k", source_length), ("result", "n", component_count(op.type("destC")))
     for noun, columns, found in shares:
         wanted = op.integer("m") * op.integer(columns) * blocks // _WAVE_SIZE
         if found != wanted:
@@ -60,9 +57,9 @@ def operands_fill_the_wave(op: Op) -> Problems:
             yield op.error("expected both non-small-float source operand types to match exactly")
     elif _float_width(b) not in (4, 6, 8):
         yield op.error("expected both source operands to have small-float elements if one does")
-    elif _length(a) != _length(b):
+    elif component_count(a) != component_count(b):
         yield op.error("expected both small-float source vectors to have the same length")
-    packed_bytes = bit_width(a) // 8 if a in (I32, I64) else _length(a)
+    packed_bytes = bit_width(a) // 8 if a in (I32, I64) else component_count(a)
     yield from _verify_shares(op, packed_bytes, op.integer("blocks"))
 
 
@@ -82,7 +79,7 @@ def options_suit_the_precision(op: Op) -> Problems:
 @invariant("amdgpu.sparse_mfma")
 def multiplies_sparse_by_dense(op: Op) -> Problems:
     sparse, dense = op.type("sourceA"), op.type("sourceB")
-    if _length(dense) != 2 * _length(sparse):
+    if component_count(dense) != 2 * component_count(sparse):
         message = "expected dense source operand to have exactly double the number of elements"
         yield op.error(f"{message} of the sparse source operand")
     if element_of(sparse) != element_of(dense) and not _float_width(sparse) == _float_width(dense) == 8:
@@ -93,13 +90,13 @@ def multiplies_sparse_by_dense(op: Op) -> Problems:
     found, wanted = op.type_as("sparseIdx", VectorType), VectorType(I16, (2,)) if width == 8 else VectorType(I8, (4,))
     if found.element_type != wanted.element_type:
         yield op.error(f"expected {wanted} sparse indices for {width}-bit source data, but got '{found}'")
-    yield from _verify_shares(op, _length(dense))
+    yield from _verify_shares(op, component_count(dense))
 
 
 @invariant("amdgpu.wmma")
 def multiplies_like_vectors(op: Op) -> Problems:
     a, b = op.type("sourceA"), op.type("sourceB")
-    if _length(a) != _length(b):
+    if component_count(a) != component_count(b):
         yield op.error(f"source vectors have different lengths: '{a}' vs. '{b}'")
     is_float, gives_float = bool(_float_width(a)), bool(_float_width(op.type("destC")))
     if is_float != gives_float:
@@ -115,13 +112,13 @@ def multiplies_like_vectors(op: Op) -> Problems:
 
 @invariant("amdgpu.scaled_wmma")
 def lengths_suit_the_shape(op: Op) -> Problems:
-    rows, found = op.integer("m"), _length(op.type("destC"))
+    rows, found = op.integer("m"), component_count(op.type("destC"))
     if found != rows // 2:
         yield op.error(f"expected output vector of length {rows // 2} but got {found}")
     if rows == 32 and 4 not in (_float_width(op.type("sourceA")), _float_width(op.type("sourceB"))):
         yield op.error("32x16x128 only supports fp4 element types")
     for name, wanted in (("sourceA", 4 * rows), ("sourceB", 64)):
-        if (length := _length(op.type(name))) != wanted:
+        if (length := component_count(op.type(name))) != wanted:
             yield op.error(f"for {rows}x16x128, {name} must have {wanted} elements but got {length}")
     if rows == 32 and op.integer("a_first_scale_lane"):
         yield op.error("for 32x16x128, a_first_scale_lane must be 0")

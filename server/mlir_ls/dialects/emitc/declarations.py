@@ -6,7 +6,6 @@ import re
 
 from ...api import (
     UNIT,
-    DialectType,
     ElementsAttr,
     FloatAttr,
     IntegerAttr,
@@ -24,6 +23,7 @@ from ...api import (
     syntax,
 )
 from ..shared.functions import braces_are_not_empty, function_type, parse_function, verify_call
+from ..shared.types import parameter
 from .types import content, is_array, is_lvalue, is_opaque, is_supported
 
 # Text
@@ -104,7 +104,7 @@ _NOT_AN_INITIAL_VALUE = "initial value should be a integer, float, elements or o
 
 def _initializer_type(type: Type) -> Type:
     """An array is initialized from a tensor."""
-    return RankedTensorType(content(type), expect(type, DialectType)["shape"]) if is_array(type) else type
+    return RankedTensorType(content(type), parameter(type, "shape")) if is_array(type) else type
 
 
 @directive("emitc", "EmitCGlobalOpTypeAndInitialValue", "EmitCFieldOpTypeAndInitialValue")

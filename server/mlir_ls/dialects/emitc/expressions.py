@@ -9,6 +9,7 @@ from ...api import (
     UNIT,
     Argument,
     ArrayAttr,
+    Attribute,
     DialectAttr,
     DialectType,
     FloatAttr,
@@ -28,7 +29,9 @@ from ...api import (
     syntax,
     type_of_attribute,
 )
+from ..shared.ops import optional_elements_of
 from ..shared.parsing import require_a_type_each
+from ..shared.types import parameter
 from .types import content, is_array, is_integer_like, is_lvalue, is_opaque, is_pointer, is_pointer_wide, is_scalar
 
 
@@ -72,7 +75,7 @@ def takes_an_address_or_follows_one(op: Op) -> Problems:
 
 
 def _is_row_of(array: Type, element: Type) -> bool:
-    return len(expect(array, DialectType)["shape"]) == 1 and content(array) == element
+    return len(parameter(array, "shape")) == 1 and content(array) == element
 
 
 @invariant("emitc.cast")
@@ -117,14 +120,13 @@ def indexes_down_to_an_element(op: Op) -> Problems:
 def passes_what_can_be_spelt(op: Op) -> Problems:
     if not op.string("callee"):
         yield op.error("callee must not be empty")
-    arguments, template = (op.optional_attribute(name, ArrayAttr) for name in ("args", "template_args"))
-    for argument in arguments.elements if arguments else ():
+    for argument in optional_elements_of(op, "args", Attribute):
         # An index stands for the operand in that position.
         if isinstance(argument, IntegerAttr) and argument.type is INDEX and not 0 <= argument.value < len(op.operands):
             yield op.error("index argument is out of range")
         if isinstance(argument, ArrayAttr):
             yield op.error("array argument has no type")
-    for argument in template.elements if template else ():
+    for argument in optional_elements_of(op, "template_args", Attribute):
         if not (isinstance(argument, TypeAttr | IntegerAttr | FloatAttr) or is_opaque(argument)):
             yield op.error("template argument has invalid type")
     if any(map(is_array, op.result_types)):

@@ -26,6 +26,7 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
+from ..shared.types import shaped_text
 
 _INTEGER_WIDTHS = (1, 8, 16, 32, 64)
 _CONTENTS = {"emitc.array": "elementType", "emitc.lvalue": "valueType", "emitc.ptr": "pointee"}
@@ -91,11 +92,7 @@ def _is_supported_member(type: Type) -> bool:
     return not is_array(type) and is_supported(type)
 
 
-def _show_array(type: DialectType) -> str:
-    return f"<{''.join(f'{extent}x' for extent in type['shape'])}{type['elementType']}>"
-
-
-@value_syntax("!emitc.array", show=_show_array)
+@value_syntax("!emitc.array", show=lambda type: f"<{shaped_text(type['shape'], type['elementType'])}>")
 def parse_array(p: Parser) -> dict[str, Any]:
     """`<2x3xf32>`"""
     p.expect("<")

@@ -2,34 +2,17 @@
 
 from __future__ import annotations
 
-from ...api import (
-    DYNAMIC,
-    AffineMap,
-    DialectType,
-    MemRefType,
-    Op,
-    Problems,
-    StridedLayoutAttr,
-    expect,
-    invariant,
-    shapes_agree,
-)
-from ..shared.gpu_memory import ends_in_unit_stride, named_space
+from ...api import DialectType, MemRefType, Op, Problems, invariant, shapes_agree
+from ..shared.gpu_memory import named_space
+from ..shared.memory import ends_in_unit_stride, symbol_count
 from ..shared.shapes import verify_dynamic_sizes
-
-
-def _symbol_count(type: MemRefType) -> int:
-    layout = type.layout
-    if isinstance(layout, StridedLayoutAttr):
-        return (*layout.strides, layout.offset).count(DYNAMIC)
-    return expect(layout, AffineMap).symbols if layout else 0
 
 
 @invariant("gpu.alloc")
 def is_given_all_that_is_dynamic(op: Op) -> Problems:
     type = op.type_as("memref", MemRefType)
     yield from verify_dynamic_sizes(op, type, "dynamicSizes")
-    if len(op.types("symbolOperands")) != _symbol_count(type):
+    if len(op.types("symbolOperands")) != symbol_count(type):
         yield op.error("symbol operand count does not equal memref symbol count")
 
 

@@ -33,6 +33,7 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
+from ..shared.types import is_integer, shaped_text
 
 _HANDLES = {
     "gpu.async.token": "gpu::AsyncTokenType",
@@ -51,8 +52,7 @@ reject_unknown_values("!gpu", "unknown gpu type: {}")
 
 
 def show_matrix(matrix: DialectType) -> str:
-    extents = "".join(f"{extent}x" for extent in matrix["shape"])
-    return f'<{extents}{matrix["elementType"]}, "{matrix["operand"]}">'
+    return f'<{shaped_text(matrix["shape"], matrix["elementType"])}, "{matrix["operand"]}">'
 
 
 @value_syntax("!gpu.mma_matrix", show_matrix)
@@ -72,7 +72,7 @@ def is_an_operand_of_a_product(matrix: DialectType) -> Iterator[str]:
         yield "operand expected to be one of AOp, BOp or COp"
     if len(matrix["shape"]) != 2:
         yield "MMAMatrixType must have exactly two dimensions"
-    if element not in _MATRIX_ELEMENTS and not (isinstance(element, IntegerType) and element.width == 32):
+    if element not in _MATRIX_ELEMENTS and not is_integer(element, 32):
         yield "MMAMatrixType elements must be SI8, UI8, I32, F16, F32, or F64"
 
 

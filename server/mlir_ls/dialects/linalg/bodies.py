@@ -23,6 +23,7 @@ from ...api import (
     float_literal,
     is_foreign,
 )
+from ..shared.types import is_integer
 from .implied import ImpliedBlock, Scalar, scalar_of
 from .named import NAMED, UNARY
 
@@ -121,7 +122,7 @@ class Body(ImpliedBlock):
         if kind is not type(right.type) or kind not in kinds:
             message = "Cannot build binary Linalg operation: expects allComplex, allFloatingPoint, or allInteger"
             raise Unbuildable(f"{message}, got '{left.type}' and '{right.type}'")
-        are_bools = all(isinstance(each, IntegerType) and each.width == 1 for each in (left.type, right.type))
+        are_bools = is_integer(left.type, 1) and is_integer(right.type, 1)
         if are_bools and function in ("sub", "div"):
             raise Unbuildable(f"unsupported operation: {function} with bools")
         if function in _UNSIGNED and (are_bools or kind is not IntegerType):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ...api import Op, Problems, ShapedType, element_of, extents_agree, invariant, joined
+from ...api import Op, Problems, ShapedType, element_of, invariant, joined
+from ..shared.shapes import all_agree, is_permutation
 from .structured import shape_of, verify_yield
 
 
@@ -71,7 +72,7 @@ def combines_elements(op: Op) -> Problems:
 @invariant("linalg.transpose")
 def permutes_the_shape(op: Op) -> Problems:
     order, source, target = op.integers("permutation"), shape_of(op.type("input")), shape_of(op.type("init"))
-    if sorted(order) != list(range(len(order))):
+    if not is_permutation(order):
         yield op.error("permutation is not valid")
     if len(source) != len(target):
         yield op.error(f"input rank {len(source)} does not match init rank {len(target)}")
@@ -109,7 +110,7 @@ def implied_body_copies(op: Op) -> Problems:
 @invariant("linalg.softmax")
 def normalizes_one_dimension(op: Op) -> Problems:
     input, output = (getattr(op.type_as(name, ShapedType), "shape", ()) for name in ("input", "output"))
-    if len(input) != len(output) or not all(map(extents_agree, input, output)):
+    if not all_agree(input, output):
         yield op.error("incompatible output shape", op.value("output"))
     if not 0 <= op.integer("dimension") < len(input):
         yield op.error("incorrect dimension specified")

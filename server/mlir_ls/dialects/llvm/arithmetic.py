@@ -10,7 +10,6 @@ from ...api import (
     OpParser,
     Problems,
     StringAttr,
-    Type,
     Undecided,
     VectorType,
     bit_width,
@@ -23,6 +22,7 @@ from ...api import (
     like,
     syntax,
 )
+from ..shared.types import component_type
 from .types import (
     address_space,
     is_compatible,
@@ -75,22 +75,18 @@ def widens(op: Op) -> Problems:
         yield op.plain_error(message)
 
 
-def _scalar(type: Type) -> Type:
-    return type.element_type if isinstance(type, VectorType) else type
-
-
 @invariant("llvm.bitcast")
 def keeps_pointers_as_they_are(op: Op) -> Problems:
     source, result = op.type("arg"), op.type("res")
-    if is_pointer(_scalar(source)) != is_pointer(_scalar(result)):
+    if is_pointer(component_type(source)) != is_pointer(component_type(result)):
         yield op.error("can only cast pointers from and to pointers")
-    if not is_pointer(_scalar(source)):
+    if not is_pointer(component_type(source)):
         return
     if is_pointer(source) and not is_pointer(result):
         yield op.error("cannot cast pointer to vector of pointers")
     if is_pointer(result) and not is_pointer(source):
         yield op.error("cannot cast vector of pointers to pointer")
-    if address_space(_scalar(source)) != address_space(_scalar(result)):
+    if address_space(component_type(source)) != address_space(component_type(result)):
         yield op.error("cannot cast pointers of different address spaces, use 'llvm.addrspacecast' instead")
 
 

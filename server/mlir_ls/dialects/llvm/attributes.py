@@ -24,6 +24,7 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
+from ..shared.integers import wrapped
 from ..shared.parsing import nonempty_list
 
 _KEYWORD_ATTRIBUTES = {
@@ -78,8 +79,7 @@ def parse_constant_range(p: Parser) -> dict[str, Any]:
 
     def bound() -> int:
         p.expect(",")
-        sign_bit = 1 << max(width - 1, 0)
-        return (p.integer(bits=1 << 16) + sign_bit) % (2 * sign_bit) - sign_bit
+        return wrapped(p.integer(bits=1 << 16), max(width, 1))
 
     parameters = {"width": width, "lower": bound(), "upper": bound()}
     p.expect(">")

@@ -22,6 +22,7 @@ from ..shared.branches import (
     parse_destination,
     verify_successors,
 )
+from ..shared.ops import is_defined_by
 from ..shared.parsing import set_typed_operands, typed_use
 from .types import is_llvm
 
@@ -86,11 +87,10 @@ def catches_constants(op: Op) -> Problems:
             continue
         source = clause.defining_op
         if source and source.is_a("llvm.bitcast"):
-            address = source.value("arg").defining_op
-            if not (address and address.is_a("llvm.mlir.addressof")):
+            if not is_defined_by(source.value("arg"), "llvm.mlir.addressof"):
                 note = source, "global addresses expected as operand to bitcast used in clauses for landingpad"
                 yield op.plain_error("constant clauses expected", clause, note)
-        elif not (source and source.is_a("llvm.mlir.zero", "llvm.mlir.addressof")):
+        elif not is_defined_by(clause, "llvm.mlir.zero", "llvm.mlir.addressof"):
             yield op.plain_error(f"clause #{number} is not a known constant - null, addressof, bitcast", clause)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...api import (
     ArrayAttr,
+    Attribute,
     Op,
     OpParser,
     Problems,
@@ -20,6 +21,7 @@ from ...api import (
 )
 from ..shared.branches import verify_successors
 from ..shared.functions import parse_results, set_dictionaries
+from ..shared.ops import optional_elements_of
 from ..shared.parsing import enclosed
 from .attributes import parse_keywords
 from .types import is_llvm, is_pointer, is_variadic, signature_of
@@ -138,7 +140,7 @@ def unwinds_to_a_landing_pad(op: Op) -> Problems:
 
 @invariant("llvm.call", "llvm.invoke", "llvm.call_intrinsic", "llvm.intr.assume")
 def has_a_tag_for_each_bundle(op: Op) -> Problems:
-    tags = op.attribute("op_bundle_tags", ArrayAttr).elements if op.has("op_bundle_tags") else ()
+    tags = optional_elements_of(op, "op_bundle_tags", Attribute)
     count = len(op.integers("op_bundle_sizes"))
     if not all(isinstance(tag, StringAttr) for tag in tags):
         yield op.plain_error("operand bundle tag must be a StringAttr")

@@ -22,6 +22,7 @@ from ...api import (
     invariant,
     is_named,
 )
+from ..shared.types import is_integer
 from .types import array_element, array_length, is_llvm, is_unsupported_target, struct_members
 
 _NESTED_ATTRIBUTE = "must be a zero, or undef, or array attribute"
@@ -34,8 +35,7 @@ def byte_length(string: StringAttr) -> int:
 def holds_string(type: Type, string: StringAttr) -> bool:
     if not is_llvm(type, "array"):
         return False
-    element = array_element(type)
-    return isinstance(element, IntegerType) and element.width == 8 and array_length(type) == byte_length(string)
+    return is_integer(array_element(type), 8) and array_length(type) == byte_length(string)
 
 
 @invariant("llvm.mlir.zero")

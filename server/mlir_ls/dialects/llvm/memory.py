@@ -6,7 +6,6 @@ from ...api import (
     UNIT,
     FunctionType,
     IntegerAttr,
-    IntegerType,
     Op,
     OpParser,
     Problems,
@@ -17,6 +16,7 @@ from ...api import (
     syntax,
 )
 from ..shared.atomic_orderings import is_atomic, verify_ordering
+from ..shared.types import is_integer
 from .types import cannot_be_in_memory, is_atomic_type, is_compatible_float, is_compatible_vector, is_pointer
 
 _WEAK_ORDERINGS = ("not_atomic", "unordered")
@@ -77,7 +77,7 @@ def has_a_type_for_its_operation(op: Op) -> Problems:
         if not is_atomic_type(type):
             yield op.error("unexpected LLVM IR type for 'xchg' bin_op")
     elif operation not in _FLOAT_OPERATIONS:
-        if not isinstance(type, IntegerType) or type.width not in (8, 16, 32, 64):
+        if not is_integer(type, 8, 16, 32, 64):
             yield op.error("expected LLVM IR integer type")
     elif isinstance(type, VectorType) and is_compatible_vector(type):
         if type.scalable:

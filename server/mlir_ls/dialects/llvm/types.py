@@ -27,6 +27,7 @@ from ...api import (
     is_signless,
     make_type,
 )
+from ..shared.types import parameter
 
 _FLOATS = frozenset(FLOATS[name] for name in ("bf16", "f16", "f32", "f64", "f80", "f128"))
 
@@ -46,10 +47,6 @@ def is_pointer(type: Type) -> bool:
 
 def is_own(type: Type) -> bool:
     return isinstance(type, DialectType | OpaqueType) and type.name.startswith("llvm.")
-
-
-def parameter(type: Type, name: str) -> object:
-    return expect(type, DialectType)[name]
 
 
 def address_space(pointer: Type) -> int:

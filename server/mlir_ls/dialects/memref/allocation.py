@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from ...api import (
-    DYNAMIC,
     UNIT,
-    AffineMap,
-    Attribute,
     ElementsAttr,
     MemRefType,
     Op,
@@ -14,7 +11,6 @@ from ...api import (
     Problems,
     RankedTensorType,
     RankedType,
-    StridedLayoutAttr,
     SymbolRefAttr,
     TypeAttr,
     Undecided,
@@ -26,6 +22,7 @@ from ...api import (
     syntax,
 )
 from ..shared.control_flow import verify_yields_results
+from ..shared.memory import symbol_count
 from ..shared.shapes import verify_dynamic_sizes
 from .views import verify_same_space
 
@@ -40,15 +37,9 @@ def is_in_an_allocation_scope(op: Op) -> Problems:
 def has_an_operand_for_each_unknown(op: Op) -> Problems:
     type = op.type_as("memref", MemRefType)
     yield from verify_dynamic_sizes(op, type, "dynamicSizes")
-    wanted, found = _symbol_count(type.layout), len(op.types("symbolOperands"))
+    wanted, found = symbol_count(type), len(op.types("symbolOperands"))
     if found != wanted:
         yield op.error(f"symbol operand count does not equal memref symbol count: expected {wanted}, got {found}")
-
-
-def _symbol_count(layout: Attribute | None) -> int:
-    if isinstance(layout, StridedLayoutAttr):
-        return (*layout.strides, layout.offset).count(DYNAMIC)
-    return expect(layout, AffineMap).symbols if layout else 0
 
 
 @invariant("memref.realloc")

@@ -17,7 +17,7 @@ from ...api import (
     strided_layout,
     times,
 )
-from ..shared.shapes import reassociation, verify_output_shape, verify_reshape_rank
+from ..shared.reshapes import reassociation, verify_output_shape, verify_reshape_rank
 
 Groups = Sequence[Sequence[int]]
 

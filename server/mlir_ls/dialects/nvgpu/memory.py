@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...api import DialectType, MemRefType, Op, Problems, VectorType, bit_width, expect, invariant
-from ..shared.gpu_memory import ends_in_unit_stride, is_in_workgroup_memory
+from ..shared.gpu_memory import is_in_workgroup_memory
+from ..shared.memory import ends_in_unit_stride
 
 _MUST_BE_SHARED = "must have a memory space attribute of IntegerAttr(3) or gpu::AddressSpaceAttr(Workgroup)"
 _IS_NOT_SHARED = "has incorrect address space, it must be shared memory address space."

@@ -9,7 +9,6 @@ from ...api import (
     F64,
     FLOATS,
     DialectType,
-    IntegerType,
     MemRefType,
     Op,
     Problems,
@@ -21,13 +20,10 @@ from ...api import (
     invariant,
 )
 from ..shared.gpu_products import is_warpgroup_width
+from ..shared.types import is_integer
 
 _WARP_SIZE, _TILE_EXTENT, _WARPGROUP_ROWS = 32, 8, 64
 _TF32, _EIGHT_BIT_FLOATS = FLOATS["tf32"], (FLOATS["f8E5M2"], FLOATS["f8E4M3FN"])
-
-
-def _is_integer(type: Type, *widths: int) -> bool:
-    return isinstance(type, IntegerType) and type.width in widths
 
 
 @invariant("nvgpu.mma.sp.sync")
@@ -42,7 +38,7 @@ def holds_a_share_of_each_matrix(op: Op) -> Problems:
     element, is_sparse = vectors["A"].element_type, op.is_a("nvgpu.mma.sp.sync")
     if is_sparse and element == F64:
         yield op.plain_error("f64 is not supported for sparse mode")
-    if element not in (F64, F32, BF16, F16) and not _is_integer(element, 4, 8):
+    if element not in (F64, F32, BF16, F16) and not is_integer(element, 4, 8):
         yield op.plain_error(f"expected input data type (i4,i8,f16,bf16,tf32,f64) supported by {op.name}")
     for matrix, vector in vectors.items():
         if vector.rank != 2:
@@ -79,13 +75,13 @@ def _is_supported_product(a: Type, b: Type, total: Type) -> bool:
         return b in _EIGHT_BIT_FLOATS and total in (F32, F16)
     if a == _TF32:
         return a == b and total == F32
-    return _is_integer(total, 32) and any(_is_integer(a, width) and _is_integer(b, width) for width in (1, 16))
+    return is_integer(total, 32) and any(is_integer(a, width) and is_integer(b, width) for width in (1, 16))
 
 
 def _is_supported_width(columns: int, element: Type) -> bool:
     if element in (BF16, F16, F32, _TF32, *_EIGHT_BIT_FLOATS):
         return is_warpgroup_width(columns, is_integer=False)
-    return _is_integer(element, 1, 8) and is_warpgroup_width(columns, is_integer=True)
+    return is_integer(element, 1, 8) and is_warpgroup_width(columns, is_integer=True)
 
 
 @invariant("nvgpu.warpgroup.mma")

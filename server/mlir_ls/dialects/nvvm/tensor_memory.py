@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import I64, Op, Problems, VectorType, invariant
+from ..shared.types import component_count
 from .common import is_given
 
 _FEWEST_REGISTERS = {"shape_16x128b": 2, "shape_16x256b": 4}
@@ -29,8 +30,7 @@ def offset_and_length_suit_the_shape(op: Op) -> Problems:
         yield op.plain_error("shape 16x32bx2 requires offset argument")
     if is_load and shape != "shape_16x32bx2" and is_given(op, "offset"):
         yield op.plain_error("offset argument is only supported for shape 16x32bx2")
-    type = op.type("res" if is_load else "val")
-    length = type.num_elements if isinstance(type, VectorType) else 1
+    length = component_count(op.type("res" if is_load else "val"))
     if length < _FEWEST_REGISTERS.get(shape, 1):
         noun, mnemonic = "result type" if is_load else "input", op.name.removeprefix("nvvm.")
         yield op.plain_error(f"invalid {noun} length {length} for shape {shape} in {mnemonic} Op")

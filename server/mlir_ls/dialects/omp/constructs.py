@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import Op, Problems, SymbolRefAttr, invariant
+from ..shared.ops import has_parent
 from .clauses import HINTS
 from .loops import COMPOSITE
 
@@ -75,7 +76,7 @@ def is_a_structured_block_in_teams(op: Op) -> Problems:
     for inner in op.walk():
         if inner.name in _NOT_IN_WORKDISTRIBUTE:
             yield op.error(_NOT_IN_WORKDISTRIBUTE[inner.name], note=(inner, "it is here"))
-    if not (op.parent and op.parent.is_a("omp.teams")):
+    if not has_parent(op, "omp.teams"):
         yield op.error("workdistribute must be nested under teams")
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import takewhile
 
 from ...api import I64, INDEX, Op, OpParser, Problems, SymbolRefAttr, TypeAttr, Value, invariant, syntax
+from ..shared.ops import is_defined_by
 from ..shared.parsing import parse_operands_and_types
 
 _FORBIDDEN_FLAGS = {
@@ -37,10 +38,6 @@ def parse_target_allocmem(op: OpParser) -> None:
     op.results([I64])
 
 
-def _is(op: Op | None, *names: str) -> bool:
-    return op is not None and op.is_a(*names)
-
-
 @invariant("omp.map.info")
 def names_a_mapper(op: Op) -> Problems:
     mapper = op.optional_attribute("mapper_id", SymbolRefAttr)
@@ -50,7 +47,8 @@ def names_a_mapper(op: Op) -> Problems:
 
 @invariant("omp.declare_mapper", late=True)
 def ends_with_its_maps(op: Op) -> Problems:
-    if not _is(op.region().terminator, "omp.declare_mapper.info"):
+    terminator = op.region().terminator
+    if terminator is None or not terminator.is_a("omp.declare_mapper.info"):
         yield op.error("expected terminator to be a DeclareMapperInfoOp")
 
 
@@ -65,7 +63,7 @@ def has_variables(op: Op) -> Problems:
 def clause_operands_are_maps(op: Op) -> Problems:
     for group in _MAPPED_CLAUSES[op.name]:
         for operand in op.values(group):
-            if not _is(operand.defining_op, "omp.map.info"):
+            if not is_defined_by(operand, "omp.map.info"):
                 clause = group.removesuffix("_vars")
                 yield op.error(f"'{clause}' arguments must be defined by 'omp.map.info' ops", operand)
 

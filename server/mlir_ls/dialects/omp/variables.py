@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...api import (
-    ArrayAttr,
     Attribute,
     DialectType,
     IntegerAttr,
@@ -24,21 +23,13 @@ from ...api import (
 )
 from ..shared.directive_variables import may_point_to, require_known_interfaces, yields_only
 from ..shared.functions import function_type
+from ..shared.ops import optional_elements_of
 
 
 @cpp_class("omp::PointerLikeType")
 def is_pointer_like(type: Type) -> bool:
     require_known_interfaces(type)
     return isinstance(type, MemRefType) or is_named(type, "llvm.ptr")
-
-
-def elements(op: Op, name: str) -> Sequence[Attribute]:
-    """Those of an array attribute that may be absent."""
-    return op.attribute(name, ArrayAttr).elements if op.has(name) else ()
-
-
-def symbols(op: Op, name: str) -> list[SymbolRefAttr]:
-    return [expect(element, SymbolRefAttr) for element in elements(op, name)]
 
 
 def _first_repeated(values: Sequence[Value]) -> Value | None:
@@ -60,13 +51,13 @@ def alignment_is_a_power_of_two(op: Op) -> Problems:
 @invariant("omp.target", "omp.target_enter_data", "omp.target_exit_data", "omp.target_update", "omp.task")
 def each_dependence_has_a_kind(op: Op) -> Problems:
     count = len(op.types("depend_vars"))
-    if count != len(elements(op, "depend_kinds")):
+    if count != len(optional_elements_of(op, "depend_kinds", Attribute)):
         yield op.error("expected as many depend values as depend variables" if count else "unexpected depend values")
 
 
 @invariant("omp.simd")
 def aligned_and_nontemporal_variables_are_distinct(op: Op) -> Problems:
-    aligned, alignments = op.values("aligned_vars"), elements(op, "alignments")
+    aligned, alignments = op.values("aligned_vars"), optional_elements_of(op, "alignments", Attribute)
     if aligned and len(aligned) != len(alignments):
         yield op.error("expected as many alignment values as aligned variables")
     if not aligned and op.has("alignments"):
@@ -81,13 +72,15 @@ def aligned_and_nontemporal_variables_are_distinct(op: Op) -> Problems:
 
 @invariant("omp.simd", "omp.wsloop")
 def each_linear_variable_has_a_type(op: Op) -> Problems:
-    if op.types("linear_vars") and len(op.types("linear_vars")) != len(elements(op, "linear_var_types")):
+    if op.types("linear_vars") and len(op.types("linear_vars")) != len(
+        optional_elements_of(op, "linear_var_types", Attribute)
+    ):
         yield op.plain_error("Ill-formed type attributes for linear variables")
 
 
 @invariant("omp.single")
 def copy_functions_take_the_variables(op: Op) -> Problems:
-    types, names = op.types("copyprivate_vars"), symbols(op, "copyprivate_syms")
+    types, names = op.types("copyprivate_vars"), optional_elements_of(op, "copyprivate_syms", SymbolRefAttr)
     if len(types) != len(names):
         message = f"inconsistent number of copyprivate vars (= {len(types)}) and functions (= {len(names)})"
         yield op.error(f"{message}, both must be equal")
@@ -123,7 +116,7 @@ def _privatized_type(privatizer: Op) -> Type | None:
 
 @invariant("omp.parallel")
 def private_variables_match_their_privatizers(op: Op) -> Problems:
-    variables, names = op.values("private_vars"), symbols(op, "private_syms")
+    variables, names = op.values("private_vars"), optional_elements_of(op, "private_syms", SymbolRefAttr)
     if len(variables) != len(names):
         message = "inconsistent number of private variables and privatizer op symbols"
         yield op.plain_error(f"{message}, private vars: {len(variables)} vs. privatizer op symbols: {len(names)}")
@@ -139,7 +132,7 @@ def private_variables_match_their_privatizers(op: Op) -> Problems:
 
 @invariant("omp.simd")
 def has_no_firstprivate_variables(op: Op) -> Problems:
-    for name in symbols(op, "private_syms"):
+    for name in optional_elements_of(op, "private_syms", SymbolRefAttr):
         privatizer = op.lookup_as(name, "omp.private")
         if privatizer is None:
             yield op.plain_error(f"Cannot find privatizer '{name}'")
@@ -195,7 +188,7 @@ def task_reduction_variables_are_declared(op: Op) -> Problems:
 
 
 def _verify_reductions(op: Op, clause: str) -> Problems:
-    variables, names = op.values(f"{clause}_vars"), symbols(op, f"{clause}_syms")
+    variables, names = op.values(f"{clause}_vars"), optional_elements_of(op, f"{clause}_syms", SymbolRefAttr)
     if not variables and op.has(f"{clause}_syms"):
         yield op.error("unexpected reduction symbol references")
     if len(variables) != len(names):

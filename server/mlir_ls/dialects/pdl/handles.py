@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from ...api import ArrayAttr, Op, OpParser, Problems, Value, directive, expect, find_op, invariant, is_named, make_type
 from ..shared.named_ops import is_dialect_used, may_infer_results
+from ..shared.ops import has_parent
 from ..shared.pdl_syntax import has_one_element_type, named_values, range_of, range_type
 
 directive("pdl", "OperationOpAttributes")(named_values)
 directive("pdl", "RangeType")(range_type)
 invariant("pdl.range")(has_one_element_type)
-
-
-def _is_in(op: Op, parent_name: str) -> bool:
-    parent = op.parent
-    return parent is not None and parent.is_a(parent_name)
 
 
 def _has_binding_user(op: Op) -> bool:
@@ -23,7 +19,7 @@ def _has_binding_user(op: Op) -> bool:
 
 @invariant("pdl.operand", "pdl.operands")
 def is_bound(op: Op) -> Problems:
-    if _is_in(op, "pdl.pattern") and not _has_binding_user(op):
+    if has_parent(op, "pdl.pattern") and not _has_binding_user(op):
         yield op.error("expected a bindable user when defined in the matcher body of a `pdl.pattern`")
 
 
@@ -41,7 +37,7 @@ def has_a_value_or_is_bound(op: Op) -> Problems:
     if op.has("value"):
         if op.operand_types:
             yield op.error("expected only one of [`type`, `value`] to be set")
-    elif _is_in(op, "pdl.rewrite"):
+    elif has_parent(op, "pdl.rewrite"):
         yield op.error("expected constant value when specified within a `pdl.rewrite`")
     else:
         yield from is_bound(op)
@@ -49,7 +45,7 @@ def has_a_value_or_is_bound(op: Op) -> Problems:
 
 @invariant("pdl.operation")
 def can_be_matched_or_created(op: Op) -> Problems:
-    is_created = _is_in(op, "pdl.rewrite")
+    is_created = has_parent(op, "pdl.rewrite")
     if is_created and not op.has("opName"):
         yield op.error("must have an operation name when nested within a `pdl.rewrite`")
     names, values = len(op.attribute("attributeValueNames", ArrayAttr).elements), len(op.types("attributeValues"))

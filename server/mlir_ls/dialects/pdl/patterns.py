@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from ...api import Op, Problems, invariant, is_named
+from ...api import Op, Problems, Value, invariant, is_named
+from ..shared.ops import reached_from
 
 _MATCHED = ("pdl.operand", "pdl.operands", "pdl.result", "pdl.results", "pdl.operation")
 
@@ -31,20 +32,17 @@ def matches_connected_ops_and_rewrites(op: Op) -> Problems:
 
 def _connected_to(start: Op, matchers: list[Op]) -> set[Op]:
     """A match goes from any handle to its users, from an op to its operands, and from a result to its op."""
-    neighbours: dict[Op | None, list[Op | None]] = defaultdict(list)
+    neighbours: dict[Op, list[Op]] = defaultdict(list)
     for op in matchers:
-        for operand in op.operands:
-            neighbours[operand.defining_op].append(op)
+        for source in _sources(op.operands):
+            neighbours[source].append(op)
         if op.is_a("pdl.operation", "pdl.result", "pdl.results"):
-            sources = op.values("operandValues" if op.is_a("pdl.operation") else "parent")
-            neighbours[op] += [source.defining_op for source in sources]
-    connected: set[Op] = set()
-    pending: list[Op | None] = [start]
-    while pending:
-        if (found := pending.pop()) and found not in connected:
-            connected.add(found)
-            pending += neighbours[found]
-    return connected
+            neighbours[op] += _sources(op.values("operandValues" if op.is_a("pdl.operation") else "parent"))
+    return {start, *reached_from(start, neighbours)}
+
+
+def _sources(values: list[Value]) -> list[Op]:
+    return [source for value in values if (source := value.defining_op)]
 
 
 @invariant("pdl.rewrite", late=True)

@@ -20,6 +20,7 @@ from ...api import (
     value_syntax,
 )
 from ..shared.float_formats import DOUBLE, FORMATS, Format, float_text
+from ..shared.integers import integer_range, wrapped
 
 _WIDEST_STORAGE = 32
 _QUANTIZED = "quant::QuantizedType"
@@ -42,11 +43,6 @@ class Scale(NamedTuple):
 
 
 # What stores the values, and what they express
-
-
-def _full_range(width: int, is_signed: bool) -> tuple[int, int]:
-    lowest = -(2**width // 2) if is_signed else 0
-    return lowest, lowest + 2**width - 1
 
 
 def _parse_storage_type(p: Parser) -> tuple[IntegerType, bool]:
@@ -72,7 +68,7 @@ def _parse_storage_type(p: Parser) -> tuple[IntegerType, bool]:
 def _parse_storage(p: Parser) -> dict[str, Any]:
     """`i8` or `i8<-127:127>`"""
     type, is_signed = _parse_storage_type(p)
-    lowest, highest = low, high = _full_range(type.width, is_signed)
+    lowest, highest = low, high = integer_range(type.width, is_signed)
     if p.accept("<"):
         low_span, low = p.span, p.integer()
         p.expect(":")
@@ -88,7 +84,7 @@ def _parse_storage(p: Parser) -> dict[str, Any]:
 def _show_storage(type: DialectType) -> str:
     width, is_signed, bounds = type["storageType"].width, type["isSigned"], (type["storageMin"], type["storageMax"])
     text = f"{'i' if is_signed else 'u'}{width}"
-    text += "<{}:{}>".format(*bounds) * (bounds != _full_range(width, is_signed))
+    text += "<{}:{}>".format(*bounds) * (bounds != integer_range(width, is_signed))
     return f"{text}:{type['expressedType']}" if type["expressedType"] else text
 
 
@@ -182,8 +178,7 @@ def _block_format(expressed: FloatType) -> Format:
 
 def _as_stored(scale: Scale, expressed: FloatType, width: int) -> Scale:
     """Block scales are held in tensors of the expressed and the storage type."""
-    half = 2 ** (width - 1)
-    return Scale(_block_format(expressed).round(scale.factor), (scale.zero_point + half) % (2 * half) - half)
+    return Scale(_block_format(expressed).round(scale.factor), wrapped(scale.zero_point, width))
 
 
 def _show_scales(texts: list[str], shape: tuple[int, ...]) -> str:

@@ -6,7 +6,6 @@ from ...api import (
     DYNAMIC,
     INDEX,
     ArrayAttr,
-    DenseElementsAttr,
     ElementsAttr,
     IntegerAttr,
     Op,
@@ -20,12 +19,11 @@ from ...api import (
     invariant,
     is_foreign,
     is_named,
-    joined,
     make_type,
     shapes_agree,
     syntax,
 )
-from ..shared.shapes import verify_inferred
+from ..shared.shapes import extents_attribute, verify_inferred
 
 
 def _extent_tensor(length: int) -> RankedTensorType:
@@ -56,8 +54,7 @@ def parse_const_shape(op: OpParser) -> None:
     extents = [element.value for element in elements if isinstance(element, IntegerAttr)]
     if len(extents) != len(elements):
         op.fail("expected a list of integers", op.since(start))
-    payload = f"[{joined(extents)}]" if len(set(extents)) > 1 else joined(extents[:1])
-    op.attributes["shape"] = DenseElementsAttr(_extent_tensor(len(extents)), payload)
+    op.attributes["shape"] = extents_attribute(extents)
     op.results([op.colon_type()])
 
 

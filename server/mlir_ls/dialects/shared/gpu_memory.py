@@ -1,8 +1,8 @@
-"""What the GPU dialects ask of a memref."""
+"""The memory spaces of GPUs, which a memref gives by name or by number."""
 
 from __future__ import annotations
 
-from ...api import BaseMemRefType, DialectAttr, IntegerAttr, MemRefType, is_named, strided_layout
+from ...api import BaseMemRefType, DialectAttr, IntegerAttr, is_named
 
 
 def named_space(type: BaseMemRefType, attribute: str = "gpu.address_space") -> str | None:
@@ -19,8 +19,3 @@ def numbered_space(type: BaseMemRefType) -> int | None:
 def is_in_workgroup_memory(type: BaseMemRefType) -> bool:
     """NVIDIA and AMD both give it the number 3."""
     return numbered_space(type) == 3 or named_space(type) == "workgroup"
-
-
-def ends_in_unit_stride(type: MemRefType) -> bool:
-    layout = strided_layout(type)
-    return layout is not None and layout.strides[-1:] in ((), (1,))

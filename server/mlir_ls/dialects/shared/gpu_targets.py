@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import re
 
-from ...api import ArrayAttr, DialectAttr, Op, Undecided, is_named
+from ...api import Attribute, DialectAttr, Op, Undecided, is_named
+from .ops import optional_elements_of
 
 
 def nvidia_chips(module: Op) -> list[str]:
     """The chips of those of a module's targets that ask for its ops to be checked."""
-    targets = module.optional_attribute("targets", ArrayAttr)
     return [
         target["chip"]
-        for target in (targets.elements if targets else ())
+        for target in optional_elements_of(module, "targets", Attribute)
         if isinstance(target, DialectAttr) and is_named(target, "nvvm.target") and target["verifyTarget"]
     ]
 

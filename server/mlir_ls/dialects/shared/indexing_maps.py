@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...api import DYNAMIC, AffineExpr, AffineMap, ArrayAttr, Constant, Dim, Op, Problems, expect
+from ...api import DYNAMIC, AffineExpr, AffineMap, Constant, Dim, Op, Problems, expect
+from .ops import elements_of
 
 Shape = Sequence[int]
 
 
 def maps_in(op: Op, name: str = "indexing_maps") -> list[AffineMap]:
-    return [expect(element, AffineMap) for element in op.attribute(name, ArrayAttr).elements]
+    return elements_of(op, name, AffineMap)
 
 
 def verify_indexing_maps(op: Op, maps: Sequence[AffineMap], shapes: Sequence[Shape]) -> Problems:

@@ -1,8 +1,23 @@
-"""Syntax that the ops on memrefs share."""
+"""What the ops on memrefs share, whatever their dialect."""
 
 from __future__ import annotations
 
-from ...api import FALSE, I32, TRUE, IntegerAttr, MemRefType, OpParser
+from ...api import (
+    DYNAMIC,
+    FALSE,
+    I32,
+    TRUE,
+    AffineMap,
+    IntegerAttr,
+    MemRefType,
+    Op,
+    OpParser,
+    Problems,
+    RankedType,
+    StridedLayoutAttr,
+    expect,
+    strided_layout,
+)
 from .parsing import enclosed
 
 
@@ -23,3 +38,22 @@ def parse_prefetch_hints(op: OpParser) -> None:
         op.fail("cache type has to be 'data' or 'instr'", op.shape.name_span)
     op.attributes["isWrite"] = TRUE if access == "write" else FALSE
     op.attributes["isDataCache"] = TRUE if cache == "data" else FALSE
+
+
+def symbol_count(type: MemRefType) -> int:
+    """How many values its layout leaves to be given."""
+    if isinstance(type.layout, StridedLayoutAttr):
+        return (*type.layout.strides, type.layout.offset).count(DYNAMIC)
+    return expect(type.layout, AffineMap).symbols if type.layout else 0
+
+
+def ends_in_unit_stride(type: MemRefType) -> bool:
+    layout = strided_layout(type)
+    return layout is not None and layout.strides[-1:] in ((), (1,))
+
+
+def verify_index_count(op: Op, group: str = "indices") -> Problems:
+    """There is an index for each dimension of the op's `base`."""
+    rank = op.type_as("base", RankedType).rank
+    if len(op.types(group)) != rank:
+        yield op.error(f"requires {rank} indices")

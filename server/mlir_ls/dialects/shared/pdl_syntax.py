@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...api import ArrayAttr, DialectType, Op, OpParser, Problems, StringAttr, Type, Use, expect, is_named, make_type
+from ...api import ArrayAttr, Op, OpParser, Problems, StringAttr, Type, Use, expect, is_named, make_type
 from .parsing import nonempty_list
+from .types import parameter
 
 
 def range_of(element: Type) -> Type:
@@ -11,7 +12,7 @@ def range_of(element: Type) -> Type:
 
 
 def element_or_self(type: Type) -> Type:
-    return expect(expect(type, DialectType)["elementType"], Type) if is_named(type, "pdl.range") else type
+    return expect(parameter(type, "elementType"), Type) if is_named(type, "pdl.range") else type
 
 
 def named_values(op: OpParser, values: str, names: str) -> None:

@@ -1,40 +1,51 @@
-"""Rules on shaped values that memrefs and tensors share."""
+"""Arithmetic on extents, of which any may be dynamic, and rules on the shapes of results."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
-from ...api import DYNAMIC, ArrayAttr, Op, Problems, RankedType, Type, integers_of, quoted
+from ...api import (
+    DYNAMIC,
+    INDEX,
+    DenseElementsAttr,
+    Op,
+    Problems,
+    RankedTensorType,
+    RankedType,
+    Type,
+    extents_agree,
+    joined,
+    quoted,
+)
+
+
+def total_extent(extents: Sequence[int]) -> int:
+    return DYNAMIC if DYNAMIC in extents else sum(extents)
+
+
+def element_count(extents: Sequence[int]) -> int:
+    return DYNAMIC if DYNAMIC in extents else math.prod(extents)
+
+
+def all_agree(first: Sequence[int], second: Sequence[int]) -> bool:
+    return len(first) == len(second) and all(map(extents_agree, first, second))
+
+
+def is_permutation(order: Sequence[int]) -> bool:
+    return sorted(order) == list(range(len(order)))
+
+
+def extents_attribute(extents: Sequence[int]) -> DenseElementsAttr:
+    """A tensor of indices, spelt as the compiler prints it."""
+    payload = f"[{joined(extents)}]" if len(set(extents)) > 1 else joined(extents[:1])
+    return DenseElementsAttr(RankedTensorType(INDEX, (len(extents),)), payload)
 
 
 def verify_dynamic_sizes(op: Op, type: RankedType, group: str) -> Problems:
     count = len(op.types(group))
     if count != type.dynamic_count:
         yield op.error(f"incorrect number of dynamic sizes, has {count}, expected {type.dynamic_count}")
-
-
-def reassociation(op: Op) -> list[tuple[int, ...]]:
-    return [integers_of(group) for group in op.attribute("reassociation", ArrayAttr).elements]
-
-
-def verify_output_shape(op: Op, result: RankedType, noun: str) -> Problems:
-    """`noun` is the dialect's word for the entries of `output_shape`."""
-    constants, value_count = op.integers("static_output_shape"), len(op.types("output_shape"))
-    if len(constants) != result.rank:
-        message = f"expected number of static shape {noun} to be equal to the output rank ({result.rank})"
-        yield op.error(f"{message} but found {len(constants)} inputs instead")
-    if constants.count(DYNAMIC) != value_count:
-        message = "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has"
-        yield op.error(f"{message} {constants.count(DYNAMIC)} dynamic dims while output_shape has {value_count} values")
-
-
-def verify_reshape_rank(op: Op, noun: str) -> Problems:
-    """The `shape` operand has an entry for each dimension of the result."""
-    result, length = op.result_types[0], op.type_as("shape", RankedType).shape[0]
-    if isinstance(result, RankedType) and length == DYNAMIC:
-        yield op.error(f"cannot use shape operand with dynamic length to reshape to statically-ranked {noun} type")
-    if isinstance(result, RankedType) and length != result.rank:
-        yield op.error(f"length of shape operand differs from the result's {noun} rank")
 
 
 def verify_inferred(op: Op, inferred: Sequence[Type]) -> Problems:

@@ -18,6 +18,7 @@ from ...api import (
     value_invariant,
     value_syntax,
 )
+from ..shared.types import parameter
 
 
 @cpp_function("smt::isAnyNonFuncSMTValueType")
@@ -35,7 +36,7 @@ def is_sort(type: Type) -> bool:
 def width_of(type: Type | None) -> int:
     if not is_named(type, "smt.bv"):
         raise Undecided
-    return expect(expect(type, DialectType)["width"], int)
+    return expect(parameter(type, "width"), int)
 
 
 @value_invariant("!smt.bv")

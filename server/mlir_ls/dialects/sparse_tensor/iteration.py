@@ -26,6 +26,7 @@ from ...api import (
 from ..shared.loops import verify_carried_values
 from ..shared.parsing import give_types
 from ..shared.shapes import verify_inferred
+from ..shared.types import parameter
 from .encoding import encoding_of, levels_of
 from .encoding_syntax import parse_level_range
 
@@ -64,7 +65,7 @@ def reads_through_the_last_level(op: Op) -> Problems:
 
 
 def _iterator_over(space: Type) -> Type:
-    levels = {name: expect(space, DialectType)[name] for name in ("encoding", "loLvl", "hiLvl")}
+    levels = {name: parameter(space, name) for name in ("encoding", "loLvl", "hiLvl")}
     return make_type("sparse_tensor.iterator", **levels)
 
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...api import ALL_OPERANDS, FunctionType, IntegerType, Op, OpParser, Problems, VectorType, invariant, syntax
-from .types import STRUCT, component_count, component_type, is_a, member_count, member_type, parameter, total_bits
+from ..shared.types import component_count, component_type, is_integer, parameter
+from .types import STRUCT, is_a, member_count, member_type, total_bits
 
 _EXTENDED = ("spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended")
 
@@ -56,7 +57,7 @@ def gives_a_significand_and_an_exponent(op: Op) -> Problems:
     if significand != operand:
         yield op.plain_error("member zero of the resulting struct type must be the same type as the operand")
     number, subject = component_type(exponent), "member one of the resulting struct type"
-    if not (isinstance(number, IntegerType) and number.width == 32):
+    if not is_integer(number, 32):
         must_be = "mustbe" if isinstance(exponent, VectorType) else "must be"
         yield op.plain_error(f"{subject} {must_be} a scalar or vector of 32 bit integer type")
     if component_count(exponent) != component_count(operand):

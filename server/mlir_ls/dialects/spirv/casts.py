@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...api import IntegerType, Op, Problems, Type, VectorType, bit_width, element_of, expect, invariant, is_signless
-from .types import COOPERATIVE_MATRIX, POINTER, is_a, parameter, pointee, storage_class, total_bits
+from ..shared.types import parameter
+from .types import COOPERATIVE_MATRIX, POINTER, is_a, pointee, storage_class, total_bits
 
 _RESIZES = ("spirv.FConvert", "spirv.SConvert", "spirv.UConvert")
 _SPECIFIC_CLASSES = ("Workgroup", "CrossWorkgroup", "Function")

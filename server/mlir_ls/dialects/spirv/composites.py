@@ -18,7 +18,8 @@ from ...api import (
     invariant,
     syntax,
 )
-from .types import COOPERATIVE_MATRIX, component_count, component_type, is_a, is_composite, member_count, member_type
+from ..shared.types import component_count, component_type
+from .types import COOPERATIVE_MATRIX, is_a, is_composite, member_count, member_type
 
 _UNDEFINED_COMPONENT = 0xFFFFFFFF
 

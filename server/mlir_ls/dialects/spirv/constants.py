@@ -33,6 +33,8 @@ from ...api import (
     syntax,
     type_of_attribute,
 )
+from ..shared.integers import wrapped
+from ..shared.ops import is_defined_by
 from ..shared.parsing import enclosed, nonempty_list
 from .types import ARRAY, COOPERATIVE_MATRIX, TENSOR, is_a, is_composite, is_scalar, member_count, member_type
 
@@ -48,7 +50,7 @@ def integer_constant(value: Value) -> int | None:
     """The number that a `spirv.Constant` gives it, as a 32-bit integer."""
     source = value.defining_op
     constant = source.attribute("value", Attribute) if source and source.is_a("spirv.Constant") else None
-    return (constant.value + 2**31) % 2**32 - 2**31 if isinstance(constant, IntegerAttr) else None
+    return wrapped(constant.value, 32) if isinstance(constant, IntegerAttr) else None
 
 
 def _type_of(attribute: Attribute) -> Type | None:
@@ -244,8 +246,8 @@ def parse_spec_operation(op: OpParser) -> None:
     op.expect(":", "expected ':' followed by operation type")
     type = op.type_of(FunctionType)
     op.optional_attributes()
-    wrapped = op.registry.op(name)
-    if wrapped is None or "UsableInSpecConstantOp" not in wrapped.traits:
+    definition = op.registry.op(name)
+    if definition is None or "UsableInSpecConstantOp" not in definition.traits:
         op.reject("'spirv.SpecConstantOperation' op invalid enclosed op", start, Code.INVARIANT)
     op.set_types("wrapped", type.inputs)
     op.results(type.results[:1])
@@ -263,6 +265,5 @@ def computes_from_constants(op: Op) -> Problems:
             yield op.error("invalid enclosed op")
         operands = body[0].operands
     for operand in operands:
-        source = operand.defining_op
-        if not (source and source.is_a("spirv.Constant", "spirv.mlir.referenceof", "spirv.SpecConstantOperation")):
+        if not is_defined_by(operand, "spirv.Constant", "spirv.mlir.referenceof", "spirv.SpecConstantOperation"):
             yield op.error("invalid operand, must be defined by a constant operation", operand)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...api import DialectAttr, IntegerType, Op, Problems, VectorType, invariant, is_named
+from ..shared.ops import is_defined_by
 from .constants import integer_constant
 
 
@@ -42,8 +43,7 @@ def has_a_local_id(op: Op) -> Problems:
 
 @invariant("spirv.GroupNonUniformBroadcast")
 def has_a_constant_id_before_version_1_5(op: Op) -> Problems:
-    source = op.value("id").defining_op
-    if not (source and source.is_a("spirv.Constant", "spirv.mlir.referenceof")) and _target_version(op) < "v1.5":
+    if not is_defined_by(op.value("id"), "spirv.Constant", "spirv.mlir.referenceof") and _target_version(op) < "v1.5":
         yield op.error("id must be the result of a constant op", op.value("id"))
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...api import FloatType, IntegerType, Op, OpParser, Problems, Type, Value, VectorType, directive, invariant
+from ..shared.types import component_count, component_type, parameter
 from .enums import quoted_case
-from .types import SAMPLED_IMAGE, component_count, component_type, is_a, parameter
+from .types import SAMPLED_IMAGE, is_a
 
 _MIPMAPPED = ("Dim1D", "Dim2D", "Dim3D", "Cube")
 _SIZE_COMPONENTS = {"Dim1D": 1, "Buffer": 1, "Dim2D": 2, "Cube": 2, "Rect": 2, "Dim3D": 3}

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...api import IntegerType, Op, Problems, Type, VectorType, invariant
-from .types import component_count, component_type, is_scalar, parameter, pointee
+from ..shared.types import component_count, component_type, parameter
+from .types import is_scalar, pointee
 
 
 def _measure(matrix: Type) -> tuple[int, int, Type]:

@@ -17,14 +17,15 @@ from ...api import (
     invariant,
     syntax,
 )
+from ..shared.ops import is_defined_by
 from ..shared.parsing import enclosed, parse_enclosed_operand
+from ..shared.types import component_type
 from .constants import integer_constant
 from .enums import enum_attribute, quoted_case
 from .types import (
     ARRAY,
     POINTER,
     STRUCT,
-    component_type,
     is_a,
     is_composite,
     is_physical_pointer,
@@ -171,10 +172,11 @@ def is_local_to_its_function(op: Op) -> Problems:
         yield op.error(f"{message} Use spirv.GlobalVariable for module-level variables.")
     if storage_class(type) != "Function":
         yield op.error("storage class must match result pointer's storage class")
-    if initializer := op.optional_value("initializer"):
-        source = initializer.defining_op
-        if not (source and source.is_a("spirv.Constant", "spirv.mlir.referenceof", "spirv.mlir.addressof")):
-            yield op.error("initializer must be the result of a constant or spirv.GlobalVariable op", initializer)
+    initializer = op.optional_value("initializer")
+    if initializer and not is_defined_by(
+        initializer, "spirv.Constant", "spirv.mlir.referenceof", "spirv.mlir.addressof"
+    ):
+        yield op.error("initializer must be the result of a constant or spirv.GlobalVariable op", initializer)
     for name in filter(op.has, ("descriptor_set", "binding", "built_in")):
         yield op.error(f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)")
     held = pointee(type)

@@ -18,6 +18,7 @@ from ...api import (
     invariant,
     syntax,
 )
+from ..shared.ops import has_parent
 from ..shared.parsing import enclosed
 from .attributes import parse_named
 from .constants import parse_flat_symbol
@@ -56,14 +57,9 @@ def holds_only_spirv(op: Op) -> Problems:
             entry_points.add(key)
 
 
-def _is_in_spirv_module(op: Op) -> bool:
-    parent = op.parent
-    return parent is not None and parent.is_a("spirv.module")
-
-
 @invariant("spirv.func", late=True)
 def is_fit_for_a_module(op: Op) -> Problems:
-    if not _is_in_spirv_module(op):
+    if not has_parent(op, "spirv.module"):
         return
     linkage = op.optional_attribute("linkage_attributes", DialectAttr)
     if op.region().is_empty and not (linkage and linkage["linkage_type"]["value"] == "Import"):
@@ -92,7 +88,7 @@ def parse_entry_point(op: OpParser) -> None:
 
 @invariant("spirv.EntryPoint", late=True)
 def names_a_function_and_variables(op: Op) -> Problems:
-    if not _is_in_spirv_module(op):
+    if not has_parent(op, "spirv.module"):
         return
     function = op.attribute("fn", SymbolRefAttr)
     if op.lookup_as(function, "spirv.func") is None:

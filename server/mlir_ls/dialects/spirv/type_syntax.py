@@ -27,9 +27,10 @@ from ...api import (
     type_of_attribute,
     value_syntax,
 )
+from ..shared.types import parameter
 from . import types
 from .enums import case
-from .types import is_a, is_scalar, parameter
+from .types import is_a, is_scalar
 
 Parameters = dict[str, Any]
 Parse = Callable[[Parser], Parameters]

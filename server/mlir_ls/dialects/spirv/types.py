@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 import math
-from typing import Any
 
 from ...api import (
     DYNAMIC,
     I1,
     UNKNOWN,
-    DialectType,
     FloatType,
-    IntegerType,
     Type,
     Undecided,
     VectorType,
@@ -21,6 +18,7 @@ from ...api import (
     is_named,
     make_type,
 )
+from ..shared.types import component_count, component_type, is_integer, parameter
 
 ARRAY, RUNTIME_ARRAY, STRUCT, POINTER = "spirv.array", "spirv.rtarray", "spirv.struct", "spirv.ptr"
 MATRIX, COOPERATIVE_MATRIX, TENSOR = "spirv.matrix", "spirv.coopmatrix", "spirv.arm.tensor"
@@ -33,10 +31,6 @@ def is_a(type: Type, *names: str) -> bool:
     if type is UNKNOWN:
         raise Undecided
     return is_named(type, *names)
-
-
-def parameter(type: Type, name: str) -> Any:
-    return expect(type, DialectType)[name]
 
 
 def pointer_to(pointee: Type, storage_class: str) -> Type:
@@ -58,7 +52,7 @@ def is_physical_pointer(type: Type) -> bool:
 def is_scalar(type: Type) -> bool:
     if isinstance(type, FloatType):
         return type.width in (16, 32, 64)
-    return isinstance(type, IntegerType) and type.width in (1, 8, 16, 32, 64)
+    return is_integer(type, 1, 8, 16, 32, 64)
 
 
 def is_composite(type: Type) -> bool:
@@ -88,15 +82,6 @@ def member_type(composite: Type, index: int = 0) -> Type:
         members = parameter(composite, "members")
         return expect(members[index] if index < len(members) else None, Type)
     return expect(parameter(composite, "elementType"), Type)
-
-
-def component_type(type: Type) -> Type:
-    """A vector's element type; any other type is its own."""
-    return type.element_type if isinstance(type, VectorType) else type
-
-
-def component_count(type: Type) -> int:
-    return type.num_elements if isinstance(type, VectorType) else 1
 
 
 def total_bits(type: Type) -> int:

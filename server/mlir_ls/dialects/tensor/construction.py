@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...api import DYNAMIC, INDEX, Op, Problems, RankedTensorType, expect, extents_agree, invariant
-from ..shared.shapes import verify_dynamic_sizes
+from ..shared.shapes import total_extent, verify_dynamic_sizes
 
 
 @invariant("tensor.empty", "tensor.splat", "tensor.generate")
@@ -30,7 +30,7 @@ def result_is_the_padded_source(op: Op) -> Problems:
     if not len(low) == len(high) == source.rank:
         message = f"failed to infer expectedType from sourceType '{source}', specified resultType is '{result}'"
         yield op.plain_error(message)
-    shape = tuple(DYNAMIC if DYNAMIC in terms else sum(terms) for terms in zip(source.shape, low, high))
+    shape = tuple(map(total_extent, zip(source.shape, low, high)))
     if result.rank != source.rank or any(wanted not in (DYNAMIC, found) for wanted, found in zip(shape, result.shape)):
         inferred = RankedTensorType(source.element_type, shape)
         yield op.plain_error(f"specified type '{result}' does not match the inferred type '{inferred}'")
@@ -64,7 +64,7 @@ def result_is_the_inputs_joined(op: Op) -> Problems:
     for position, extents in enumerate(zip(*(type.shape for type in inputs))):
         known = set(extents) - {DYNAMIC}
         if position == along:
-            shape.append(DYNAMIC if DYNAMIC in extents else sum(extents))
+            shape.append(total_extent(extents))
         elif len(known) > 1:
             yield op.error(f"static concatenation size mismatch along non-concatenated dimension {position}")
         else:

@@ -17,7 +17,7 @@ from ...api import (
     shapes_agree,
 )
 from ..shared.casts import cast_rule
-from ..shared.shapes import reassociation, verify_output_shape, verify_reshape_rank
+from ..shared.reshapes import reassociation, verify_output_shape, verify_reshape_rank
 
 
 @cast_rule("tensor.cast")

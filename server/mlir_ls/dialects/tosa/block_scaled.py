@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from ...api import DYNAMIC, Op, Problems, extent_text, extents_agree, find_enum, invariant, joined, shapes_agree
-from .tensors import all_agree, extents, first_known, shape_of, verify_same_elements
+from ..shared.shapes import all_agree
+from .tensors import extents, first_known, shape_of, verify_same_elements
 
 
 def _block_size(op: Op) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from ...api import DYNAMIC, Op, OpParser, Problems, RankedTensorType, Type, element_of, invariant, shapes_agree, syntax
 from ..shared.loops import parse_input_and_result_types
 from ..shared.parsing import give_types
-from .tensors import is_integer
+from ..shared.types import is_integer
 
 
 @syntax("tosa.cond_if", usage="%condition (%a = %x, …)? : type ((types)? -> types)? {then} else {else} {…}?")

@@ -22,10 +22,11 @@ from ...api import (
     shapes_agree,
 )
 from ..shared.float_formats import FORMATS, Format
+from ..shared.integers import wrapped
+from ..shared.types import is_integer
 from .tensors import (
     constant_scalar,
     element,
-    is_integer,
     is_uniform,
     shape_of,
     stored,
@@ -46,18 +47,12 @@ def has_the_type_of_its_values(op: Op) -> Problems:
         yield op.error("expected same attr/result element types")
 
 
-def _wrapped(number: int, width: int, is_signed: bool) -> int:
-    """The bits of a literal, read with a sign or without."""
-    lowest = -(1 << width >> 1) if is_signed else 0
-    return (number - lowest) % (1 << width) + lowest
-
-
 def _bound(attribute: Attribute) -> float:
     if isinstance(attribute, FloatAttr):
         return expect(FORMATS.get(str(attribute.type)), Format).round(attribute.value)
     number = expect(attribute, IntegerAttr)
     type = expect(number.type, IntegerType)
-    return _wrapped(number.value, type.width, is_signed=type.sign != "u" and type.width > 1)
+    return wrapped(number.value, type.width, is_signed=type.sign != "u" and type.width > 1)
 
 
 @invariant("tosa.clamp")
@@ -153,7 +148,7 @@ def has_possible_zero_points(op: Op) -> Problems:
     for name in ("input", "output"):
         with suppress(Undecided):
             width, is_unsigned = expect(element(op, f"{name}_zp"), IntegerType).width, op.flag(f"{name}_unsigned")
-            zero = width != 8 and _wrapped(int(constant_scalar(op, f"{name}_zp")), width, not is_unsigned)
+            zero = width != 8 and wrapped(int(constant_scalar(op, f"{name}_zp")), width, not is_unsigned)
             if zero and not (width == 16 and is_unsigned):
                 yield op.error(f"expect {name}_zp of 0, got {zero}", op.value(f"{name}_zp"))
             if zero not in (0, _UNSIGNED_16_BIT_MIDDLE):

@@ -5,6 +5,8 @@ from __future__ import annotations
 import math
 
 from ...api import DYNAMIC, Op, Problems, RankedTensorType, element_of, extents_agree, invariant
+from ..shared.ops import is_defined_by
+from ..shared.shapes import element_count, is_permutation, total_extent
 from .shapes import length
 from .tensors import (
     Shape,
@@ -13,7 +15,8 @@ from .tensors import (
     extents,
     first_known,
     shape_of,
-    verify_inferred,
+    verify_axis,
+    verify_output,
     verify_same_elements,
 )
 
@@ -27,7 +30,7 @@ def keeps_its_element_type(op: Op) -> Problems:
 
 
 def _count(shape: Shape | None) -> int:
-    return DYNAMIC if shape is None or DYNAMIC in shape else math.prod(shape)
+    return DYNAMIC if shape is None else element_count(shape)
 
 
 @invariant("tosa.concat")
@@ -43,8 +46,7 @@ def joins_along_its_axis(op: Op) -> Problems:
         yield from _verify_alike_but_for_axis(op, shapes, axis)
         if output and len(output) != len(shapes[0]):
             yield op.error(f"expect output rank to match inputs rank, got {len(output)} vs {len(shapes[0])}")
-        lengths = [shape[axis] for shape in shapes]
-        total = DYNAMIC if DYNAMIC in lengths else sum(lengths)
+        total = total_extent([shape[axis] for shape in shapes])
         if output and not extents_agree(total, output[axis]):
             message = "requires sum of axis dimensions of input1 equal to output axis dimension"
             yield op.error(f"{message}, got {total} and {output[axis]}")
@@ -55,7 +57,7 @@ def joins_along_its_axis(op: Op) -> Problems:
         if position != axis and len(set(column) - {DYNAMIC}) > 1:
             yield op.plain_error(f"Cannot concat tensors with different sizes on the non-axis dimension {position}")
     joined = tuple(total if position == axis else first_known(*column) for position, column in enumerate(columns))
-    yield from verify_inferred(op, element_of(inputs[0]), joined or None)
+    yield from verify_output(op, element_of(inputs[0]), joined or None)
 
 
 def _verify_alike_but_for_axis(op: Op, shapes: list[Shape], axis: int) -> Problems:
@@ -115,27 +117,21 @@ def keeps_its_element_count(op: Op) -> Problems:
 
 @invariant("tosa.reshape")
 def has_the_new_shape(op: Op) -> Problems:
-    source, count = op.value("shape").defining_op, _count(shape_of(op, "input1"))
+    count = _count(shape_of(op, "input1"))
     shape = (DYNAMIC,) * length(op.type("shape"))
-    if source and source.is_a("tosa.const_shape"):
+    if is_defined_by(op.value("shape"), "tosa.const_shape"):
         new = constant_integers(op, "shape")
         given = math.prod(extent for extent in new if extent not in (_INFERRED, DYNAMIC))
         rest = DYNAMIC if count == DYNAMIC or given <= 0 else count // given
         shape = tuple(rest if extent in (_INFERRED, DYNAMIC) else extent for extent in new)
-    return verify_inferred(op, element(op, "input1"), shape)
+    return verify_output(op, element(op, "input1"), shape)
 
 
 @invariant("tosa.reverse")
 def has_its_axis(op: Op) -> Problems:
-    axis, input, output = op.integer("axis"), shape_of(op, "input1"), shape_of(op, "output")
-    if axis < 0:
+    if op.integer("axis") < 0:
         yield op.error("expected non-negative reverse axis")
-    if input and axis >= len(input):
-        yield op.error(f"expect input tensor rank ({len(input)}) to be larger than reverse axis ({axis})")
-    if input and output and len(input) != len(output):
-        yield op.error("expect output tensor rank to be equal to input tensor rank")
-    if output and axis >= len(output):
-        yield op.error(f"expect output tensor rank ({len(output)}) to be larger than reverse axis ({axis})")
+    yield from verify_axis(op, "reverse", shape_of(op, "input1"), shape_of(op, "output"))
 
 
 @invariant("tosa.slice")
@@ -171,7 +167,7 @@ def permutes_its_dimensions(op: Op) -> Problems:
         yield op.error("expected input tensor rank to equal result tensor rank")
     if output and len(order) != len(output):
         yield op.error(f"expected perms attribute to have size {len(output)} (output rank) but got size {len(order)}")
-    if sorted(order) != list(range(len(order))):
+    if not is_permutation(order):
         yield op.error("expected valid permutation indices")
     if not input or not output:
         return

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from ...api import DialectType, IntegerType, Op, Problems, expect, invariant, joined
-from .tensors import all_agree, element, is_uniform, shape_of, stored, verify_inferred, zero_points_are_zero
+from ...api import IntegerType, Op, Problems, invariant, joined
+from ..shared.shapes import all_agree
+from ..shared.types import parameter
+from .tensors import element, is_uniform, shape_of, stored, verify_axis, verify_output, zero_points_are_zero
 
 _REDUCTIONS = [f"tosa.reduce_{kind}" for kind in ("all", "any", "max", "min", "product", "sum")]
 
@@ -13,15 +15,10 @@ def shrinks_its_axis_to_one(op: Op) -> Problems:
     axis, input, output = op.integer("axis"), shape_of(op, "input"), shape_of(op, "output")
     if axis < 0:
         yield op.error("reduce axis must not be negative")
-    if input and axis >= len(input):
-        yield op.error(f"expect input tensor rank ({len(input)}) to be larger than reduce axis ({axis})")
-    if input and output and len(input) != len(output):
-        yield op.error("expect output tensor rank to be equal to input tensor rank")
-    if output and axis >= len(output):
-        yield op.error(f"expect output tensor rank ({len(output)}) to be larger than reduce axis ({axis})")
+    yield from verify_axis(op, "reduce", input, output)
     if output and output[axis] > 1:
         yield op.error(f"expect reduced dimension size to be 1, got {output[axis]}")
-    yield from verify_inferred(op, element(op, "input"), input and (*input[:axis], 1, *input[axis + 1 :]))
+    yield from verify_output(op, element(op, "input"), input and (*input[:axis], 1, *input[axis + 1 :]))
 
 
 @invariant("tosa.argmax")
@@ -44,7 +41,7 @@ def multiplies_like_matrices(op: Op) -> Problems:
     if is_uniform(left) != is_uniform(right):
         yield op.error(f"expect operands to be both quantized or both not quantized, got '{left}' and '{right}'")
     if is_uniform(left):
-        one, other = (expect(type, DialectType)["storageTypeIntegralWidth"] for type in (left, right))
+        one, other = (parameter(type, "storageTypeIntegralWidth") for type in (left, right))
         if one != other:
             yield op.error(f"expect quantized operands to have same widths, got {one} and {other}")
     for name in ("a", "b"):

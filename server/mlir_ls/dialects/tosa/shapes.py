@@ -19,6 +19,7 @@ from ...api import (
     is_named,
     value_invariant,
 )
+from ..shared.types import parameter
 from .tensors import constant_scalar, shape_of
 
 
@@ -32,7 +33,7 @@ _LONGEST_SHAPE = 100_000
 
 def length(type: Type) -> int:
     """How many integers a shape holds."""
-    rank = expect(expect(type, DialectType)["rank"], int)
+    rank = expect(parameter(type, "rank"), int)
     if rank > _LONGEST_SHAPE:
         raise Undecided
     return rank

@@ -8,11 +8,8 @@ from typing import NamedTuple
 from ...api import (
     ALL_OPERANDS,
     DYNAMIC,
-    INDEX,
     Attribute,
-    DenseElementsAttr,
     OpParser,
-    RankedTensorType,
     RankedType,
     ShapedType,
     StringAttr,
@@ -23,11 +20,11 @@ from ...api import (
     find_enum,
     is_foreign,
     is_named,
-    joined,
     make_attribute,
     syntax,
     type_of_attribute,
 )
+from ..shared.shapes import extents_attribute
 
 
 class _BareEnum(NamedTuple):
@@ -108,7 +105,5 @@ def type_or_initial_value(op: OpParser, shape: str, element_type: str, initial_v
         raise Undecided
     if not isinstance(type, RankedType):
         op.fail("expected ranked type" if isinstance(type, ShapedType) else "expected shaped type")
-    extents = [-1 if extent == DYNAMIC else extent for extent in type.shape]
-    payload = f"[{joined(extents)}]" if len(set(extents)) > 1 else joined(extents[:1])
-    op.attributes[shape] = DenseElementsAttr(RankedTensorType(INDEX, (type.rank,)), payload)
+    op.attributes[shape] = extents_attribute([-1 if extent == DYNAMIC else extent for extent in type.shape])
     op.attributes[element_type] = TypeAttr(type.element_type)

@@ -20,10 +20,11 @@ from ...api import (
     Value,
     element_of,
     expect,
-    extents_agree,
     is_named,
     shapes_agree,
 )
+from ..shared.shapes import verify_inferred
+from ..shared.types import is_integer
 
 Shape = tuple[int, ...]
 
@@ -40,10 +41,6 @@ def stored(op: Op, name: str) -> Type:
     quantized = expect(type, DialectType)
     storage = expect(quantized["storageType"], IntegerType)
     return storage if quantized["isSigned"] else IntegerType(storage.width, "u")
-
-
-def is_integer(type: Type, width: int) -> bool:
-    return isinstance(type, IntegerType) and type.width == width
 
 
 def is_uniform(type: Type) -> bool:
@@ -69,10 +66,6 @@ def first_known(*extents: int) -> int:
     return next((extent for extent in extents if extent != DYNAMIC), DYNAMIC)
 
 
-def all_agree(first: Shape, second: Shape) -> bool:
-    return len(first) == len(second) and all(map(extents_agree, first, second))
-
-
 def verify_same_elements(op: Op, first: str, second: str = "output", nouns: str = "input and output") -> Problems:
     for type in op.types(first):
         pair = one, other = element_of(type), element(op, second)
@@ -80,12 +73,23 @@ def verify_same_elements(op: Op, first: str, second: str = "output", nouns: str 
             yield op.error(f"expect {nouns} to have same element type, got '{one}' and '{other}'")
 
 
-def verify_inferred(op: Op, element_type: Type, shape: Shape | None) -> Problems:
+def verify_axis(op: Op, verb: str, input: Shape | None, output: Shape | None) -> Problems:
+    """The input and the output have one rank, and the op's `axis` is within it."""
+    axis = op.integer("axis")
+    if input and axis >= len(input):
+        yield op.error(f"expect input tensor rank ({len(input)}) to be larger than {verb} axis ({axis})")
+    if input and output and len(input) != len(output):
+        yield op.error("expect output tensor rank to be equal to input tensor rank")
+    if output and axis >= len(output):
+        yield op.error(f"expect output tensor rank ({len(output)}) to be larger than {verb} axis ({axis})")
+
+
+def verify_output(op: Op, element_type: Type, shape: Shape | None) -> Problems:
     """The result may be more or less precise in shape than what follows from the operands."""
     inferred = UnrankedTensorType(element_type) if shape is None else RankedTensorType(element_type, shape)
     result = op.type_as("output", TensorType)
     if result.element_type != element_type or not shapes_agree(inferred, result):
-        yield op.error(f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{result}'")
+        yield from verify_inferred(op, [inferred])
 
 
 def constant_numbers(value: Value) -> tuple[int | float, ...]:

@@ -17,8 +17,8 @@ from ...api import (
     quoted,
     shapes_agree,
 )
+from ..shared.shapes import all_agree
 from .tensors import (
-    all_agree,
     constant_integers,
     element,
     extents,

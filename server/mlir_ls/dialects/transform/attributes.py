@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ...api import UNIT, Op, Problems, StringAttr, SymbolRefAttr, Undecided, attribute_invariant
+from ..shared.ops import reached_from
 from .bodies import nested_ops
 from .consumption import CONSUMED, READONLY
 
@@ -30,8 +31,8 @@ def has_no_recursion(op: Op) -> Problems:
         yield op.plain_error(f'"{LIBRARY}" attribute can only be attached to operations with symbol tables')
     includes = {each: list(_included(each)) for each in op.region().ops if each.is_a("transform.named_sequence")}
     for sequence in includes:
-        reached = _reached(sequence, includes)
-        cycle = [each for each in reached if sequence in _reached(each, includes)] if sequence in reached else []
+        reached = reached_from(sequence, includes)
+        cycle = [each for each in reached if sequence in reached_from(each, includes)] if sequence in reached else []
         if cycle:
             # The compiler names the member that its search reaches last.
             last = next((each for each in reversed(cycle) if each != sequence), sequence)
@@ -43,14 +44,3 @@ def _included(sequence: Op) -> Iterator[Op]:
         with suppress(Undecided):
             if op.is_a("transform.include") and (callee := op.lookup(op.attribute("target", SymbolRefAttr))):
                 yield callee
-
-
-def _reached(start: Op, includes: dict[Op, list[Op]]) -> list[Op]:
-    """What it includes, directly or not, depth first."""
-    reached: dict[Op, None] = {}
-    pending = includes.get(start, [])[::-1]
-    while pending:
-        if (sequence := pending.pop()) not in reached:
-            reached[sequence] = None
-            pending += includes.get(sequence, [])[::-1]
-    return list(reached)

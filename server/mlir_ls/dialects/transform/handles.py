@@ -14,12 +14,12 @@ from ...api import (
     any_holds,
     closed_classes,
     cpp_class,
-    expect,
     invariant,
     is_instance,
     is_named,
     value_invariant,
 )
+from ..shared.types import parameter
 
 _OP_HANDLE = "transform::TransformHandleTypeInterface"
 _KINDS = (_OP_HANDLE, "transform::TransformValueHandleTypeInterface", "transform::TransformParamTypeInterface")
@@ -58,7 +58,7 @@ def result_can_hold_a_count(op: Op) -> Problems:
         yield op.plain_error("expected affine map attribute, got 0 : i64")
     if is_named(result, "transform.type"):
         yield op.plain_error("expected type attribute, got 0 : i64")
-    if is_named(result, "transform.param") and (wrapped := expect(result, DialectType)["type"]) != I64:
+    if is_named(result, "transform.param") and (wrapped := parameter(result, "type")) != I64:
         message = "expected the type of the parameter attribute ('i64') to match the parameter type"
         yield op.plain_error(f"{message} ('{wrapped}')")
 

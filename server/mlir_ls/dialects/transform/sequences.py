@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ...api import ArrayAttr, Op, OpParser, Problems, SymbolRefAttr, directive, expect, invariant, syntax
+from ...api import ArrayAttr, Op, OpParser, Problems, SymbolRefAttr, directive, invariant, syntax
 from ..shared.functions import function_type, parse_function, verify_call_operand_types
+from ..shared.ops import elements_of
 from .attributes import LIBRARY
 from .bodies import verify_yield
 from .consumption import CONSUMED, READONLY, argument_marks, consumed_arguments
@@ -123,7 +124,7 @@ def matches_the_matcher(op: Op) -> Problems:
 
 
 @directive("transform", "ForeachMatchSymbols")
-def matchers_and_actions(op: OpParser, matchers: str, actions: str) -> None:
+def parse_pairs(op: OpParser, matchers: str, actions: str) -> None:
     """`@matcher -> @action, ...`"""
 
     def pair() -> tuple[SymbolRefAttr, SymbolRefAttr]:
@@ -134,21 +135,22 @@ def matchers_and_actions(op: OpParser, matchers: str, actions: str) -> None:
     op.attributes[matchers], op.attributes[actions] = map(ArrayAttr, zip(*op.separated(pair)))
 
 
-def _symbols(op: Op, name: str) -> list[SymbolRefAttr]:
-    return [expect(each, SymbolRefAttr) for each in op.attribute(name, ArrayAttr).elements]
+def _matchers_and_actions(op: Op) -> list[list[SymbolRefAttr]]:
+    return [elements_of(op, name, SymbolRefAttr) for name in ("matchers", "actions")]
 
 
 @invariant("transform.foreach_match")
 def has_pairs(op: Op) -> Problems:
-    if len(_symbols(op, "matchers")) != len(_symbols(op, "actions")):
+    matchers, actions = _matchers_and_actions(op)
+    if len(matchers) != len(actions):
         yield op.error("expected the same number of matchers and actions")
-    if not _symbols(op, "matchers"):
+    if not matchers:
         yield op.error("expected at least one match/action pair")
 
 
 @invariant("transform.foreach_match", late=True)
 def each_pair_connects(op: Op) -> Problems:
-    for matcher_name, action_name in zip(_symbols(op, "matchers"), _symbols(op, "actions")):
+    for matcher_name, action_name in zip(*_matchers_and_actions(op)):
         matcher, action = _find_sequence(op, matcher_name), _find_sequence(op, action_name)
         if matcher is None:
             yield op.symbol_error(f"unresolved matcher symbol {matcher_name}", matcher_name)

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ...api import (
     DYNAMIC,
     I64,
-    ArrayAttr,
+    Attribute,
     DenseArrayAttr,
     IntegerAttr,
     Op,
@@ -21,15 +19,13 @@ from ...api import (
     syntax,
 )
 from ..shared.index_lists import dynamic_index_list
+from ..shared.ops import optional_elements_of
 from ..shared.parsing import parse_enclosed_operand
+from ..shared.shapes import is_permutation
 
 _MATERIALIZE = "bufferization.materialize_in_destination"
 
 closed_classes("DeviceMappingAttrInterface", "DeviceMaskingAttrInterface")
-
-
-def _is_permutation(order: Sequence[int]) -> bool:
-    return sorted(order) == list(range(len(order)))
 
 
 # Tiling
@@ -123,7 +119,7 @@ def interchanges_and_gives_its_loops(op: Op) -> Problems:
 
 @invariant("transform.structured.interchange")
 def permutes_the_iterators(op: Op) -> Problems:
-    if not _is_permutation(order := op.integers("iterator_interchange")):
+    if not is_permutation(order := op.integers("iterator_interchange")):
         yield op.error(f"expects iterator_interchange to be a permutation, found {joined(order)}")
 
 
@@ -145,7 +141,7 @@ def packs_or_pads_each_dimension(op: Op) -> Problems:
             yield op.error(
                 f"attribute '{name}' failed to satisfy constraint: {op.definition.attributes[name].constraint.label}"
             )
-    if not _is_permutation(op.integers("matmul_inner_dims_order")):
+    if not is_permutation(op.integers("matmul_inner_dims_order")):
         yield op.error('"matmul_inner_dims_order" is not a valid permutation')
     sizes, multiples = op.integers("static_matmul_packed_sizes"), op.integers("matmul_padded_sizes_next_multiple_of")
     if any(size and multiple for size, multiple in zip(sizes, multiples)):
@@ -156,7 +152,7 @@ def packs_or_pads_each_dimension(op: Op) -> Problems:
 @invariant("transform.structured.pack_transpose")
 def permutes_something(op: Op) -> Problems:
     for name in ("inner_perm", "outer_perm"):
-        if not _is_permutation(op.integers(name)):
+        if not is_permutation(op.integers(name)):
             yield op.error(f'"{name}" is not a valid permutation')
     if not op.integers("inner_perm") and not op.integers("outer_perm"):
         yield op.error(' at least one of "inner_perm" or "outer_perm" must be specified')
@@ -171,9 +167,8 @@ def has_sound_options(op: Op) -> Problems:
         yield op.error(f"expects padding_dimensions to contain positive integers, found [{joined(dimensions)}]")
     if multiples and len(multiples) != len(dimensions):
         yield op.error("expects as many multiples as padding_dimensions")
-    orders = op.optional_attribute("transpose_paddings", ArrayAttr)
-    for order in orders.elements if orders else ():
-        if not _is_permutation(integers_of(order)):
+    for order in optional_elements_of(op, "transpose_paddings", Attribute):
+        if not is_permutation(integers_of(order)):
             yield op.error(f"expects transpose_paddings to be a permutation, found {order}")
     if op.has("copy_back_op") and op.string("copy_back_op") not in (_MATERIALIZE, "linalg.copy", "none"):
         yield op.error("invalid copy_back_op")
@@ -181,7 +176,7 @@ def has_sound_options(op: Op) -> Problems:
 
 @invariant("transform.structured.hoist_pad", "transform.structured.hoist_pad.build_packing_loop_nest")
 def transposes_by_a_permutation(op: Op) -> Problems:
-    if not _is_permutation(order := op.integers("transpose")):
+    if not is_permutation(order := op.integers("transpose")):
         yield op.error(f"expects transpose to be a permutation, found {joined(order)}")
 
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from ...api import (
     INDEX,
     ArrayAttr,
-    DialectType,
     IntegerAttr,
     IntegerType,
     Op,
@@ -20,6 +19,7 @@ from ...api import (
     invariant,
     is_named,
 )
+from ..shared.types import parameter
 from .bodies import verify_yield
 
 
@@ -78,9 +78,9 @@ def _verify_models(op: Op, noun: str, sorts: Sequence[Type], param_noun: str, pa
             yield op.error(f"{subject} expected to be either a !smt.bool, a !smt.int, or a !smt.bv")
         if not is_named(param, "transform.param"):
             continue
-        width = expect(expect(param, DialectType)["type"], IntegerType).width
+        width = expect(parameter(param, "type"), IntegerType).width
         though = f"though the corresponding {param_noun} type ('{param}') is not wrapping"
         if is_named(sort, "smt.bool") and width != 1:
             yield op.error(f"{subject} !smt.bool {though} i1")
-        if is_named(sort, "smt.bv") and width != expect(sort, DialectType)["width"]:
+        if is_named(sort, "smt.bv") and width != parameter(sort, "width"):
             yield op.error(f"{subject} '{sort}' {though} an integer type of the same bitwidth")

@@ -29,6 +29,8 @@ from ...api import (
     make_attribute,
     syntax,
 )
+from ..shared.indexing_maps import maps_in
+from ..shared.ops import elements_of
 from .extents import Extent, extents_of, vector_of, vector_or_scalar
 
 _FLOAT_KINDS = ("minnumf", "maxnumf", "minimumf", "maximumf")
@@ -159,19 +161,15 @@ def parse_contract(op: OpParser) -> None:
         op.fail("expected zero or exactly 2 vector mask operands", op.shape.name_span)
 
 
-def _indexing_maps(op: Op) -> list[AffineMap]:
-    return [expect(map, AffineMap) for map in op.attribute("indexing_maps", ArrayAttr).elements]
-
-
 def _iterators(op: Op) -> dict[AffineExpr, str]:
-    types = op.attribute("iterator_types", ArrayAttr).elements
-    return {Dim(position): expect(type, DialectAttr)["value"] for position, type in enumerate(types)}
+    types = elements_of(op, "iterator_types", DialectAttr)
+    return {Dim(position): type["value"] for position, type in enumerate(types)}
 
 
 def _factor_extents(op: Op) -> list[dict[AffineExpr, Extent]]:
     """For the lhs and for the rhs, the extent of each dimension that indexes it."""
     factors = (op.type_as(name, VectorType) for name in ("lhs", "rhs"))
-    return [dict(zip(map.results, extents_of(type))) for map, type in zip(_indexing_maps(op), factors)]
+    return [dict(zip(map.results, extents_of(type))) for map, type in zip(maps_in(op), factors)]
 
 
 def contraction_mask(op: Op) -> VectorType:
@@ -200,12 +198,12 @@ def contracts_as_its_maps_say(op: Op) -> Problems:
     if not _can_combine(op, element_of(op.result_types[0])):
         yield op.error("unsupported contraction type")
     if len(lhs | rhs) != len(iterators):
-        joint = AffineMap(len(iterators), 0, tuple(dim for map in _indexing_maps(op) for dim in map.results))
+        joint = AffineMap(len(iterators), 0, tuple(dim for map in maps_in(op) for dim in map.results))
         yield op.error(f"invalid indexing maps are non-invertible: ({joint.body})")
 
 
 def _verify_maps(op: Op) -> Problems:
-    maps, count = _indexing_maps(op), len(_iterators(op))
+    maps, count = maps_in(op), len(_iterators(op))
     if len(maps) != 3:
         yield op.error("expected an indexing map for each vector operand")
     for number, (map, type) in enumerate(zip(maps, op.operand_types)):
@@ -228,6 +226,6 @@ def _verify_accumulator(op: Op, extents: dict[AffineExpr, Extent], is_scalar: bo
         return
     if len(extents) != len(_iterators(op)):
         yield op.error("expected all dimensions to be either a LHS or a RHS dimension")
-    wanted = result.with_shape(extents[dim].size for dim in _indexing_maps(op)[2].results)
+    wanted = result.with_shape(extents[dim].size for dim in maps_in(op)[2].results)
     if result != wanted or accumulator != wanted:
         yield op.error(f"invalid accumulator/result vector shape, expected: '{wanted}'")

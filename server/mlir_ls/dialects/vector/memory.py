@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ...api import MemRefType, Op, Problems, RankedType, Type, VectorType, invariant, strided_layout
+from ...api import MemRefType, Op, Problems, RankedType, Type, VectorType, invariant
+from ..shared.memory import ends_in_unit_stride, verify_index_count
 
 
 def _accessed(op: Op) -> tuple[str, VectorType]:
@@ -11,20 +12,12 @@ def _accessed(op: Op) -> tuple[str, VectorType]:
     return name, op.type_as(name, VectorType)
 
 
-def verify_index_count(op: Op, group: str = "indices") -> Problems:
-    rank = op.type_as("base", RankedType).rank
-    if len(op.types(group)) != rank:
-        yield op.error(f"requires {rank} indices")
-
-
 @invariant("vector.load", "vector.store")
 def accesses_contiguous_elements(op: Op) -> Problems:
     base, (name, vector) = op.type_as("base", MemRefType), _accessed(op)
     is_load = name == "result"
-    if vector.scalable or vector.num_elements > 1:
-        layout = strided_layout(base)
-        if layout is None or layout.strides[-1:] not in ((), (1,)):
-            yield op.error("most minor memref dim must have unit stride")
+    if (vector.scalable or vector.num_elements > 1) and not ends_in_unit_stride(base):
+        yield op.error("most minor memref dim must have unit stride")
     if base.rank < vector.rank:
         buffer, value = ("destination", "result vector") if is_load else ("source", "vector to store")
         yield op.error(f"{buffer} memref has lower rank than the {value}")

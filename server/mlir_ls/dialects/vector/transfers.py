@@ -24,8 +24,8 @@ from ...api import (
     is_instance,
     syntax,
 )
+from ..shared.memory import verify_index_count
 from .extents import Extent, element_widths, extents_of, row_length, vector_of
-from .memory import verify_index_count
 
 _NO_MASK_ON_VECTORS = "does not support masks with vector element type"
 

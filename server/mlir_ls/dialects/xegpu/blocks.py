@@ -21,7 +21,7 @@ from ...api import (
 from ..shared.index_lists import dynamic_index_list
 from . import layouts
 from .caches import verify_cache_hints
-from .descriptors import encoded, is_scattered, memory_space, packing_factor, shape_text
+from .descriptors import encoded, is_scattered, list_text, memory_space, packing_factor
 
 
 @directive("xegpu", "OptionalDynamicIndexList")
@@ -102,7 +102,7 @@ def moves_a_tile_or_one_lanes_share(op: Op) -> Problems:
         yield op.error("array length is not supported by store_nd.")
     if any(extent < 0 for extent in descriptor["shape"]):
         raise Undecided
-    subject = f"{'Result' if is_load else 'Value'} shape {shape_text(value.shape)}"
+    subject = f"{'Result' if is_load else 'Value'} shape {list_text(value.shape)}"
     size = math.prod(descriptor["shape"]) * tile_count
     if value.rank == 1 and value.num_elements < size:
         if descriptor["layout"]:

@@ -18,7 +18,6 @@ from ...api import (
     bit_width,
     cpp_function,
     expect,
-    extent_text,
     is_named,
     joined,
     make_attribute,
@@ -26,6 +25,7 @@ from ...api import (
     value_syntax,
 )
 from ..shared.parsing import nonempty_list
+from ..shared.types import shaped_text
 from . import layouts
 
 WORD_BITS = 32
@@ -33,13 +33,12 @@ WORD_BITS = 32
 SHARED_MEMORY = 3
 
 
-def shape_text(shape: Sequence[int]) -> str:
-    return f"[{joined(shape)}]"
+def list_text(numbers: Sequence[int]) -> str:
+    return f"[{joined(numbers)}]"
 
 
 def _show(type: DialectType, *attributes: Attribute | None) -> str:
-    shape = "".join(f"{extent_text(extent)}x" for extent in type["shape"])
-    return f"<{joined([shape + str(type['elementType']), *filter(None, attributes)])}>"
+    return f"<{joined([shaped_text(type['shape'], type['elementType']), *filter(None, attributes)])}>"
 
 
 def _parse_shape(p: Parser, allow_dynamic: bool) -> dict[str, Any]:
@@ -155,7 +154,7 @@ def fits_its_encoding_and_layout(type: DialectType) -> Iterable[str]:
         if any(extent % packing for extent in layouts.field(layout, "lane_data")[-1:]):
             yield f"expected last dim of lane_data to be a multiple of: {packing}"
         if not layouts.distributes_evenly(layout, shape):
-            yield f"cannot distribute {shape_text(shape)} using {layout}"
+            yield f"cannot distribute {list_text(shape)} using {layout}"
 
 
 def packing_factor(element_type: Type) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...api import DialectType, IntegerType, MemRefType, Op, Problems, Type, VectorType, element_of, invariant
 from .blocks import verify_memory_space
 from .caches import verify_cache_hints
-from .descriptors import encoded, is_scattered, shape_text
+from .descriptors import encoded, is_scattered, list_text
 
 
 def _shape(type: Type) -> tuple[int, ...]:
@@ -30,7 +30,7 @@ def has_a_chunk_for_each_offset(op: Op) -> Problems:
     chunk = encoded(descriptor, "chunk_size")
     wanted = _shape(op.type("offsets")) + (chunk,) * (chunk > 1)
     if descriptor["shape"] != wanted:
-        yield op.error(f"Incorrect TensorDesc shape. Expected is {shape_text(wanted)}")
+        yield op.error(f"Incorrect TensorDesc shape. Expected is {list_text(wanted)}")
 
 
 @invariant("xegpu.update_offset")
@@ -91,7 +91,7 @@ def _verify_through_descriptor(op: Op, descriptor: DialectType, value: Type, mas
         if descriptor["layout"]:
             yield op.error("TensorDesc doesn't need LayoutAttr for SIMT code")
     elif value.shape != descriptor["shape"]:
-        message = f"Value shape {shape_text(value.shape)} is neither a valid distribution for SIMT nor consistent"
+        message = f"Value shape {list_text(value.shape)} is neither a valid distribution for SIMT nor consistent"
         yield op.error(f"{message} with the tensor descriptor for SIMD '{descriptor}'")
 
 
