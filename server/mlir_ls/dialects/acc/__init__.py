@@ -1,9 +1,10 @@
 """OpenACC's directives."""
 
 from ...api import summaries
+from ..shared import directive_atomics
 from . import clauses, constructs, data, loops
 
-__all__ = ["clauses", "constructs", "data", "loops"]
+__all__ = ["clauses", "constructs", "data", "directive_atomics", "loops"]
 
 summaries(
     "acc",

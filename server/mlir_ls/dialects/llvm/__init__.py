@@ -9,6 +9,7 @@ from . import (
     data_layout,
     debug_info,
     functions,
+    landing_pads,
     memory,
     parameters,
     references,
@@ -16,8 +17,8 @@ from . import (
 )
 
 __all__ = [
-    "aggregates", "arithmetic", "branches", "calls", "data_layout", "debug_info", "functions", "memory", "parameters",
-    "references", "type_syntax",
+    "aggregates", "arithmetic", "branches", "calls", "data_layout", "debug_info", "functions", "landing_pads", "memory",
+    "parameters", "references", "type_syntax",
 ]  # fmt: skip
 
 accept_unknown_ops("llvm")

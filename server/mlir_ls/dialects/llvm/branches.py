@@ -1,9 +1,8 @@
-"""Branches between blocks, and landing pads."""
+"""Branches between blocks, and the tags by which a block has an address."""
 
 from __future__ import annotations
 
 from ...api import (
-    UNIT,
     DenseElementsAttr,
     DialectAttr,
     Op,
@@ -13,7 +12,6 @@ from ...api import (
     directive,
     expect,
     invariant,
-    syntax,
 )
 from ..shared.branches import (
     branch_matches_its_block,
@@ -22,9 +20,6 @@ from ..shared.branches import (
     parse_destination,
     verify_successors,
 )
-from ..shared.ops import is_defined_by
-from ..shared.parsing import set_typed_operands, typed_use
-from .types import is_llvm
 
 invariant("llvm.br")(branch_matches_its_block)
 invariant("llvm.cond_br")(branches_match_their_blocks)
@@ -61,37 +56,6 @@ def possible_destinations(op: OpParser, _: str, __: str, operands: str, ___: str
 @invariant("llvm.indirectbr")
 def destinations_match_their_blocks(op: Op) -> Problems:
     return verify_successors(op, *op.value_lists("succOperands"))
-
-
-@syntax("llvm.landingpad", usage="cleanup? ((catch | filter) %clause : type)… : type")
-def parse_landingpad(op: OpParser) -> None:
-    if op.accept("cleanup"):
-        op.attributes["cleanup"] = UNIT
-    clauses = []
-    while op.accept("(") and op.optional_keyword("filter", "catch"):
-        clauses.append(typed_use(op))
-        op.expect(")")
-    set_typed_operands(op, op.definition.operands[0].name, clauses)
-    op.results([op.colon_type()])
-
-
-@invariant("llvm.landingpad")
-def catches_constants(op: Op) -> Problems:
-    function = op.enclosing("llvm.func")
-    if function and not function.has("personality"):
-        yield op.plain_error("llvm.landingpad needs to be in a function with a personality")
-    if not op.has("cleanup") and not op.operands:
-        yield op.plain_error("landingpad instruction expects at least one clause or cleanup attribute")
-    for number, clause in enumerate(op.operands):
-        if is_llvm(clause.type, "array"):  # A filter, which may be any value.
-            continue
-        source = clause.defining_op
-        if source and source.is_a("llvm.bitcast"):
-            if not is_defined_by(source.value("arg"), "llvm.mlir.addressof"):
-                note = source, "global addresses expected as operand to bitcast used in clauses for landingpad"
-                yield op.plain_error("constant clauses expected", clause, note)
-        elif not is_defined_by(clause, "llvm.mlir.zero", "llvm.mlir.addressof"):
-            yield op.plain_error(f"clause #{number} is not a known constant - null, addressof, bitcast", clause)
 
 
 def _first_with_tag(function: Op, tag: object) -> Op | None:

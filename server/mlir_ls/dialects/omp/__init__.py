@@ -1,9 +1,13 @@
 """OpenMP's directives."""
 
 from ...api import summaries
-from . import bindings, clauses, constructs, loops, offloading, transformations, variables
+from ..shared import directive_atomics
+from . import bindings, clauses, constructs, loops, offloading, reductions, transformations, variables
 
-__all__ = ["bindings", "clauses", "constructs", "loops", "offloading", "transformations", "variables"]
+__all__ = [
+    "bindings", "clauses", "constructs", "directive_atomics", "loops", "offloading", "reductions", "transformations",
+    "variables",
+]  # fmt: skip
 
 summaries(
     "omp",

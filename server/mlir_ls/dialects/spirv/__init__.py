@@ -3,6 +3,7 @@
 from ...api import accept_unknown_ops
 from . import (
     arithmetic,
+    atomics,
     attributes,
     casts,
     composites,
@@ -14,12 +15,14 @@ from . import (
     matrices,
     memory,
     modules,
+    spec_constants,
     type_syntax,
+    variables,
 )
 
 __all__ = [
-    "arithmetic", "attributes", "casts", "composites", "constants", "control_flow", "functions", "groups", "images",
-    "matrices", "memory", "modules", "type_syntax",
+    "arithmetic", "atomics", "attributes", "casts", "composites", "constants", "control_flow", "functions", "groups",
+    "images", "matrices", "memory", "modules", "spec_constants", "type_syntax", "variables",
 ]  # fmt: skip
 
 accept_unknown_ops("spirv")

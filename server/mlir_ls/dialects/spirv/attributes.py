@@ -12,8 +12,10 @@ from ...api import (
     IndexType,
     IntegerType,
     Op,
+    OpParser,
     Parser,
     Problems,
+    SymbolRefAttr,
     Type,
     attribute_invariant,
     closed_classes,
@@ -52,6 +54,13 @@ def parse_named(p: Parser, name: str) -> Attribute:
     if not is_named(attribute, name):
         p.fail("invalid kind of attribute specified", p.since(start), Code.INVALID_ATTRIBUTE)
     return attribute
+
+
+def parse_flat_symbol(op: OpParser) -> Attribute:
+    start, symbol = op.span, op.attribute_of(SymbolRefAttr)
+    if len(symbol.path) > 1:
+        op.fail("invalid kind of attribute specified", op.since(start), Code.INVALID_ATTRIBUTE)
+    return symbol
 
 
 def _show_triple(triple: DialectAttr) -> str:

@@ -1,4 +1,4 @@
-"""Variables, pointers, and the ops that read and write through them."""
+"""Ops that read, write and index through pointers."""
 
 from __future__ import annotations
 
@@ -6,29 +6,20 @@ from ...api import (
     ALL_OPERANDS,
     I32,
     DialectAttr,
-    FloatType,
-    IntegerType,
     Op,
     OpParser,
     Problems,
-    StringAttr,
-    Type,
     expect,
     invariant,
     syntax,
 )
-from ..shared.ops import is_defined_by
-from ..shared.parsing import enclosed, parse_enclosed_operand
 from ..shared.types import component_type
 from .constants import integer_constant
-from .enums import enum_attribute, quoted_case
+from .enums import quoted_case
 from .types import (
-    ARRAY,
-    POINTER,
     STRUCT,
     is_a,
     is_composite,
-    is_physical_pointer,
     member_count,
     member_type,
     pointee,
@@ -37,8 +28,6 @@ from .types import (
 )
 
 _ACCESS = '(["access" (, alignment)?])?'
-_INTEGER_UPDATES = ("And", "IAdd", "IDecrement", "IIncrement", "ISub", "Or", "SMax", "SMin", "UMax", "UMin", "Xor")
-_ORDERINGS = frozenset({"Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"})
 
 
 def _storage_class(op: OpParser) -> str:
@@ -132,64 +121,6 @@ def copies_between_like_pointers(op: Op) -> Problems:
     yield from _verify_alignment(op, "source_")
 
 
-# Variables
-
-
-def parse_variable_tail(op: OpParser) -> Type:
-    """`bind(0, 1) {attributes} : !spirv.ptr<...>`"""
-    if op.accept("bind"):
-        op.expect("(")
-        op.attributes["descriptor_set"] = op.attribute(I32)
-        op.expect(",")
-        op.attributes["binding"] = op.attribute(I32)
-        op.expect(")")
-    elif op.accept("built_in"):
-        op.attributes["built_in"] = enclosed(op, "(", lambda: op.attribute_of(StringAttr))
-    op.optional_attributes()
-    op.expect(":")
-    start, type = op.span, op.type()
-    if not is_a(type, POINTER):
-        op.fail("expected spirv.ptr type", op.since(start))
-    return type
-
-
-@syntax("spirv.Variable", usage="(init(%value))? : pointer type")
-def parse_variable(op: OpParser) -> None:
-    if has_initializer := op.accept("init"):
-        parse_enclosed_operand(op, "initializer")
-    type = parse_variable_tail(op)
-    if has_initializer:
-        op.set_types("initializer", pointee(type))
-    op.attributes["storage_class"] = enum_attribute("storage_class", storage_class(type))
-    op.results([type])
-
-
-@invariant("spirv.Variable")
-def is_local_to_its_function(op: Op) -> Problems:
-    type = op.type("pointer")
-    if op.enum("storage_class") != "Function":
-        message = "can only be used to model function-level variables."
-        yield op.error(f"{message} Use spirv.GlobalVariable for module-level variables.")
-    if storage_class(type) != "Function":
-        yield op.error("storage class must match result pointer's storage class")
-    initializer = op.optional_value("initializer")
-    if initializer and not is_defined_by(
-        initializer, "spirv.Constant", "spirv.mlir.referenceof", "spirv.mlir.addressof"
-    ):
-        yield op.error("initializer must be the result of a constant or spirv.GlobalVariable op", initializer)
-    for name in filter(op.has, ("descriptor_set", "binding", "built_in")):
-        yield op.error(f"cannot have '{name}' attribute (only allowed in spirv.GlobalVariable)")
-    held = pointee(type)
-    if is_physical_pointer(member_type(held) if is_a(held, ARRAY) else held):
-        count = op.has("aliased_pointer") + op.has("restrict_pointer")
-        if count == 0:
-            yield op.error(
-                " with physical buffer pointer must be decorated either 'AliasedPointer' or 'RestrictPointer'"
-            )
-        if count == 2:
-            yield op.error(" with physical buffer pointer must have exactly one aliasing decoration")
-
-
 @invariant("spirv.AccessChain", "spirv.PtrAccessChain", "spirv.InBoundsPtrAccessChain")
 def points_to_the_indexed_member(op: Op) -> Problems:
     base, result = op.type("base_ptr"), op.result_types[0]
@@ -213,25 +144,6 @@ def points_to_the_indexed_member(op: Op) -> Problems:
     wanted = pointer_to(type, storage_class(base))
     if result != wanted:
         yield op.error(f"invalid result type: expected '{wanted}', but provided '{result}'")
-
-
-# Atomics and barriers
-
-
-@invariant(*(f"spirv.Atomic{update}" for update in _INTEGER_UPDATES), "spirv.EXT.AtomicFAdd")
-def updates_a_number(op: Op) -> Problems:
-    kind, noun = (FloatType, "float") if op.is_a("spirv.EXT.AtomicFAdd") else (IntegerType, "integer")
-    held = pointee(op.type("pointer"))
-    if not isinstance(held, kind):
-        yield op.error(f"pointer operand must point to an {noun} value, found '{held}'", op.value("pointer"))
-    yield from has_one_ordering(op, "semantics")
-
-
-@invariant("spirv.ControlBarrier", "spirv.MemoryBarrier")
-def has_one_ordering(op: Op, name: str = "memory_semantics") -> Problems:
-    if len(op.bits(name) & _ORDERINGS) > 1:
-        message = "expected at most one of these four memory constraints to be set:"
-        yield op.plain_error(f"{message} `Acquire`, `Release`,`AcquireRelease` or `SequentiallyConsistent`")
 
 
 @invariant("spirv.EXT.EmitMeshTasks")

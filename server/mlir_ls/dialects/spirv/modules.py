@@ -1,4 +1,4 @@
-"""Modules, and what they declare: global variables and entry points."""
+"""Modules, and their entry points."""
 
 from __future__ import annotations
 
@@ -11,20 +11,14 @@ from ...api import (
     OpParser,
     Problems,
     SymbolRefAttr,
-    Type,
-    TypeAttr,
     cpp_function,
     expect,
     invariant,
     syntax,
 )
 from ..shared.ops import has_parent
-from ..shared.parsing import enclosed
-from .attributes import parse_named
-from .constants import parse_flat_symbol
+from .attributes import parse_flat_symbol, parse_named
 from .enums import keyword_case, quoted_case
-from .memory import parse_variable_tail
-from .types import POINTER, is_a, storage_class
 
 
 @cpp_function("spirv::isDirectInModuleLikeOp")
@@ -106,38 +100,3 @@ def parse_execution_mode(op: OpParser) -> None:
     op.attributes["execution_mode"] = quoted_case(op, "execution_mode")
     values = op.separated(lambda: op.attribute_of(IntegerAttr, I32)) if op.accept(",") else []
     op.attributes["values"] = ArrayAttr(tuple(IntegerAttr(each.value, I32) for each in values))
-
-
-# Global variables
-
-
-@syntax("spirv.GlobalVariable", usage='@name (initializer(@constant))? (bind(set, binding) | built_in("…"))? : type')
-def parse_global_variable(op: OpParser) -> None:
-    op.define_symbol()
-    if op.accept("initializer"):
-        op.attributes["initializer"] = enclosed(op, "(", lambda: parse_flat_symbol(op))
-    op.attributes["type"] = TypeAttr(parse_variable_tail(op))
-
-
-@invariant("spirv.GlobalVariable")
-def outlives_functions(op: Op) -> Problems:
-    type = op.type_attribute("type", Type)
-    if not is_a(type, POINTER):
-        yield op.error("result must be of a !spv.ptr type")
-    if storage_class(type) in ("Generic", "Function"):
-        yield op.error(f"storage class cannot be '{storage_class(type)}'")
-    symbol = op.optional_attribute("initializer", SymbolRefAttr)
-    if symbol and op.lookup_as(symbol, "spirv.SpecConstant", "spirv.SpecConstantComposite") is None:
-        message = "initializer must be result of a spirv.SpecConstant or spirv.SpecConstantCompositeOp op"
-        yield op.symbol_error(message, symbol)
-
-
-@invariant("spirv.mlir.addressof")
-def names_a_global_variable(op: Op) -> Problems:
-    symbol = op.attribute("variable", SymbolRefAttr)
-    variable = op.lookup_as(symbol, "spirv.GlobalVariable")
-    if variable is None:
-        yield op.symbol_error("expected spirv.GlobalVariable symbol", symbol)
-    elif variable.type_attribute("type", Type) != op.result_types[0]:
-        message = "result type mismatch with the referenced global variable's type"
-        yield op.error(message, note=(variable, "the variable"))

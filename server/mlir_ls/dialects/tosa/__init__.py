@@ -1,15 +1,21 @@
 """The Tensor Operator Set Architecture."""
 
-from . import block_scaled, control_flow, elementwise, layout, op_summaries, reductions, shapes, spelling, windows
+from . import (
+    bare_enums,
+    block_scaled,
+    control_flow,
+    elementwise,
+    fourier,
+    layout,
+    op_summaries,
+    reductions,
+    rescale,
+    shapes,
+    variables,
+    windows,
+)
 
 __all__ = [
-    "block_scaled",
-    "control_flow",
-    "elementwise",
-    "layout",
-    "op_summaries",
-    "reductions",
-    "shapes",
-    "spelling",
-    "windows",
-]
+    "bare_enums", "block_scaled", "control_flow", "elementwise", "fourier", "layout", "op_summaries", "reductions",
+    "rescale", "shapes", "variables", "windows",
+]  # fmt: skip

@@ -1,13 +1,12 @@
-"""Conditionals, loops and variables."""
+"""Conditionals and loops."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from ...api import DYNAMIC, Op, OpParser, Problems, RankedTensorType, Type, element_of, invariant, shapes_agree, syntax
+from ...api import DYNAMIC, Op, OpParser, Problems, RankedTensorType, Type, element_of, invariant, syntax
 from ..shared.loops import parse_input_and_result_types
 from ..shared.parsing import give_types
 from ..shared.types import is_integer
+from .tensors import verify_alike
 
 
 @syntax("tosa.cond_if", usage="%condition (%a = %x, …)? : type ((types)? -> types)? {then} else {else} {…}?")
@@ -37,21 +36,10 @@ def parse_while(op: OpParser) -> None:
     op.optional_attributes_with_keyword()
 
 
-def _verify_alike(op: Op, name: str, types: Sequence[Type], other_name: str, others: Sequence[Type]) -> Problems:
-    if len(types) != len(others):
-        yield op.error(f"require same number of values in {name} ({len(types)}) and {other_name} ({len(others)})")
-    for type, other in zip(types, others):
-        if element_of(type) != element_of(other):
-            elements = f"{name} ('{element_of(type)}') and {other_name} ('{element_of(other)}')"
-            yield op.error(f"require same element type for {elements}")
-        if not shapes_agree(type, other):
-            yield op.error(f"require same shapes for {name} ('{type}') and {other_name} ('{other}')")
-
-
 def _verify_arguments(op: Op, *regions: str) -> Problems:
     for name in regions:
         arguments = op.region(name).argument_types
-        yield from _verify_alike(op, f"'{name}' arguments", arguments, "'input_list'", op.types("input_list"))
+        yield from verify_alike(op, f"'{name}' arguments", arguments, "'input_list'", op.types("input_list"))
 
 
 def _yielded(op: Op, region: str) -> list[Type] | None:
@@ -61,7 +49,7 @@ def _yielded(op: Op, region: str) -> list[Type] | None:
 
 def _verify_yields(op: Op, region: str, group: str) -> Problems:
     if (types := _yielded(op, region)) is not None:
-        yield from _verify_alike(op, f"'{region}' results", types, f"'{group}'", op.types(group))
+        yield from verify_alike(op, f"'{region}' results", types, f"'{group}'", op.types(group))
 
 
 def _verify_one_element(op: Op, noun: str, type: Type) -> Problems:
@@ -79,7 +67,7 @@ def branches_take_the_inputs_and_yield_the_outputs(op: Op) -> Problems:
 
 @invariant("tosa.while_loop")
 def carries_its_values_round(op: Op) -> Problems:
-    yield from _verify_alike(op, "'input_list'", op.operand_types, "'output_list'", op.result_types)
+    yield from verify_alike(op, "'input_list'", op.operand_types, "'output_list'", op.result_types)
     yield from _verify_arguments(op, "cond_graph", "body_graph")
     yield from _verify_yields(op, "body_graph", "input_list")
     tested = _yielded(op, "cond_graph")
@@ -90,15 +78,3 @@ def carries_its_values_round(op: Op) -> Problems:
     yield from _verify_one_element(op, "'cond_graph' result", tested[0])
     if not is_integer(element_of(tested[0]), 1):
         yield op.error(f"'cond_graph' result must be a boolean tensor, got '{tested[0]}'")
-
-
-@invariant("tosa.variable_read", "tosa.variable_write")
-def matches_the_variable(op: Op) -> Problems:
-    name, group = op.string("name"), "output1" if op.result_types else "input1"
-    variable = op.lookup_as(name, "tosa.variable")
-    if variable is None:
-        yield op.symbol_error(f"'{name}' has not been declared by 'tosa.variable'", name)
-        return
-    shape = tuple(DYNAMIC if extent == -1 else extent for extent in variable.integers("var_shape"))
-    declared = RankedTensorType(variable.type_attribute("type", Type), shape)
-    yield from _verify_alike(op, f"'{group}'", op.types(group), "the input tensor", [declared])

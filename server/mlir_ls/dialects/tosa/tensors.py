@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from ...api import (
@@ -71,6 +72,17 @@ def verify_same_elements(op: Op, first: str, second: str = "output", nouns: str 
         pair = one, other = element_of(type), element(op, second)
         if all(isinstance(each, IntegerType | FloatType) or is_uniform(each) for each in pair) and one != other:
             yield op.error(f"expect {nouns} to have same element type, got '{one}' and '{other}'")
+
+
+def verify_alike(op: Op, name: str, types: Sequence[Type], other_name: str, others: Sequence[Type]) -> Problems:
+    if len(types) != len(others):
+        yield op.error(f"require same number of values in {name} ({len(types)}) and {other_name} ({len(others)})")
+    for type, other in zip(types, others):
+        if element_of(type) != element_of(other):
+            elements = f"{name} ('{element_of(type)}') and {other_name} ('{element_of(other)}')"
+            yield op.error(f"require same element type for {elements}")
+        if not shapes_agree(type, other):
+            yield op.error(f"require same shapes for {name} ('{type}') and {other_name} ('{other}')")
 
 
 def verify_axis(op: Op, verb: str, input: Shape | None, output: Shape | None) -> Problems:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...api import I1, Op, OpParser, Problems, Undecided, VectorType, define_op, expect, invariant, syntax
-from .arithmetic import contraction_mask
+from .contractions import contraction_mask
 from .extents import extents_of
 from .transfers import transfer_mask
 

@@ -1,9 +1,9 @@
 """Tiles, matrix products and barriers on Intel's Xe GPUs."""
 
 from ...api import define_op, summaries
-from . import blocks, descriptors, layouts, scattered
+from . import blocks, descriptors, layouts, matrices, scattered
 
-__all__ = ["blocks", "descriptors", "layouts", "scattered"]
+__all__ = ["blocks", "descriptors", "layouts", "matrices", "scattered"]
 
 for _mnemonic in ("load", "load_nd", "prefetch", "prefetch_nd", "store", "store_nd"):
     define_op(f"xegpu.{_mnemonic}", more_traits=["ParsesOwnProperties"])

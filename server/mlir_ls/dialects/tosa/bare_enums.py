@@ -1,4 +1,4 @@
-"""Ops whose attribute dictionary takes an enum's case as a bare word, and variables."""
+"""Ops whose attribute dictionary takes an enum's case as a bare word."""
 
 from __future__ import annotations
 
@@ -7,24 +7,13 @@ from typing import NamedTuple
 
 from ...api import (
     ALL_OPERANDS,
-    DYNAMIC,
     Attribute,
     OpParser,
-    RankedType,
-    ShapedType,
-    StringAttr,
-    Type,
-    TypeAttr,
-    Undecided,
-    directive,
     find_enum,
-    is_foreign,
     is_named,
     make_attribute,
     syntax,
-    type_of_attribute,
 )
-from ..shared.shapes import extents_attribute
 
 
 class _BareEnum(NamedTuple):
@@ -84,26 +73,3 @@ for _bare in _BARE_ENUMS:
     _names = (f"tosa.{mnemonic}" for mnemonic in _bare.mnemonics.split())
     _usage = f"%operand, … {{{_bare.key} = CASE, …}} : (types) -> types"
     syntax(*_names, usage=_usage)(partial(_parse_with_bare_enum, _bare))
-
-
-def _type_of_initial_value(op: OpParser, value: Attribute) -> Type:
-    type = type_of_attribute(value)
-    if type is None and (value.vague or isinstance(value, StringAttr)):
-        raise Undecided
-    return type or op.fail("expected Typed attr")
-
-
-@directive("tosa", "VariableOpTypeOrInitialValue")
-def type_or_initial_value(op: OpParser, shape: str, element_type: str, initial_value: str) -> None:
-    """`= dense<0> : tensor<2xi32>` or `: tensor<2xi32>`"""
-    if op.accept("="):
-        op.attributes[initial_value] = op.attribute()
-        type = _type_of_initial_value(op, op.attributes[initial_value])
-    else:
-        type = op.colon_type()
-    if is_foreign(type):
-        raise Undecided
-    if not isinstance(type, RankedType):
-        op.fail("expected ranked type" if isinstance(type, ShapedType) else "expected shaped type")
-    op.attributes[shape] = extents_attribute([-1 if extent == DYNAMIC else extent for extent in type.shape])
-    op.attributes[element_type] = TypeAttr(type.element_type)
