@@ -65,10 +65,11 @@ invariant("acc.loop")(verify_private_copies)
 def is_or_holds_a_loop(op: Op) -> Problems:
     if op.region().is_empty:
         yield op.plain_error("expected non-empty body.")
-    if not op.types("lowerbound"):
-        yield from () if op.has("unstructured") else _verify_holds_a_nest(op)
-    elif op.has("unstructured"):
+    has_bounds, is_unstructured = bool(op.types("lowerbound")), op.has("unstructured")
+    if has_bounds and is_unstructured:
         yield op.plain_error("unstructured acc.loop must not have induction variables")
+    if not has_bounds and not is_unstructured:
+        yield from _verify_holds_a_nest(op)
 
 
 def _verify_holds_a_nest(op: Op) -> Problems:

@@ -61,7 +61,8 @@ def _parse_bound(op: OpParser, side: str, prefix: str) -> None:
     has_prefix, uses = op.accept(prefix), op.uses()
     if len(uses) > 1:
         op.fail("expected only one loop bound operand", op.shape.name_span)
-    start, bound = op.span, AffineMap(0, 1, (Symbol(0),)) if uses else op.attribute(INDEX)
+    start = op.span
+    bound = AffineMap(0, 1, (Symbol(0),)) if uses else op.attribute(INDEX)
     if isinstance(bound, IntegerAttr):
         bound = AffineMap(0, 0, (Constant(bound.value),))
     elif not isinstance(bound, AffineMap):

@@ -11,7 +11,6 @@ from ...api import (
     Op,
     OpParser,
     Problems,
-    Type,
     Use,
     Value,
     VectorType,
@@ -120,9 +119,9 @@ def parse_dma(op: OpParser) -> None:
         op.fail("expected three types", op.shape.name_span)
     if len(parts) == 1 and not isinstance(types[0], MemRefType):
         op.fail("expected tag to be of memref type", op.shape.name_span)
-    all_types: list[Type] = [each for type, (_, uses) in zip(types, elements) for each in (type, *[INDEX] * len(uses))]
-    all_uses = [use for memref, indices in elements for use in (memref, *indices)]
-    op.set_operands("operands", all_uses + counts, all_types + [INDEX] * len(counts))
+    memref_types = {memref: type for (memref, _), type in zip(elements, types)}
+    uses = [use for memref, indices in elements for use in (memref, *indices)] + counts
+    op.set_operands("operands", uses, [memref_types.get(use, INDEX) for use in uses])
 
 
 @invariant("affine.dma_start", "affine.dma_wait")

@@ -114,7 +114,7 @@ def _adds_a_product(body: Region) -> bool:
     terms = [_before_casts(operand) for operand in sum.operands]
     if len(terms) != 2 or arguments[2] not in terms:
         return False
-    product = terms[terms[0] == arguments[2]].defining_op
+    product = (terms[1] if terms[0] == arguments[2] else terms[0]).defining_op
     if product is None or (product.name, sum.name) not in _PRODUCTS_AND_SUMS:
         return False
     return set(map(_before_casts, product.operands)) == set(arguments[:2])

@@ -2,17 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import (
-    DenseElementsAttr,
-    DialectAttr,
-    Op,
-    OpParser,
-    Problems,
-    RankedType,
-    directive,
-    expect,
-    invariant,
-)
+from ...api import DenseElementsAttr, DialectAttr, Op, OpParser, Problems, RankedType, directive, expect, invariant
 from ..shared.branches import (
     branch_matches_its_block,
     branches_match_their_blocks,
@@ -26,11 +16,10 @@ invariant("llvm.cond_br")(branches_match_their_blocks)
 
 
 @directive("llvm", "SwitchOpCases")
-def switch_cases(op: OpParser, flag: str, values: str, _: str, operands: str, __: str) -> None:
+def switch_cases(op: OpParser, flag: str, values: str, _blocks: str, operands: str, _types: str) -> None:
     """`[0: ^a, 1: ^b(%x : i32)]`"""
     op.expect("[")
-    first = op.span
-    parse_branch_cases(op, flag, values, operands, lambda: not op.at("]") if op.span == first else op.accept(","))
+    parse_branch_cases(op, flag, values, operands, has_any=not op.at("]"))
     op.expect("]")
 
 
@@ -46,7 +35,7 @@ def has_a_block_for_each_case(op: Op) -> Problems:
 
 
 @directive("llvm", "IndirectBrOpSucessors")
-def possible_destinations(op: OpParser, _: str, __: str, operands: str, ___: str) -> None:
+def possible_destinations(op: OpParser, _address_type: str, _blocks: str, operands: str, _types: str) -> None:
     """`[^a, ^b(%x : i32)]`"""
     destinations = op.delimited("[", lambda: parse_destination(op), "successor blocks")
     types = [type for _, types in destinations for type in types]

@@ -47,7 +47,8 @@ def _registers(op: Op, element: str, fragment: str) -> list[Type]:
 
 
 def _verify_fragment(op: Op, fragment: str) -> Problems:
-    if op.enum("eltype") not in (product[fragment == "c"] for product in _PRODUCTS.get(_extents(op), ())):
+    elements = [total if fragment == "c" else factor for factor, total in _PRODUCTS.get(_extents(op), ())]
+    if op.enum("eltype") not in elements:
         yield op.error("invalid attribute combination")
 
 

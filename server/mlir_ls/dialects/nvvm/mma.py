@@ -43,11 +43,9 @@ def _element_of(register: Type) -> str | None:
     """The element that a register of sums holds."""
     if members := members_of(register):
         return _element_of(members[0])
-    return (
-        "s32"
-        if isinstance(register, IntegerType)
-        else {F64: "f64", F32: "f32", F16: "f16", F16_PAIR: "f16"}.get(register)
-    )
+    if isinstance(register, IntegerType):
+        return "s32"
+    return {F64: "f64", F32: "f32", F16: "f16", F16_PAIR: "f16"}.get(register)
 
 
 @syntax("nvvm.mma.sync", usage=_MATRICES + _TYPES_USAGE)
@@ -115,7 +113,8 @@ def _tall_variant(element: str, depth: int, is_sparse: bool) -> _Variant | None:
     """A product of 16 rows and 8 columns. A sparse A has half of its registers, and reaches twice as deep."""
     is_narrow_float = element in _NARROW_FLOATS
     unit = 32 if is_narrow_float else _UNIT_DEPTHS[element]
-    if depth not in ((2 * unit,) if is_narrow_float else (2 * unit, 4 * unit) if is_sparse else (unit, 2 * unit)):
+    units = (2,) if is_narrow_float else (2, 4) if is_sparse else (1, 2)
+    if depth not in (count * unit for count in units):
         return None
     register, count = F16_PAIR if element == "f16" else I32, depth // unit
     sums: list[list[Type]] = [[I32] * 4] if element in _INTEGERS else [[F16_PAIR] * 2, [F32] * 4]

@@ -149,15 +149,16 @@ def clauses_are_compatible(op: Op) -> Problems:
 
 @invariant("omp.ordered", "omp.ordered.region")
 def is_in_an_ordered_loop(op: Op) -> Problems:
-    nest, stands_alone = op.enclosing("omp.loop_nest"), op.is_a("omp.ordered")
+    nest, is_standalone = op.enclosing("omp.loop_nest"), op.is_a("omp.ordered")
     wrapper = nest.parent if nest else None
     if wrapper is None:
-        yield from [op.error("must be nested inside of a loop")] * stands_alone
+        if is_standalone:
+            yield op.error("must be nested inside of a loop")
     elif wrapper.is_a("omp.wsloop"):
         if not wrapper.has("ordered"):
             yield op.error("the enclosing worksharing-loop region must have an ordered clause")
-        if bool(wrapper.integer("ordered")) != stands_alone:
-            must = "must" if stands_alone else "must not"
+        if bool(wrapper.integer("ordered")) != is_standalone:
+            must = "must" if is_standalone else "must not"
             yield op.error(f"the enclosing loop's ordered clause {must} have a parameter present")
     elif not wrapper.is_a("omp.simd"):
         yield op.error("must be nested inside of a worksharing, simd or worksharing simd loop")

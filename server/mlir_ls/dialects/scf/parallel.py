@@ -30,7 +30,7 @@ def parse_parallel(op: OpParser) -> None:
     for keyword, name in (("=", "lowerBound"), ("to", "upperBound"), ("step", "step")):
         op.expect(keyword)
         op.operands(name, "(", len(counters))
-    op.operands("initVals", "(") if op.accept("init") else op.set_operands("initVals", [])
+    op.set_operands("initVals", op.uses("(") if op.accept("init") else [])
     types = op.optional_arrow_types()
     op.set_types("initVals", types)
     op.results(types)
@@ -109,7 +109,8 @@ def parse_forall(op: OpParser) -> None:
             bounds(name)
     outputs: list[Argument] = []
     if op.accept("shared_outs"):
-        start, (outputs, uses) = op.span, op.assignments()
+        start = op.span
+        outputs, uses = op.assignments()
         types = op.optional_arrow_types()
         op.set_operands("outputs", uses, types)
         op.results(types)

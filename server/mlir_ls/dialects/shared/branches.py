@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from ...api import DenseElementsAttr, Op, OpParser, Problems, Type, Use, Value, VectorType, joined
 from .parsing import require_a_type_each
@@ -19,28 +19,32 @@ def parse_destination(op: OpParser) -> tuple[list[Use], list[Type]]:
     return uses, types
 
 
-def parse_branch_cases(op: OpParser, flag: str, values: str, operands: str, has_next: Callable[[], bool]) -> None:
-    """`1: ^bb(%a : i32)`, for as long as `has_next` says so."""
+def parse_branch_cases(op: OpParser, flag: str, values: str, operands: str, has_any: bool) -> None:
+    """`1: ^a(%x : i32), 2: ^b`"""
     numbers: list[int] = []
     lists: list[list[Use]] = []
     types: list[Type] = []
-    while has_next():
+    has_next = has_any
+    while has_next:
         numbers.append(op.integer())
         op.expect(":")
         uses, use_types = parse_destination(op)
         lists.append(uses)
         types += use_types
+        has_next = op.accept(",")
     op.set_operand_lists(operands, lists, types)
     if numbers:
         type = VectorType(op.types_of(flag)[0], (len(numbers),))
         op.attributes[values] = DenseElementsAttr(type, f"[{joined(numbers)}]")
 
 
-def parse_default_and_cases(op: OpParser, flag: str, _: str, defaults: str, __: str, values: str, *cases: str) -> None:
+def parse_default_and_cases(op: OpParser, *names: str) -> None:
+    """`default: ^a, 1: ^b(%x : i32)`"""
+    flag, _default_block, defaults, _default_types, values, _blocks, operands, _types = names
     op.expect("default")
     op.expect(":")
     op.set_operands(defaults, *parse_destination(op))
-    parse_branch_cases(op, flag, values, cases[1], lambda: op.accept(","))
+    parse_branch_cases(op, flag, values, operands, has_any=op.accept(","))
 
 
 def verify_successors(op: Op, *operand_lists: Sequence[Value]) -> Problems:

@@ -90,7 +90,8 @@ def parse_function(op: OpParser) -> None:
     parse_visibility(op)
     op.define_symbol()
     signature = parse_signature(op)
-    start, attributes = op.span, op.dictionary() if op.accept("attributes") else {}
+    start = op.span
+    attributes = op.dictionary() if op.accept("attributes") else {}
     for name in ("sym_visibility", "sym_name", "function_type"):
         if name in attributes:
             message = "is an inferred attribute and should not be specified in the explicit attribute dictionary"

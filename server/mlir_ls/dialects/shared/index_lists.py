@@ -24,7 +24,8 @@ def parse_index_list(op: OpParser, opener: str = "[", has_types: bool = False) -
         is_scalable = op.accept("[")
         if op.at_value():
             uses.append(op.use())
-            types.extend([op.colon_type()] if has_types else [])
+            if has_types:
+                types.append(op.colon_type())
             constant = DYNAMIC
         else:
             constant = op.integer()
@@ -69,7 +70,8 @@ def verify_slice(op: Op, rank: int, offset_count: int | None = None) -> Problems
     """The op's offsets, sizes and strides, for a value of this rank."""
     offsets, sizes, strides = lists = slice_of(op)
     well_formed = "so the rank of the result type is well-formed."
-    if len(offsets) != len(sizes) and not len(offsets) == 1 == (offset_count or rank):
+    has_one_offset = len(offsets) == 1 and (offset_count or rank) == 1
+    if len(offsets) != len(sizes) and not has_one_offset:
         message = f"expected mixed offsets rank to match mixed sizes rank ({len(offsets)} vs {len(sizes)})"
         yield op.plain_error(f"{message} {well_formed}")
     if len(sizes) != len(strides):

@@ -86,9 +86,8 @@ def inputs_add_up_to_the_result(op: Op) -> Problems:
 def has_a_coordinate_for_each_dimension_and_level(op: Op) -> Problems:
     encoding = op.attribute("encoder", DialectAttr)
     ranks = [encoding["dimToLvl"].dims, len(encoding["lvlTypes"])]
-    if [len(op.operand_types), len(op.result_types)] != (
-        ranks if op.enum("direction") == "dim_to_lvl" else ranks[::-1]
-    ):
+    wanted = ranks if op.enum("direction") == "dim_to_lvl" else ranks[::-1]
+    if [len(op.operand_types), len(op.result_types)] != wanted:
         yield op.plain_error("Coordinate rank mismatch with encoding")
 
 

@@ -128,5 +128,5 @@ def selects_existing_components(op: Op) -> Problems:
         yield op.error(f"{message} ({len(selectors)})")
     total = sum(map(component_count, op.operand_types))
     for selector in (each % 2**32 for each in selectors):
-        if total <= selector != _UNDEFINED_COMPONENT:
+        if selector >= total and selector != _UNDEFINED_COMPONENT:
             yield op.error(f"component selector {selector} out of range: expected to be in [0, {total}) or 0xffffffff")

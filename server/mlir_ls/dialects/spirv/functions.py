@@ -81,13 +81,12 @@ def has_a_spirv_signature(op: Op) -> Problems:
         if not is_a(argument, POINTER):
             continue
         held, decoration = pointee(argument), _decoration(op, position)
+        pointer = member_type(held) if is_a(held, ARRAY) else argument
         if is_a(held, POINTER):
             if is_physical_pointer(held) and decoration not in ("AliasedPointer", "RestrictPointer"):
                 message = "with a pointer points to a physical buffer pointer must be decorated"
                 yield op.error(f"{message} either 'AliasedPointer' or 'RestrictPointer'")
-        elif decoration not in ("Aliased", "Restrict") and is_physical_pointer(
-            member_type(held) if is_a(held, ARRAY) else argument
-        ):
+        elif decoration not in ("Aliased", "Restrict") and is_physical_pointer(pointer):
             yield op.error("with physical buffer pointer must be decorated either 'Aliased' or 'Restrict'")
     yield from verify_entry_block(op, type.inputs)
 

@@ -2,30 +2,11 @@
 
 from __future__ import annotations
 
-from ...api import (
-    ALL_OPERANDS,
-    I32,
-    DialectAttr,
-    Op,
-    OpParser,
-    Problems,
-    expect,
-    invariant,
-    syntax,
-)
+from ...api import ALL_OPERANDS, I32, DialectAttr, Op, OpParser, Problems, expect, invariant, syntax
 from ..shared.types import component_type
 from .constants import integer_constant
 from .enums import quoted_case
-from .types import (
-    STRUCT,
-    is_a,
-    is_composite,
-    member_count,
-    member_type,
-    pointee,
-    pointer_to,
-    storage_class,
-)
+from .types import STRUCT, is_a, is_composite, member_count, member_type, pointee, pointer_to, storage_class
 
 _ACCESS = '(["access" (, alignment)?])?'
 

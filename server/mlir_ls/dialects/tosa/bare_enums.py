@@ -5,15 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import NamedTuple
 
-from ...api import (
-    ALL_OPERANDS,
-    Attribute,
-    OpParser,
-    find_enum,
-    is_named,
-    make_attribute,
-    syntax,
-)
+from ...api import ALL_OPERANDS, Attribute, OpParser, find_enum, is_named, make_attribute, syntax
 
 
 class _BareEnum(NamedTuple):

@@ -29,7 +29,7 @@ def has_possible_zero_points(op: Op) -> Problems:
     for name in ("input", "output"):
         with suppress(Undecided):
             width, is_unsigned = expect(element(op, f"{name}_zp"), IntegerType).width, op.flag(f"{name}_unsigned")
-            zero = width != 8 and wrapped(int(constant_scalar(op, f"{name}_zp")), width, not is_unsigned)
+            zero = 0 if width == 8 else wrapped(int(constant_scalar(op, f"{name}_zp")), width, not is_unsigned)
             if zero and not (width == 16 and is_unsigned):
                 yield op.error(f"expect {name}_zp of 0, got {zero}", op.value(f"{name}_zp"))
             if zero not in (0, _UNSIGNED_16_BIT_MIDDLE):

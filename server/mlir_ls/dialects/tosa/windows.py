@@ -4,17 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...api import (
-    DYNAMIC,
-    FloatType,
-    IntegerType,
-    Op,
-    Problems,
-    Type,
-    extents_agree,
-    invariant,
-    joined,
-)
+from ...api import DYNAMIC, FloatType, IntegerType, Op, Problems, Type, extents_agree, invariant, joined
 from .tensors import (
     constant_integers,
     element,
@@ -209,8 +199,6 @@ def scales_to_the_output(op: Op) -> Problems:
                 f"(input_{axis.extent} - 1) * scale_{axis.letter}_n - offset_{axis.letter} + border_{axis.letter}"
                 f" to be wholly divisible by scale_{axis.letter}_d"
             )
-            room, numbers = (
-                (input - 1) * numerator - offset + border,
-                f"({input} - 1) * {numerator} - {offset} + {border}",
-            )
+            room = (input - 1) * numerator - offset + border
+            numbers = f"({input} - 1) * {numerator} - {offset} + {border}"
             yield from _verify_steps(op, axis, room, denominator, output, formula, numbers)

@@ -71,8 +71,7 @@ def _verify_whole(op: Op, position: int, size: int, whole: int) -> Problems:
 
 @invariant("vector.scalable.extract", "vector.scalable.insert")
 def is_aligned_to_the_part(op: Op) -> Problems:
-    noun, part = (
-        ("result", op.result_types[0]) if op.is_a("vector.scalable.extract") else ("source", op.operand_types[0])
-    )
+    is_extract = op.is_a("vector.scalable.extract")
+    noun, part = ("result", op.result_types[0]) if is_extract else ("source", op.operand_types[0])
     if op.integer("pos") % 2**64 % expect(part, VectorType).num_elements:
         yield op.error(f"failed to verify that position is a multiple of the {noun} length.")

@@ -113,9 +113,8 @@ def memory_space(type: Type) -> int:
     space = type["encoding"]["memory_space"] if isinstance(type, DialectType) else getattr(type, "memory_space", None)
     if isinstance(space, IntegerAttr):
         return space.value
-    return (
-        SHARED_MEMORY if is_named(space, "xegpu.memory_space") and expect(space, DialectAttr)["value"] == "slm" else 0
-    )
+    is_shared = is_named(space, "xegpu.memory_space") and expect(space, DialectAttr)["value"] == "slm"
+    return SHARED_MEMORY if is_shared else 0
 
 
 @cpp_function("xegpu::isSharedMemory")
