@@ -104,20 +104,21 @@ for _name in ("affine.dma_start", "affine.dma_wait"):
 @syntax("affine.dma_start", usage="%source[…], %destination[…], %tag[…], %count (, %stride, %per_stride)? : types")
 @syntax("affine.dma_wait", usage="%tag[subscripts], %count : type(tag)")
 def parse_dma(op: OpParser) -> None:
-    parts = list(_DMA_PARTS) if op.definition.name == "affine.dma_start" else ["tag"]
+    is_start = op.definition.name == "affine.dma_start"
+    parts = list(_DMA_PARTS) if is_start else ["tag"]
     elements: list[tuple[Use, list[Use]]] = []
     for part in parts:
         memref = op.use()
         op.attributes[f"{part}_map"], indices = op.subscripts()
         elements.append((memref, indices))
         op.expect(",")
-    counts = [op.use(), *(op.uses() if op.accept(",") else ())]
-    if len(counts) not in (1, len(parts)):
+    counts = [op.use(), *(op.uses() if is_start and op.accept(",") else ())]
+    if len(counts) not in (1, 3):
         op.fail("expected two stride related operands", op.shape.name_span)
     types = op.colon_types()
     if len(types) != len(parts):
         op.fail("expected three types", op.shape.name_span)
-    if len(parts) == 1 and not isinstance(types[0], MemRefType):
+    if not is_start and not isinstance(types[0], MemRefType):
         op.fail("expected tag to be of memref type", op.shape.name_span)
     memref_types = {memref: type for (memref, _), type in zip(elements, types)}
     uses = [use for memref, indices in elements for use in (memref, *indices)] + counts

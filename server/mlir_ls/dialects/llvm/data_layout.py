@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import string
 from collections.abc import Iterator
 
 from ...api import Op, Problems, StringAttr, attribute_invariant
@@ -79,9 +80,7 @@ def _specification(text: str) -> Faults:
 def _pointer(fields: list[str]) -> Faults:
     if not 3 <= len(fields) <= 5:
         yield _malformed("p[<n>]:<size>:<abi>[:<pref>[:<idx>]]")
-    for flag in re.split("[^A-Za-z]", fields[0])[0]:
-        if flag not in "eu":
-            yield f"'{flag}' is not a valid pointer specification flag"
+    yield from _pointer_space(fields[0])
     yield from _size(fields[1], "pointer size")
     yield from _alignment(fields[2], "ABI")
     yield from _preferred_alignment(*fields[2:4])
@@ -89,6 +88,24 @@ def _pointer(fields: list[str]) -> Faults:
         yield from _size(index, "index size")
         if _number(index) > _number(fields[1]):
             yield "index size cannot be larger than the pointer size"
+
+
+def _pointer_space(text: str) -> Faults:
+    """Flags, a number and a name, each of which may be left out: `eu1(global)`."""
+    space = text.lstrip(string.ascii_letters)
+    flags = text.removesuffix(space)
+    for flag in flags:
+        if flag not in "eu":
+            yield f"'{flag}' is not a valid pointer specification flag"
+    number, opener, name = space.partition("(")
+    if number:
+        yield from _address_space(number)
+    if opener and not re.fullmatch(r".+\)", name, re.S):
+        yield "Expected `( address space name )`"
+    if name in ("A)", "G)", "P)"):
+        yield "Cannot use predefined address space names P/G/A in data layout"
+    if flags and _number(number or "0") == 0:
+        yield "address space 0 cannot be unstable or have external state"
 
 
 def _malformed(form: str) -> str:

@@ -13,6 +13,8 @@ _RANGED_REGISTERS = [
         for axis in "xyz"
     ),
 ]
+_WIDEST_PRINTED = 10_000
+"""Python refuses to print a number with many more bits."""
 
 
 @invariant("nvvm.shfl.sync")
@@ -106,5 +108,6 @@ def range_is_not_a_point(op: Op) -> Problems:
     if bounds := op.optional_attribute("range", DialectAttr):
         highest = 2 ** bounds["width"] - 1
         if bounds["lower"] == bounds["upper"] and bounds["lower"] & highest not in (0, highest):
-            message = f"Lower == Upper, but they aren't min (0) or max ({highest}) value!"
+            shown = highest if bounds["width"] <= _WIDEST_PRINTED else f"2^{bounds['width']} - 1"
+            message = f"Lower == Upper, but they aren't min (0) or max ({shown}) value!"
             yield op.error(f"invalid range attribute: {message} This is an invalid constant range.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -55,9 +56,10 @@ def _parse_storage_type(p: Parser) -> tuple[IntegerType, bool]:
         word = p.keyword()
         if word[0] != "u":
             p.fail("illegal storage type prefix", start)
-        if not word[1:].isdigit():
+        width = re.fullmatch("u0*([0-9]{1,10})", word)
+        if width is None or int(width[1]) >= 2**32:
             p.fail("expected storage type width", start)
-        type, is_signed = IntegerType(int(word[1:])), False
+        type, is_signed = IntegerType(int(width[1])), False
     if not isinstance(type, IntegerType):
         p.fail(f"illegal storage type size: '{type}' is not an integer type", start)
     if not 0 < type.width <= _WIDEST_STORAGE:

@@ -56,20 +56,21 @@ def result_is_the_source_merged(op: Op) -> Problems:
 
 
 def _verify_groups(op: Op, collapsed: RankedTensorType, expanded: RankedTensorType) -> Problems:
-    groups = reassociation(op)
+    # The compiler keeps only the low 32 bits of each index.
+    groups = [[dimension % 2**32 for dimension in group] for group in reassociation(op)]
     if expanded.rank < collapsed.rank:
         message = f"expected the expanded type, '{expanded}' to have a higher (or same) rank"
         yield op.error(f"{message} than the collapsed type, '{collapsed}'.")
     if len(groups) != collapsed.rank:
         message = f"expected collapsed rank ({collapsed.rank}) to equal the number of reassociation maps"
         yield op.error(f"{message} ({len(groups)}).")
-    rank = 1 + max((dimension % 2**32 for group in groups for dimension in group), default=0)
+    rank = 1 + max((dimension for group in groups for dimension in group), default=0)
     if groups and rank != expanded.rank:
         message = f"expected reassociation map #0 to have size equal to the expanded rank ({expanded.rank})"
         yield op.error(f"{message}, but it is  {rank % 2**32}.")
     count = 0
     for position, group in enumerate(groups):
-        if list(group) != list(range(count, count + len(group))):
+        if group != list(range(count, count + len(group))):
             yield op.error(f"expected reassociation map #{position} to be valid and contiguous.")
         count += len(group)
     for position, (extent, group) in enumerate(zip(collapsed.shape, groups)):
