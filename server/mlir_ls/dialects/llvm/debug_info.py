@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import partial
 
 from ...api import Parser, cpp_class, is_named, joined, parameter_syntax, value_directive
@@ -33,7 +34,7 @@ def _is_one_of(mnemonics: list[str], value: object) -> bool:
     return is_named(value, *(f"llvm.di_{mnemonic}" for mnemonic in mnemonics))
 
 
-def _parse_constant(noun: str, names: frozenset[str], p: Parser) -> str:
+def _parse_constant(noun: str, names: Collection[str], p: Parser) -> str:
     return keyword_among(p, names, f"invalid debug info debug info {noun} name: {{}}")
 
 

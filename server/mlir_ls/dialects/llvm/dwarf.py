@@ -1,8 +1,9 @@
 """The names of DWARF's constants."""
 
 
-def _names(prefix: str, suffixes: str) -> frozenset[str]:
-    return frozenset(f"DW_{prefix}_{suffix}" for suffix in suffixes.split())
+def _names(prefix: str, suffixes: str) -> dict[str, None]:
+    """Not a set, whose order would make that of completion differ from run to run."""
+    return dict.fromkeys(f"DW_{prefix}_{suffix}" for suffix in suffixes.split())
 
 
 TAGS = _names(
@@ -68,4 +69,4 @@ OPERATIONS = _names(
     push_object_address regval_type regx reinterpret rot shl shr shra skip stack_value swap xderef xderef_size
     xderef_type xor
     """,
-) | {f"DW_OP_{family}{number}" for family in ("lit", "reg", "breg") for number in range(32)}
+) | dict.fromkeys(f"DW_OP_{family}{number}" for family in ("lit", "reg", "breg") for number in range(32))
