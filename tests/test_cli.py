@@ -92,9 +92,11 @@ def test_version(capsys):
     assert capsys.readouterr().out == f"mlir-ls {__version__}\n"
 
 
-def test_check_does_not_import_the_protocol(tmp_path):
-    code = "import sys; from mlir_ls.cli import main; main(['check', sys.argv[1]]); sys.exit('pygls' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code, write(tmp_path, "a.mlir", GOOD)]).returncode == 0
+@pytest.mark.parametrize("library", ["pygls", "parso"])
+def test_check_does_not_import_what_it_has_no_use_for(tmp_path, library):
+    write(tmp_path, "a.mlir", GOOD)
+    code = "import sys; from mlir_ls.cli import main; main(['check', 'a.mlir']); sys.exit(sys.argv[1] in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, library], cwd=tmp_path).returncode == 0
 
 
 def test_github_annotations_keep_users_text_as_text(tmp_path, capsys, monkeypatch):
@@ -127,3 +129,20 @@ def test_a_file_past_the_limit_is_refused_and_left_alone(tmp_path, capsys, comma
     assert main([command, str(path)]) == 2
     assert capsys.readouterr().err == f"mlir-ls: cannot read {path}: the file is larger than the limit of 250 MB\n"
     assert path.stat().st_size == LARGEST_FILE + 1
+
+
+def test_a_td_file_is_checked_as_tablegen(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, "base.td", "class Shape<int side> { int size = side; }\n")
+    write(tmp_path, "good.td", 'include "base.td"\ndef Square : Shape<2>;\n')
+    write(tmp_path, "bad.td", 'include "base.td"\ndef Circle : Round;\n')
+    assert check(capsys, "base.td", "good.td", ".") == (0, "", "")
+    error = "bad.td:2:14: error: couldn't find class 'Round' [tablegen]\ndef Circle : Round;\n             ^~~~~\n"
+    assert check(capsys, "bad.td") == (1, error, "")
+
+
+def test_an_excluded_file_is_not_even_read(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write(tmp_path, "mlir-ls.toml", 'exclude = ["dumps"]')
+    os.truncate(write(tmp_path, "dumps/huge.mlir", GOOD), LARGEST_FILE + 1)
+    assert check(capsys, ".") == (0, "", "")

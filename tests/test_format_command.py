@@ -68,3 +68,11 @@ def test_a_failed_write_loses_nothing(path, monkeypatch, capsys):
 def test_excluded_files_are_passed_over(path):
     path.with_name("mlir-ls.toml").write_text('exclude = ["a.mlir"]')
     assert (main(["format", "."]), path.read_bytes()) == (0, UNTIDY)
+
+
+@pytest.mark.parametrize("options", [[], ["--check"]])
+def test_a_td_file_is_refused_and_left_alone(path, capsys, options):
+    definitions, content = path.with_name("a.td"), b"def A {\n      int  x=1;   \n}\n"
+    definitions.write_bytes(content)
+    assert (main(["format", *options, "a.td"]), definitions.read_bytes()) == (2, content)
+    assert capsys.readouterr() == ("", "mlir-ls: cannot format a.td: it is TableGen, and only MLIR is formatted\n")

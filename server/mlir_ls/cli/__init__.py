@@ -6,7 +6,9 @@ import argparse
 import gc
 import importlib
 import importlib.util
+import io
 import pkgutil
+import sys
 from collections.abc import Sequence
 
 from .. import __version__
@@ -15,6 +17,8 @@ from . import commands
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _argument_parser().parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack some of a file's characters.
     status: int = options.run(options)
     return status
 

@@ -7,46 +7,68 @@ import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..text.size import LARGEST_FILE, TOO_LARGE
-from .report import printable
+from ..workspace.settings import Settings
+from .report import complain
 
-STDIN = "-"
+_STDIN = "-"
+
+
+class Input(NamedTuple):
+    path: str
+    content: bytes
+
+    @property
+    def is_stdin(self) -> bool:
+        return self.path == _STDIN
+
+    @property
+    def is_tablegen(self) -> bool:
+        return self.path.endswith(".td")
+
+    @property
+    def name(self) -> str:
+        return "<stdin>" if self.is_stdin else self.path
 
 
 class Inputs:
     """What cannot be read is named on stderr, and the rest goes on."""
 
-    def __init__(self, paths: Sequence[str]) -> None:
+    def __init__(self, paths: Sequence[str], settings: Settings) -> None:
         self._paths = paths
+        self._settings = settings
         self.has_failed = False
 
-    def names(self) -> Iterator[str]:
-        """A folder stands for the `.mlir` files under it."""
-        for path in self._paths:
-            if path == STDIN or not os.path.isdir(path):
-                yield path
-                continue
-            for folder, folders, names in os.walk(path, onerror=self.fail):
-                folders.sort()
-                yield from (os.path.join(folder, name) for name in sorted(names) if name.endswith(".mlir"))
+    def __iter__(self) -> Iterator[Input]:
+        for given in self._paths:
+            for path in self._files_under(given) if given != _STDIN and os.path.isdir(given) else [given]:
+                try:
+                    content = _read(path)
+                except OSError as error:
+                    self._fail(error)
+                else:
+                    yield Input(path, content)
 
-    def contents(self) -> Iterator[tuple[str, bytes]]:
-        for name in self.names():
-            try:
-                content = _read(name)
-            except OSError as error:
-                self.fail(error)
-            else:
-                yield name, content
+    def _files_under(self, top: str) -> Iterator[str]:
+        """The `.mlir` files that the settings do not exclude."""
+        for folder, folders, names in os.walk(top, onerror=self._fail):
+            folders.sort()
+            paths = (os.path.join(folder, name) for name in sorted(names) if name.endswith(".mlir"))
+            yield from (path for path in paths if not self._is_excluded(path))
 
-    def fail(self, error: OSError) -> None:
-        print(f"mlir-ls: cannot read {printable(str(error.filename))}: {error.strerror}", file=sys.stderr)
+    def _is_excluded(self, path: str) -> bool:
+        return bool(self._settings.exclude) and self._settings.excludes(Path(os.path.realpath(path)))
+
+    def _fail(self, error: OSError) -> None:
+        complain(f"cannot read {error.filename}: {error.strerror}")
         self.has_failed = True
 
 
-def _read(name: str) -> bytes:
-    piped = sys.stdin.buffer.read(LARGEST_FILE + 1) if name == STDIN else b""
-    if (len(piped) if name == STDIN else os.path.getsize(name)) > LARGEST_FILE:
-        raise OSError(errno.EFBIG, TOO_LARGE, name)
-    return piped if name == STDIN else Path(name).read_bytes()
+def _read(path: str) -> bytes:
+    if path != _STDIN and os.path.getsize(path) <= LARGEST_FILE:
+        return Path(path).read_bytes()
+    if path == _STDIN and len(piped := sys.stdin.buffer.read(LARGEST_FILE + 1)) <= LARGEST_FILE:
+        return piped
+    raise OSError(errno.EFBIG, TOO_LARGE, path)

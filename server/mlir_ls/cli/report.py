@@ -1,4 +1,4 @@
-"""Diagnostics, for a terminal or as JSON."""
+"""What the commands print: diagnostics in each format, complaints and progress."""
 
 from __future__ import annotations
 
@@ -39,6 +39,10 @@ def as_text(path: str, diagnostic: Diagnostic, lines: list[str], is_coloured: bo
 
     main = entry(diagnostic.range, diagnostic.severity, f"{diagnostic.message} [{diagnostic.code}]")
     return main + "".join(entry(where, "note", message) for where, message in diagnostic.related)
+
+
+def complain(message: str) -> None:
+    print(f"mlir-ls: {printable(message)}", file=sys.stderr)
 
 
 def with_progress(results: Iterable[T], total: int) -> Iterator[T]:

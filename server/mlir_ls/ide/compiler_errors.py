@@ -16,8 +16,6 @@ _REPORT = re.compile(r"^(?P<place>\S.*?:\d+): (?P<kind>error|note|warning|remark
 # Older compilers count the lines of each part from its separator.
 _PLACE = re.compile(r"(?:<stdin>|within split at <stdin>:(\d+) offset ):(\d+):(\d+)")
 _NOWHERE = Range(Position(0, 0), Position(0, 0))
-# Editors decode the third byte in different ways.
-_is_bytecode = re.compile(r"ML[\xef\ufffd\udcef]R").match
 
 
 def compiler_input(document: Document) -> str:
@@ -58,15 +56,6 @@ def merged(ours: list[Diagnostic], theirs: list[Diagnostic]) -> list[Diagnostic]
         return any(words in each.message for each in errors)
 
     return sorted([*ours, *(each for each in theirs if not is_repeat(each))], key=lambda each: each.range)
-
-
-def bytecode_notice(lines: list[str], has_compiler: bool) -> Diagnostic | None:
-    """All that there is to say of bytecode that was opened as text."""
-    if not _is_bytecode(lines[0]):
-        return None
-    advice = "convert it with your compiler" if has_compiler else "set mlir-ls.compiler to your mlir-opt to convert it"
-    where = Range(Position(0, 0), Position(0, 4))
-    return Diagnostic(where, "error", Code.ENCODING, f"this is MLIR bytecode, not text; {advice}")
 
 
 def _range(place: str, lines: list[str]) -> Range | None:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from ..report import printable
+from ..report import complain, printable
 
 
 def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
@@ -36,6 +36,6 @@ def run(options: argparse.Namespace) -> int:
         print(*map(printable, error.args), sep="\n", file=sys.stderr)
         return 1
     except OSError as error:
-        print(printable(f"mlir-ls: cannot write {error.filename}: {error.strerror}"), file=sys.stderr)
+        complain(f"cannot write {error.filename}: {error.strerror}")
         return 2
     return 0

@@ -14,14 +14,11 @@ from typing import Any, NamedTuple
 from ...ide.affine_findings import affine_findings
 from ...ide.diagnostics import Diagnostic, diagnostics
 from ...ide.severities import with_severities
-from ...syntax.problems import Code
-from ...text.positions import Position, Range
 from ...workspace.workspace import Workspace
-from ..inputs import STDIN, Inputs
-from ..report import as_annotation, as_json, as_text, printable, with_progress
+from ..inputs import Input, Inputs
+from ..report import as_annotation, as_json, as_text, complain, with_progress
 
 _BYTES_PER_WORKER = 100_000
-_BYTECODE_MAGIC = b"ML\xefR"
 
 
 def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
@@ -33,7 +30,9 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     parser.add_argument(
         "--format", choices=["text", "json", "github"], default="text", help="github gives Actions annotations"
     )
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder of .mlir files, or - for stdin")
+    parser.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a .mlir or .td file, a folder of .mlir files, or - for stdin"
+    )
     parser.set_defaults(run=run)
 
 
@@ -45,15 +44,11 @@ class _Result(NamedTuple):
 
 def run(options: argparse.Namespace) -> int:
     _workspace.cache_clear()
-    workspace, inputs = _workspace(Path.cwd()), Inputs(options.paths)
+    workspace = _workspace(Path.cwd())
     settings = workspace.survey.settings
     _report_definitions(workspace)
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    files = [
-        ("<stdin>" if name == STDIN else name, content)
-        for name, content in inputs.contents()
-        if not (settings.exclude and name not in options.paths and settings.excludes(Path(name).resolve()))
-    ]
+    inputs = Inputs(options.paths, settings)
+    files = list(inputs)
     is_coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     check = partial(_check_file, Path.cwd(), options.format, is_coloured)
     has_errors, items = False, []
@@ -74,9 +69,9 @@ def _workspace(folder: Path) -> Workspace:
     return Workspace.of_folder(folder)
 
 
-def _results(check: Callable[[tuple[str, bytes]], _Result], files: list[tuple[str, bytes]]) -> Iterator[_Result]:
+def _results(check: Callable[[Input], _Result], files: list[Input]) -> Iterator[_Result]:
     """In order, on every core where there is enough to do."""
-    workers = min(os.cpu_count() or 1, len(files), sum(len(content) for _, content in files) // _BYTES_PER_WORKER)
+    workers = min(os.cpu_count() or 1, len(files), sum(len(file.content) for file in files) // _BYTES_PER_WORKER)
     if workers < 2:
         yield from map(check, files)
         return
@@ -86,13 +81,13 @@ def _results(check: Callable[[tuple[str, bytes]], _Result], files: list[tuple[st
         yield from pool.map(check, files, chunksize=max(len(files) // (16 * workers), 1))
 
 
-def _check_file(folder: Path, format: str, is_coloured: bool, file: tuple[str, bytes]) -> _Result:
-    workspace, (path, content) = _workspace(folder), file
-    lines, found = _diagnose(workspace, content)
+def _check_file(folder: Path, format: str, is_coloured: bool, file: Input) -> _Result:
+    workspace = _workspace(folder)
+    lines, found = _diagnose(workspace, file)
     found = with_severities(found, workspace.survey.settings.severity)
     render: Callable[[str, Diagnostic], object] = partial(as_text, lines=lines, is_coloured=is_coloured)
     render = {"json": as_json, "github": as_annotation}.get(format, render)
-    return _Result(any(each.severity == "error" for each in found), [render(path, each) for each in found])
+    return _Result(any(each.severity == "error" for each in found), [render(file.name, each) for each in found])
 
 
 def _report_definitions(workspace: Workspace) -> None:
@@ -101,19 +96,22 @@ def _report_definitions(workspace: Workspace) -> None:
     if project.faults:
         notes.append("some .td files could not be read in full; `mlir-ls dialects` says why")
     for note in notes:
-        print(f"mlir-ls: {printable(note)}", file=sys.stderr)
+        complain(note)
 
 
-def _diagnose(workspace: Workspace, content: bytes) -> tuple[list[str], list[Diagnostic]]:
+def _diagnose(workspace: Workspace, file: Input) -> tuple[list[str], list[Diagnostic]]:
+    """Its lines and its diagnostics. What few files need is imported only for them."""
     try:
-        document = workspace.document(content.decode("utf-8-sig"))
+        text = file.content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        is_bytecode = content.startswith(_BYTECODE_MAGIC)
-        message = (
-            "this is MLIR bytecode, not text; convert it with `mlir-opt FILE`"
-            if is_bytecode
-            else f"this file is not UTF-8: {error.reason}"
-        )
-        place = Position(0 if is_bytecode else content.count(b"\n", 0, error.start), 0)
-        return [], [Diagnostic(Range(place, place), "error", Code.ENCODING, message)]
+        from ...ide.encoding import decoding_error
+
+        return [], [decoding_error(error)]
+    if file.is_tablegen:
+        from ...ide.tablegen.diagnostics import diagnostics as tablegen_diagnostics
+        from ...workspace.tablegen_document import TableGenDocument, TableGenFiles
+
+        definitions = TableGenDocument(Path(file.path), text, TableGenFiles(workspace))
+        return definitions.lines, tablegen_diagnostics(definitions)
+    document = workspace.document(text)
     return document.lines, sorted(diagnostics(document) + affine_findings(document), key=lambda each: each.range)

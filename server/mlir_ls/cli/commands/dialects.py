@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
@@ -26,7 +25,6 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
 def run(_: argparse.Namespace) -> int:
     workspace = Workspace.of_folder(Path.cwd())
     faults = workspace.survey.settings.faults + workspace.project.faults
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     for title, lines in (
         ("Upstream", list(_upstream(workspace))),
         ("This project", list(_project(workspace)) or ["no dialects"]),

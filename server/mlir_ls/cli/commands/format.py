@@ -13,8 +13,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...workspace.workspace import Workspace
-from ..inputs import STDIN, Inputs
-from ..report import printable
+from ..inputs import Input, Inputs
+from ..report import complain, printable
 
 
 def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
@@ -29,31 +29,40 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    workspace, inputs = Workspace.of_folder(Path.cwd()), Inputs(options.paths)
+    workspace = Workspace.of_folder(Path.cwd())
     settings = workspace.survey.settings
+    for fault in settings.faults:
+        complain(str(fault))
     if settings.faults:  # They may be meant to exclude some files.
-        print(*(f"mlir-ls: {printable(str(fault))}" for fault in settings.faults), sep="\n", file=sys.stderr)
         return 2
-    status = 0
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-    for name, content in inputs.contents():
-        if name not in options.paths and settings.excludes(Path(name).resolve()):
-            continue
-        shown = "<stdin>" if name == STDIN else printable(name)
-        try:
-            formatted = _formatted(workspace, content.decode("utf-8")).encode("utf-8")
-            if options.check and formatted != content:
-                print(f"{shown}: not formatted")
-                status = max(status, 1)
-            elif not options.check and name == STDIN:
-                sys.stdout.buffer.write(formatted)
-            elif formatted != content:
-                _replace(Path(name).resolve(), formatted)
-        except (UnicodeDecodeError, OSError) as error:
-            reason = error.strerror if isinstance(error, OSError) else "it is not UTF-8 text"
-            print(f"mlir-ls: cannot format {shown}: {reason}", file=sys.stderr)
-            status = 2
+    inputs = Inputs(options.paths, settings)
+    status = max((_format(workspace, file, options.check) for file in inputs), default=0)
     return 2 if inputs.has_failed else status
+
+
+def _format(workspace: Workspace, file: Input, only_checks: bool) -> int:
+    """The exit status for one file."""
+    if file.is_tablegen:
+        return _refuse(file, "it is TableGen, and only MLIR is formatted")
+    try:
+        formatted = _formatted(workspace, file.content.decode("utf-8")).encode("utf-8")
+        if only_checks and formatted != file.content:
+            print(f"{printable(file.name)}: not formatted")
+            return 1
+        if not only_checks and file.is_stdin:
+            sys.stdout.buffer.write(formatted)
+        elif formatted != file.content:
+            _replace(Path(file.path).resolve(), formatted)
+    except UnicodeDecodeError:
+        return _refuse(file, "it is not UTF-8 text")
+    except OSError as error:
+        return _refuse(file, error.strerror)
+    return 0
+
+
+def _refuse(file: Input, reason: str | None) -> int:
+    complain(f"cannot format {file.name}: {reason}")
+    return 2
 
 
 def _formatted(workspace: Workspace, text: str) -> str:

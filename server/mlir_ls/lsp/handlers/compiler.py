@@ -13,8 +13,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.uris import to_fs_path
 
-from ...ide.compiler_errors import bytecode_notice, compiler_input, merged, read_errors
 from ...ide.diagnostics import Diagnostic
+from ...ide.encoding import bytecode_error, is_bytecode
 from ...workspace.compiler import Compiler, CompilerError
 from ...workspace.document import Document
 from ..conversion import Json, MlirFile
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ..server import Server
 
 _SECTION = "mlir-ls"
+_SET_COMPILER = "set mlir-ls.compiler to your mlir-opt to convert it"
 _NO_COMPILER = "MLIR bytecode is converted by your own compiler: set mlir-ls.compiler to the path of your mlir-opt"
 
 
@@ -68,6 +69,8 @@ class _Runner:
     def start(self, uri: str) -> None:
         self.stop(uri)
         if self.compiler and (file := self._text_file(uri)):
+            from ...ide.compiler_errors import compiler_input
+
             run = self._check(self.compiler, file, file.version, compiler_input(file.document))
             self._runs[uri] = asyncio.create_task(run)
 
@@ -77,10 +80,14 @@ class _Runner:
 
     def amend(self, file: MlirFile, ours: list[Diagnostic]) -> list[Diagnostic]:
         """The compiler's errors last until the next edit, which may have put them right."""
-        if notice := bytecode_notice(file.document.lines, self.compiler is not None):
-            return [notice]
+        if is_bytecode(file.document.lines[0]):
+            return [bytecode_error("convert it with your compiler" if self.compiler else _SET_COMPILER)]
         result = self._results.get(file)
-        return merged(ours, result.errors) if result and result.version == file.version else ours
+        if result is None or result.version != file.version:
+            return ours
+        from ...ide.compiler_errors import merged
+
+        return merged(ours, result.errors)
 
     async def from_bytecode(self, compiler: Compiler, uri: str) -> str:
         return await compiler.to_text(_read(uri))
@@ -91,6 +98,8 @@ class _Runner:
         return base64.b64encode(bytecode).decode()
 
     async def _check(self, compiler: Compiler, file: MlirFile, version: int, text: str) -> None:
+        from ...ide.compiler_errors import read_errors
+
         try:
             log = await compiler.check(text)
             self._last_complaint = ""
@@ -103,7 +112,7 @@ class _Runner:
 
     def _text_file(self, uri: str) -> MlirFile | None:
         file = self._server.files.get(uri)
-        is_text = file and isinstance(file.document, Document) and not bytecode_notice(file.document.lines, True)
+        is_text = file and isinstance(file.document, Document) and not is_bytecode(file.document.lines[0])
         return file if is_text else None
 
     def _complain(self, error: CompilerError) -> None:
