@@ -127,3 +127,8 @@ def test_check_passes(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "test.mlir").write_text(f"{MET[0]}\n// -----\n{UNFINISHED[0]}")
     assert main(["check", "test.mlir"]) == 0
+
+
+@pytest.mark.parametrize(("ending", "expected"), [("got", []), ("!", [(2, "hint")])])
+def test_a_pattern_with_many_gaps_goes_by_its_plain_text(ending, expected):
+    assert shown(function("// expected-error-re @+1 {{" + "{{.*}}" * 30 + ending + "}}", BAD)) == expected

@@ -121,3 +121,8 @@ def test_mangled_programs_raise_nothing(tmp_path):
 def test_an_unreadable_root_is_a_problem(tmp_path):
     (problem,) = Reader().read(tmp_path / "absent.td", []).problems
     assert problem.message.startswith("could not read")
+
+
+def test_removing_one_long_list_from_another_is_not_quadratic(tmp_path):
+    reading, _ = read(tmp_path, "def X { list<int> l = !listremove(!range(500000), !range(1, 500000)); }")
+    assert Records(reading).named("X")["l"] == [0]

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-import warnings
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..ir.base import Undecided
 from ..syntax.problems import Code, Problem
 from ..syntax.tree import BlockNode, Node
 from ..workspace.document import Document, Part
@@ -21,16 +21,6 @@ _COMMENT = re.compile(
 )
 _UNREACHED = "the compiler stops at the expected error before it finds this one"
 _OTHER_WORDS = "an error is expected here, and mlir-ls rejects the op in other words"
-_CLASSES = {
-    "[:alnum:]": "0-9A-Za-z",
-    "[:alpha:]": "A-Za-z",
-    "[:blank:]": r" \t",
-    "[:digit:]": "0-9",
-    "[:lower:]": "a-z",
-    "[:space:]": r"\s",
-    "[:upper:]": "A-Z",
-    "[:xdigit:]": "0-9A-Fa-f",
-}
 
 
 class Expectation(NamedTuple):
@@ -42,10 +32,8 @@ class Expectation(NamedTuple):
     comment: re.Match[str]
 
     def matches(self, message: str) -> bool:
-        if not self.comment["is_pattern"]:
-            return self.comment["text"] in message
-        pattern = _pattern(self.comment["text"])
-        return bool(pattern and pattern.search(message))
+        text = self.comment["text"]
+        return _matches_pattern(text, message) if self.comment["is_pattern"] else text in message
 
 
 class ExpectedErrors:
@@ -126,20 +114,15 @@ def _comment(line: str) -> re.Match[str] | None:
     return _COMMENT.search(line.rstrip())
 
 
-@lru_cache(maxsize=1024)
-def _pattern(text: str) -> re.Pattern[str] | None:
-    """Only what stands between double braces is a regular expression. None if one is invalid."""
+def _matches_pattern(text: str, message: str) -> bool:
+    """Only what stands between double braces is a regular expression."""
+    from ..tablegen import regex  # Only here, since few files have one.
+
     pieces = re.split(r"\{\{(.*?)\}\}", text)
-    pieces[::2] = map(re.escape, pieces[::2])
-    pieces[1::2] = [f"(?:{_from_posix(piece)})" for piece in pieces[1::2]]
+    pattern = "".join(f"(?:{piece})" if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return re.compile("".join(pieces), re.S)
-    except (re.error, OverflowError):
-        return None
-
-
-def _from_posix(pattern: str) -> str:
-    if re.search(r"[*+}|].*\)[*+{]", pattern):
-        return ".*"  # A repeated choice or repetition can take Python's matcher exponential time.
-    return re.sub(r"\[:\w+:\]", lambda name: _CLASSES.get(name[0], r"\S"), pattern)
+        return regex.search(pattern, message)
+    except re.error:
+        return False
+    except (Undecided, RecursionError):  # The plain text must still be there, in order.
+        return bool(re.match("".join(f"(?>.*?{re.escape(piece)})" for piece in pieces[::2]), message, re.S))

@@ -7,9 +7,11 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
-from itertools import chain
+from itertools import chain, filterfalse
 from math import prod
 
+from ..ir.base import Undecided
+from . import regex
 from .types import bits, dag, integer, items, mismatch, record, string, text, wrapped
 from .values import Bits, Dag, Fault, Record, Runaway, Unknown, Value, is_opaque, show
 
@@ -135,19 +137,16 @@ def _substitute(target: Value, replacement: Value, value: Value) -> Value:
 
 
 def _match(value: Value, pattern: Value) -> int:
-    for name, members in (
-        ("alpha", "A-Za-z"),
-        ("digit", "0-9"),
-        ("alnum", "A-Za-z0-9"),
-        ("upper", "A-Z"),
-        ("lower", "a-z"),
-        ("space", r"\s"),
-    ):
-        pattern = string(pattern).replace(f"[:{name}:]", members)
     try:
-        return int(bool(re.search(pattern, string(value))))
+        return int(regex.search(string(pattern), string(value)))
     except re.error as error:
         raise Fault(f"invalid regular expression: {error}") from None
+    except Undecided:
+        raise Unknown from None
+
+
+def _without(values: Value, unwanted: Value) -> tuple[Value, ...]:
+    return tuple(filterfalse(set(items(unwanted)).__contains__, items(values)))
 
 
 def _join_dags(first: Value, second: Value, *rest: Value) -> Dag:
@@ -227,7 +226,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "!range": _range,
     "!listconcat": lambda first, second, *rest: concatenated((first, second, *rest)),
     "!listflatten": lambda values: concatenated(each if type(each) is tuple else (each,) for each in items(values)),
-    "!listremove": lambda values, unwanted: tuple(each for each in items(values) if each not in items(unwanted)),
+    "!listremove": _without,
     "!listsplat": lambda value, count: (value,) * bounded(integer(count)),
     "!strconcat": lambda first, second, *rest: joined(map(string, (first, second, *rest))),
     "!interleave": lambda values, separator: joined(map(text, items(values)), string(separator)),

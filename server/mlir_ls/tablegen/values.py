@@ -30,7 +30,7 @@ class Fault(Exception):
 
 
 class Unknown(Fault):
-    """It depends on something missing or broken, which has been reported already."""
+    """It depends on something missing or broken, which has been reported already, or on a match that was not tried."""
 
 
 class Runaway(Fault):
