@@ -29,7 +29,8 @@ class Editor:
         capabilities = types.ClientCapabilities(
             general=types.GeneralClientCapabilities(position_encodings=[encoding]),
             text_document=types.TextDocumentClientCapabilities(
-                document_symbol=outline, publish_diagnostics=types.PublishDiagnosticsClientCapabilities()
+                document_symbol=outline,
+                publish_diagnostics=types.PublishDiagnosticsClientCapabilities(related_information=True),
             ),
         )
         self.initialized = await self.client.initialize_session(types.InitializeParams(capabilities=capabilities))

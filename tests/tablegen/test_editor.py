@@ -57,6 +57,11 @@ def at_cursor(open_file):
     return at_cursor
 
 
+def test_a_summary_stays_text_and_a_description_fetches_nothing(at_cursor):
+    text = 'def ‸X : Shape<1> { let summary = "A <b>"; let description = "![c](d.png)"; }'
+    assert hover(*at_cursor(text)).markdown.endswith("A \\<b\\>\n\n[c](d.png)")
+
+
 def found(document):
     return [(each.range.start.line + 1, each.severity, each.message) for each in diagnostics(document)]
 

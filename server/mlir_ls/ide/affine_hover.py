@@ -19,6 +19,7 @@ from ..syntax.problems import Place
 from ..syntax.tree import BlockNode, OpNode
 from .affine_sites import Site
 from .cursor import Entity
+from .markdown import code_block
 
 _LONGEST_EXPLAINED = 2000
 
@@ -29,7 +30,7 @@ def explain_structure(site: Site | None) -> Iterator[str]:
         return
     simpler = simplified(site.structure)
     if simpler is not site.structure:
-        yield f"Simplified:\n```mlir\n{simpler}\n```"
+        yield f"Simplified:\n{code_block(str(simpler))}"
     kind = kind_of(simpler) or kind_of(site.structure)
     is_trivial = kind is not None and isinstance(simpler, IntegerSet)
     unused = [] if is_trivial else unused_in(simpler)
@@ -40,7 +41,7 @@ def explain_structure(site: Site | None) -> Iterator[str]:
         yield f"Here: `{applied}`"
     is_identity = isinstance(simpler, AffineMap) and simpler.is_identity
     if not is_trivial and not is_identity and (drawn := picture(site.structure)):
-        yield f"```text\n{drawn}\n```"
+        yield code_block(drawn, "text")
 
 
 def explain_value(entity: Entity) -> Iterator[str]:
@@ -76,7 +77,7 @@ def explain_op(node: OpNode) -> Iterator[str]:
         lines = [f"for {name} in 0..{'?' if size is None else size - 1}" for name, _, size in loops]
         lines = [f"{line:{max(map(len, lines))}}  {loop.kind}" for line, loop in zip(lines, loops)]
         lines += [f"{role:4} {joined(accesses)}" for role, accesses in (("ins", inputs), ("outs", outputs)) if accesses]
-        yield "\n".join(["```text", *lines, "```"])
+        yield code_block("\n".join(lines), "text")
 
 
 def _range(found: Extent) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
@@ -21,10 +20,10 @@ from .affine_hover import explain_op, explain_structure, explain_value
 from .affine_sites import site_at
 from .cursor import Entity, Occurrence, entity_of, occurrence_at
 from .generic_form import generic_form
+from .markdown import code, code_block, description, escaped
 from .navigation import defined_name_at
 from .op_syntax import op_syntax
 
-_LONGEST_CODE = 4000
 _MOST_NESTED_OPS = 12
 _ARITIES = {"": "", "?": " (optional)", "*": " (any number)", "**": " (lists)"}
 
@@ -39,10 +38,10 @@ def hover(document: Document, position: Position) -> Hover | None:
     if found and (paragraphs := [*_describe(found, document.registry), *explain_structure(site)]):
         return Hover("\n\n".join(paragraphs), found.part.range_of(found.place))
     if site:
-        return Hover("\n\n".join([_block_of_code(str(site.structure)), *explain_structure(site)]), site.range)
+        return Hover("\n\n".join([code_block(str(site.structure)), *explain_structure(site)]), site.range)
     named = defined_name_at(document, position)
     if named and (paragraphs := _value_documentation(document.registry, named.key)):
-        return Hover("\n\n".join([f"**{_code(named.key)}**", *paragraphs]), named.range)
+        return Hover("\n\n".join([f"**{code(named.key)}**", *paragraphs]), named.range)
     return None
 
 
@@ -71,19 +70,19 @@ def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
     if isinstance(definer, BlockNode):
         number = index - (not definer.is_entry)
         types: tuple[Type, ...] = (definer.shape.arguments[number].type,)
-        owner = f"block {_code(definer.label)}" if definer.label else _code(definer.region.owner.shape.name or "an op")
+        owner = f"block {code(definer.label)}" if definer.label else code(definer.region.owner.shape.name or "an op")
         origin = f"Argument {number} of {owner}"
     else:
         assert isinstance(definer, OpNode)
         types = definer.types_of(name)
         number = sum(map(len, definer.shape.defines[:index])) + (use.number if use else 0)
         is_single = sum(map(len, definer.shape.defines)) == 1 or (use is None and len(types) > 1)
-        origin = f"Result{'' if is_single else f' {number}'} of {_code(definer.shape.name or 'an op')}"
+        origin = f"Result{'' if is_single else f' {number}'} of {code(definer.shape.name or 'an op')}"
     if use and len(types) > 1:
         name, types = f"{name}#{use.number}", types[use.number : use.number + 1]
     if use and all(type is UNKNOWN for type in types):
         types = (use.type,)
-    yield _block_of_code(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
+    yield code_block(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
     yield f"{origin}, on line {found.part.range_of(entity.place).start.line + 1}."
     yield from explain_value(entity)
 
@@ -92,42 +91,42 @@ def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
     block = entity.definer
     assert isinstance(block, BlockNode)
     arguments = joined(f"{name}: {each.type}" for name, each in zip(block.names[1:], block.shape.arguments))
-    yield _block_of_code(f"{entity.name}({arguments})" if arguments else entity.name)
+    yield code_block(f"{entity.name}({arguments})" if arguments else entity.name)
     branches = found.part.tree.pages.mentioning({entity.name}, *block.region.extent)
     sources = sorted(
         {node.block for node in branches if node is not block and node.block.region is block.region},
         key=lambda source: source.position,
     )
-    reached = f" Reached from {joined(_code(each.label) if each.label else 'the entry' for each in sources[:20])}."
-    yield f"A block of {_code(block.region.owner.shape.name or 'an op')}.{reached if sources else ''}"
+    reached = f" Reached from {joined(code(each.label) if each.label else 'the entry' for each in sources[:20])}."
+    yield f"A block of {code(block.region.owner.shape.name or 'an op')}.{reached if sources else ''}"
 
 
 def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
     assert isinstance(entity.definer, OpNode)
     shape = entity.definer.shape
     type = next((value for value in shape.attributes.values() if isinstance(value, TypeAttr)), None)
-    yield _block_of_code(f"{shape.name} {entity.name}" + (f" : {type}" if type else ""))
+    yield code_block(f"{shape.name} {entity.name}" + (f" : {type}" if type else ""))
     yield f"A symbol, defined on line {found.part.range_of(entity.place).start.line + 1}."
 
 
 def _alias(entity: Entity, _: Occurrence) -> Iterator[str]:
     assert isinstance(entity.definer, AliasNode)
     value = entity.definer.shape.value
-    yield _block_of_code(f"{entity.name} = {value}" if value else entity.name)
+    yield code_block(f"{entity.name} = {value}" if value else entity.name)
 
 
 def _identifier(identifier: Identifier) -> str:
     kind, letter = ("Symbol", "s") if identifier.is_symbol else ("Dimension", "d")
     canonical = f"{letter}{identifier.position}"
-    printed = "" if canonical == identifier.name else f", printed as {_code(canonical)}"
-    return f"{_block_of_code(identifier.name)}\n\n{kind} {identifier.position}{printed}."
+    printed = "" if canonical == identifier.name else f", printed as {code(canonical)}"
+    return f"{code_block(identifier.name)}\n\n{kind} {identifier.position}{printed}."
 
 
 def _op(node: OpNode, registry: Registry) -> Iterator[str]:
     definition = node.shape.definition
     if not node.shape.name:
         return
-    yield f"**{_code(node.shape.name)}** {_summary(definition) if definition else ''}".rstrip()
+    yield f"**{code(node.shape.name)}** {_summary(definition) if definition else ''}".rstrip()
     if definition is None:
         yield from _prose(registry, node.shape.name) or ["This op has no definition here."]
         return
@@ -135,45 +134,44 @@ def _op(node: OpNode, registry: Registry) -> Iterator[str]:
     yield from _outline(definition)
     with suppress(Undecided):
         if not node.shape.is_generic and (text := generic_form(node, _MOST_NESTED_OPS)):
-            yield f"Generic form:\n{_block_of_code(text)}"
+            yield f"Generic form:\n{code_block(text)}"
     yield from _description(registry, definition.name)
 
 
 def _value_documentation(registry: Registry, key: str) -> list[str]:
     definition = registry.value(key)
-    names = joined(map(_code, definition.parameters)) if definition else ""
+    names = joined(map(code, definition.parameters)) if definition else ""
     return _prose(registry, key) + [f"Parameters: {names}"] * bool(names)
 
 
 def _prose(registry: Registry, key: str) -> list[str]:
     documentation = registry.documentation.get(key)
-    summary = [_escaped(documentation.summary)] if documentation and documentation.summary else []
+    summary = [escaped(documentation.summary)] if documentation and documentation.summary else []
     return summary + _description(registry, key)
 
 
 def _description(registry: Registry, key: str) -> list[str]:
-    """ODS says that it is Markdown. Its images are made links, so that hovering fetches nothing."""
     documentation = registry.documentation.get(key)
-    return [documentation.description.replace("![", "[")] if documentation and documentation.description else []
+    return [description(documentation.description)] if documentation and documentation.description else []
 
 
 def _summary(definition: OpDefinition) -> str:
     """Ours are Markdown, and those of records are plain text."""
     summary = definition.summary
-    return summary if summary == hooks.summaries.get(definition.name) else _escaped(summary)
+    return summary if summary == hooks.summaries.get(definition.name) else escaped(summary)
 
 
 def _outline(definition: OpDefinition) -> Iterator[str]:
     """Short, since editors show only a dozen lines: neighbours that are alike share one."""
     if syntax := op_syntax(definition):
-        yield _block_of_code(syntax)
+        yield code_block(syntax)
     kinds = (
         ("", "%", definition.operands),
         ("result ", "", definition.results),
         ("attribute ", "", definition.attributes.values()),
     )
     lines = [
-        f"- {noun}{joined(_code(sigil + part.name) for part in alike)}{condition}"
+        f"- {noun}{joined(code(sigil + part.name) for part in alike)}{condition}"
         for noun, sigil, parts in kinds
         for condition, alike in groupby(parts, _condition)
     ]
@@ -183,27 +181,4 @@ def _outline(definition: OpDefinition) -> Iterator[str]:
 def _condition(part: Part) -> str:
     enum = part.constraint.enum
     label = f"one of {joined(enum.cases)}" if enum else " ".join(part.constraint.label.split())
-    return f"{_ARITIES[part.arity]}: {_escaped(label.removeprefix('variadic of '))}"
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_<>\[\]&]", r"\\\g<0>", text)
-
-
-def _code(text: str) -> str:
-    """Users' text stays text: the fence is longer than any run of backticks in it."""
-    fence = _fence(text, 1)
-    padding = " " * (len(fence) > 1)
-    return f"{fence}{padding}{' '.join(_cut(text).splitlines())}{padding}{fence}"
-
-
-def _block_of_code(text: str) -> str:
-    return f"{_fence(text, 3)}mlir\n{_cut(text)}\n{_fence(text, 3)}"
-
-
-def _fence(text: str, least: int) -> str:
-    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text[:_LONGEST_CODE]))])
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_CODE else text[:_LONGEST_CODE] + "…"
+    return f"{_ARITIES[part.arity]}: {escaped(label.removeprefix('variadic of '))}"

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
 
 from lsprotocol import types
+from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
 from pygls.workspace import Workspace
 
 from ..ide.diagnostics import Diagnostic
+from ..ide.markdown import plain
 from ..ide.outline import Entry, Kind
 from ..text.positions import Position, Range, from_units, to_units
 from ..workspace.document import Document
@@ -59,6 +62,15 @@ class Client(NamedTuple):
         is_known = wanted in known if known else wanted <= types.SymbolKind.Array
         return int((wanted if is_known else types.SymbolKind.Class).value)
 
+    def point(self, position: Position, line_text: str) -> Json:
+        line, column = position
+        return {"line": line, "character": to_units(line_text, column, self.encoding)}
+
+    def location(self, uri: str, where: Range, line_text: str = "") -> Json:
+        """Within one line of any file. Without the line's text, it is taken to be ASCII."""
+        start, end = (self.point(each, line_text) for each in where)
+        return {"uri": uri, "range": {"start": start, "end": end}}
+
 
 class OpenFile(Generic[T]):
     """A document as one client sees it."""
@@ -76,14 +88,17 @@ class OpenFile(Generic[T]):
             return Position(len(lines) - 1, len(lines[-1]))
         return Position(position.line, from_units(lines[position.line], position.character, self.client.encoding))
 
+    def selection(self, where: types.Range) -> Range:
+        """Its ends may come in either order."""
+        return Range(*sorted((self.position(where.start), self.position(where.end))))
+
     def lines_of(self, where: types.Range) -> tuple[int, int]:
         """The first line that a range touches, and the one after its last."""
         return where.start.line, where.end.line + (where.end.character > 0 or where.start.line == where.end.line)
 
     def apply(self, change: types.TextDocumentContentChangeEvent) -> None:
         if isinstance(change, types.TextDocumentContentChangePartial):
-            start, end = sorted((self.position(change.range.start), self.position(change.range.end)))
-            self.document.edit(Range(start, end), change.text)
+            self.document.edit(self.selection(change.range), change.text)
         else:
             self.document.set_text(change.text)
 
@@ -91,12 +106,14 @@ class OpenFile(Generic[T]):
         return {"start": self.point(where[0]), "end": self.point(where[1])}
 
     def point(self, position: Position) -> Json:
-        line, column = position
-        return {"line": line, "character": to_units(self.document.lines[line], column, self.client.encoding)}
+        return self.client.point(position, self.document.lines[position[0]])
+
+    def text_edits(self, edits: Iterable[tuple[Range, str]]) -> list[Json]:
+        return [{"range": self.range(where), "newText": text} for where, text in edits]
 
     def workspace_edit(self, edits: Iterable[tuple[Range, str]]) -> Json:
         """Where the client can tell, it names the version that the edits are for."""
-        changes = [{"range": self.range(where), "newText": text} for where, text in edits]
+        changes = self.text_edits(edits)
         if self.client.supports("workspace.workspace_edit.document_changes"):
             return {"documentChanges": [{"textDocument": {"uri": self.uri, "version": self.version}, "edits": changes}]}
         return {"changes": {self.uri: changes}}
@@ -105,21 +122,23 @@ class OpenFile(Generic[T]):
         return {"uri": self.uri, "range": self.range(where)}
 
     def diagnostic(self, diagnostic: Diagnostic) -> Json:
-        return {
+        item: Json = {
             "range": self.range(diagnostic.range),
             "severity": _SEVERITIES[diagnostic.severity].value,
             "code": diagnostic.code.value,
             "source": "mlir-ls",
             "message": diagnostic.message,
-            "relatedInformation": [
-                {"location": self.location(where), "message": message} for where, message in diagnostic.related
-            ],
         }
+        if diagnostic.related and self.client.supports("text_document.publish_diagnostics.related_information"):
+            item["relatedInformation"] = [
+                {"location": self.location(where), "message": message} for where, message in diagnostic.related
+            ]
+        return item
 
     def hover(self, markdown: str, where: Range) -> Json:
+        """Markdown is what hovers held before clients could say what they take."""
         formats = self.client.supports("text_document.hover.content_format") or [types.MarkupKind.Markdown]
-        kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
-        return {"contents": {"kind": kind.value, "value": markdown}, "range": self.range(where)}
+        return {"contents": markup(markdown, formats), "range": self.range(where)}
 
     def symbols(self, entries: list[Entry]) -> list[Json]:
         if self.client.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
@@ -148,6 +167,29 @@ class OpenFile(Generic[T]):
 
 
 MlirFile = OpenFile[Document]
+
+
+class RequestFailed(JsonRpcException):
+    """A refusal, with the reason for the user."""
+
+    CODE = types.LSPErrorCodes.RequestFailed.value
+
+
+# A refusal is an answer, which pygls would log as a crash.
+logging.getLogger("pygls.protocol.json_rpc").addFilter(
+    lambda record: not (record.exc_info and record.exc_info[0] is RequestFailed)
+)
+
+
+def markup(markdown: str, formats: Sequence[types.MarkupKind]) -> Json:
+    """In the first of the client's formats, which is the one that it prefers."""
+    if formats[0] == types.MarkupKind.Markdown:
+        return {"kind": types.MarkupKind.Markdown.value, "value": markdown}
+    return {"kind": types.MarkupKind.PlainText.value, "value": plain(markdown)}
+
+
+def warning(message: str) -> types.ShowMessageParams:
+    return types.ShowMessageParams(types.MessageType.Warning, message)
 
 
 def local_path(uri: str) -> Path | None:

@@ -21,7 +21,7 @@ from ..workspace.project import Project, read_project, upstream_documentation
 from ..workspace.settings import FILE_NAME, Fault
 from ..workspace.survey import Survey
 from ..workspace.tablegen_document import TableGenDocument
-from .conversion import Json, folders_of
+from .conversion import Json, folders_of, warning
 
 if TYPE_CHECKING:
     from .server import Server
@@ -154,4 +154,4 @@ class Definitions:
     def _say(self, message: str) -> None:
         if message not in self._said:
             self._said.add(message)
-            self._server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+            self._server.window_show_message(warning(message))

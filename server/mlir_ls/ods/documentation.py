@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from ..text.positions import Position, Range
 from .cpp_names import definitions_in
 from .records import Record, Records
 
@@ -16,6 +17,10 @@ class Documentation(NamedTuple):
     length: int
     summary: str
     description: str
+
+    @property
+    def range(self) -> Range:
+        return Range(Position(self.line, self.column), Position(self.line, self.column + self.length))
 
 
 def documentation(roots: Iterable[Records], is_wanted: Callable[[Record], bool]) -> dict[str, Documentation]:

@@ -13,6 +13,7 @@ from ...ods.registry import Dialect
 from ...syntax.shapes import OpShape
 from ...syntax.tree import OpNode
 from ..hover import op_documentation
+from ..markdown import escaped
 from .offers import Kind, Offer, matcher, text_of
 from .probe import Probe
 from .scope import may_hold_symbols
@@ -139,8 +140,6 @@ def _suits(site: Site, probe: Probe, definition: OpDefinition) -> bool:
 def _op(label: str, definition: OpDefinition | None, documentation: Documentation | None) -> Offer:
     """The documentation may be read later than the definition, and so is part of the key."""
     if definition is None:
-        return Offer(
-            label, "op", documentation=re.sub(r"[^\w\s.,]", r"\\\g<0>", documentation.summary) if documentation else ""
-        )
+        return Offer(label, "op", documentation=escaped(documentation.summary) if documentation else "")
     snippet = escape(label) + op_snippet(definition, label.startswith('"'))
     return Offer(label, "op", "", "\n\n".join(op_documentation(definition)), snippet)

@@ -15,6 +15,7 @@ from ...syntax.attributes import attribute_keywords
 from ...syntax.shapes import Role
 from ...syntax.tree import AliasNode, OpNode
 from ...syntax.types import type_keywords
+from ..markdown import shortened
 from . import catalogue, scope
 from .declared import signature_of, symbol_type
 from .implied_types import elements, endings, implied_types, spell
@@ -125,8 +126,7 @@ def _value_offers(site: Site, values: list[tuple[str, Type]]) -> Iterator[Offer]
 
 
 def _detail(value: Type | Attribute | None) -> str:
-    text = text_of(value) if isinstance(value, Type) else str(value or "")
-    return text if len(text) <= _LONGEST_DETAIL else text[:_LONGEST_DETAIL] + "…"
+    return shortened(text_of(value) if isinstance(value, Type) else str(value or ""), _LONGEST_DETAIL)
 
 
 def _blocks(reading: Reading) -> Iterator[Offer]:

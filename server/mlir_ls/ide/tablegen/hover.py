@@ -14,9 +14,11 @@ from ...tablegen.values import Field, Layout, Parameter, Record, Value, is_opaqu
 from ...text.positions import Position
 from ...workspace.tablegen_document import TableGenDocument
 from ..hover import Hover
+from ..markdown import code_block, description, escaped
 from .navigation import meaning_at
 
 _LONGEST_VALUE = 200
+_LONGEST_DECLARATION = 20_000
 
 
 def hover(document: TableGenDocument, position: Position) -> Hover | None:
@@ -25,8 +27,10 @@ def hover(document: TableGenDocument, position: Position) -> Hover | None:
         return None
     token, meaning = found
     code = "\n".join([*_comment_above(meaning.token), _signature(token.text, meaning)])
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    sections = [f"{fence}tablegen\n{code}\n{fence}", *(_prose(meaning) if type(meaning) is Record else ())]
+    sections = [
+        code_block(code, "tablegen", _LONGEST_DECLARATION),
+        *(_prose(meaning) if type(meaning) is Record else ()),
+    ]
     return Hover("\n\n".join(filter(None, sections)), token.place.range)
 
 
@@ -52,9 +56,8 @@ def _parameters(parameters: dict[str, Parameter]) -> str:
 
 
 def _parameter(parameter: Parameter) -> str:
-    return (
-        f"{parameter.type.name} {parameter.token.text}{'' if parameter.is_required else _assigned(parameter.default)}"
-    )
+    default = "" if parameter.is_required else _assigned(parameter.default)
+    return f"{parameter.type.name} {parameter.token.text}{default}"
 
 
 def _assigned(expression: Value) -> str:
@@ -70,7 +73,7 @@ def _parents(layout: Layout) -> str:
 
 def _prose(record: Record) -> list[str]:
     view = records.Record(record)
-    return [view.text("summary"), view.prose("description")]
+    return [escaped(view.text("summary")), description(view.prose("description"))]
 
 
 def _comment_above(token: Token) -> list[str]:

@@ -38,7 +38,10 @@ def _quick_fixes(document: Document, selection: Range) -> Iterable[Action]:
 
 @handles(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_kinds))
 def on_code_action(file: MlirFile, params: types.CodeActionParams) -> list[Json]:
-    selection = Range(*sorted((file.position(params.range.start), file.position(params.range.end))))
+    abilities = file.client.supports("text_document.code_action")
+    if abilities and not abilities.code_action_literal_support:  # It takes only commands, and we have none.
+        return []
+    selection = file.selection(params.range)
     wanted = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
     return [
         {

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
+from pygls.exceptions import JsonRpcInvalidParams
 from pygls.uris import to_fs_path
 
 from ...ide.diagnostics import Diagnostic
 from ...ide.encoding import bytecode_error, is_bytecode
 from ...workspace.compiler import Compiler, CompilerError
 from ...workspace.document import Document
-from ..conversion import Json, MlirFile
+from ..conversion import Json, MlirFile, RequestFailed, warning
 
 if TYPE_CHECKING:
     from ..server import Server
@@ -119,7 +119,7 @@ class _Runner:
         """Once, however many saves meet the same fault."""
         if str(error) != self._last_complaint:
             self._last_complaint = str(error)
-            self._server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, str(error)))
+            self._server.window_show_message(warning(str(error)))
 
 
 def _section(settings: object, may_be_bare: bool = False) -> Json | None:
@@ -137,7 +137,7 @@ def _request(runner: _Runner, convert: Callable[[Compiler, str], Awaitable[str]]
                 raise CompilerError(_NO_COMPILER)
             return {"output": await convert(runner.compiler, uri)}
         except CompilerError as error:
-            raise JsonRpcException(str(error), types.LSPErrorCodes.RequestFailed.value) from None
+            raise RequestFailed(str(error)) from None
 
     return answer
 

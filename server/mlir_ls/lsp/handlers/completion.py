@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import re
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
 
+from ...ide.markdown import plain
 from ...text.positions import to_units
-from ..conversion import Json, MlirFile
+from ..conversion import Client, Json, MlirFile, markup
 from ..routing import handles
 
 if TYPE_CHECKING:
@@ -28,6 +29,28 @@ _KINDS = {
     "keyword": types.CompletionItemKind.Keyword.value,
     "punctuation": types.CompletionItemKind.Operator.value,
 }
+_FIRST_KINDS = _KINDS | {
+    "alias": types.CompletionItemKind.Value.value,
+    "attribute": types.CompletionItemKind.Value.value,
+    "case": types.CompletionItemKind.Enum.value,
+    "punctuation": types.CompletionItemKind.Text.value,
+}
+"""For a client that lists no kinds, and so knows only those of the protocol's first version."""
+
+
+class _Abilities(NamedTuple):
+    kinds: dict[str, int]
+    has_snippets: bool
+    formats: Sequence[types.MarkupKind] | None
+
+    @staticmethod
+    def of(client: Client) -> _Abilities:
+        feature = "text_document.completion"
+        return _Abilities(
+            _KINDS if client.supports(f"{feature}.completion_item_kind.value_set") else _FIRST_KINDS,
+            bool(client.supports(f"{feature}.completion_item.snippet_support")),
+            client.supports(f"{feature}.completion_item.documentation_format"),
+        )
 
 
 @handles(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('%^@#!.<"')))
@@ -38,32 +61,24 @@ def on_completion(file: MlirFile, params: types.CompletionParams) -> Json | None
     found = complete(file.document, file.position(params.position), is_asked_for)
     if found is None:
         return None
-    abilities = file.client.supports("text_document.completion.completion_item")
-    has_snippets = bool(abilities and abilities.snippet_support)
-    has_markdown = types.MarkupKind.Markdown in ((abilities and abilities.documentation_format) or ())
-    where = file.range(found.range)
-    items = [_item(offer, rank, where, has_snippets, has_markdown) for rank, offer in enumerate(found.offers)]
+    abilities, where = _Abilities.of(file.client), file.range(found.range)
+    items = [_item(offer, rank, where, abilities) for rank, offer in enumerate(found.offers)]
     return {"isIncomplete": found.is_incomplete, "items": items}
 
 
-def _item(offer: Offer, rank: int, where: Json, has_snippets: bool, has_markdown: bool) -> Json:
+def _item(offer: Offer, rank: int, where: Json, abilities: _Abilities) -> Json:
     label, kind, detail, documentation, snippet, lead = offer
     edit = {"range": where, "newText": lead + label}
-    item: Json = {"label": label, "kind": _KINDS[kind], "sortText": f"{rank:03}", "textEdit": edit}
+    item: Json = {"label": label, "kind": abilities.kinds[kind], "sortText": f"{rank:03}", "textEdit": edit}
     if detail:
         item["detail"] = detail
     if lead:
         item["filterText"] = lead + label
-    if snippet and has_snippets:
+    if snippet and abilities.has_snippets:
         edit["newText"], item["insertTextFormat"] = snippet, types.InsertTextFormat.Snippet.value
     if documentation:
-        item["documentation"] = {"kind": "markdown", "value": documentation} if has_markdown else _plain(documentation)
+        item["documentation"] = markup(documentation, abilities.formats) if abilities.formats else plain(documentation)
     return item
-
-
-def _plain(markdown: str) -> str:
-    """Without fences, backticks and escapes."""
-    return re.sub(r"(?m)^```+\w*\n?|\\([\\`*_<>\[\]&])|`", r"\1", markdown)
 
 
 @handles(

@@ -21,4 +21,4 @@ def on_range_formatting(file: MlirFile, params: types.DocumentRangeFormattingPar
 def _edits(file: MlirFile, lines: range | None) -> list[Json]:
     from ...ide.formatting import formatting_edits
 
-    return [{"range": file.range(where), "newText": text} for where, text in formatting_edits(file.document, lines)]
+    return file.text_edits(formatting_edits(file.document, lines))

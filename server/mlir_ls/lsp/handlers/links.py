@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from ...ide.links import links
+from ...text.positions import Position, Range
 from ..conversion import Json, MlirFile, folders_of, local_path
 from ..routing import handles
 
@@ -26,8 +27,8 @@ def register(server: Server) -> None:
         position = file.position(params.position)
         for link in links(file.document, folders(file), position.line, position.line + 1):
             if link.range.holds(position):
-                place = {"line": link.line - 1, "character": link.column - 1}
-                return [{"uri": link.path.as_uri(), "range": {"start": place, "end": place}}]
+                place = Position(link.line - 1, link.column - 1)
+                return [file.client.location(link.path.as_uri(), Range(place, place))]
         return []
 
     @handles(types.TEXT_DOCUMENT_DOCUMENT_LINK)

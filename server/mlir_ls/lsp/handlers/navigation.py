@@ -10,7 +10,6 @@ from lsprotocol import types
 
 from ...ide import navigation
 from ...ide.filecheck_variables import variable_at
-from ...ide.hover import hover
 from ...ide.outline import outline
 from ...workspace.document import Document
 from ..conversion import Json, MlirFile, OpenFile
@@ -32,32 +31,31 @@ def register(server: Server) -> None:
 
 @handles(types.TEXT_DOCUMENT_HOVER)
 def on_hover(file: MlirFile, params: types.HoverParams) -> Json | None:
+    from ...ide.hover import hover
+
     found = hover(file.document, file.position(params.position))
     return file.hover(found.markdown, found.range) if found else None
 
 
 @handles(types.TEXT_DOCUMENT_DEFINITION)
 def on_definition(file: MlirFile, params: types.DefinitionParams) -> list[Json]:
-    if variable := variable_at(file.document.lines, file.position(params.position)):
+    document, position = file.document, file.position(params.position)
+    if variable := variable_at(document.lines, position):
         return [file.location(where) for where in variable.definitions()]
-    found = navigation.definition(file.document, file.position(params.position))
-    if found:
+    if found := navigation.definition(document, position):
         return [file.location(found)]
-    named = navigation.defined_name_at(file.document, file.position(params.position))
-    record = file.document.registry.documentation.get(named.key) if named else None
-    if record is None:
-        return []
+    named = navigation.defined_name_at(document, position)
+    record = document.registry.documentation.get(named.key) if named else None
     # A `def` starts its line with ASCII, so columns are the same in every encoding.
-    start, end = ({"line": record.line, "character": record.column + offset} for offset in (0, record.length))
-    return [{"uri": Path(record.path).as_uri(), "range": {"start": start, "end": end}}]
+    return [file.client.location(Path(record.path).as_uri(), record.range)] if record else []
 
 
 @handles(types.TEXT_DOCUMENT_REFERENCES)
 def on_references(file: MlirFile, params: types.ReferenceParams) -> list[Json]:
-    if variable := variable_at(file.document.lines, file.position(params.position)):
-        return [file.location(where) for where in variable.references(params.context.include_declaration)]
-    found = navigation.references(file.document, file.position(params.position), params.context.include_declaration)
-    return [file.location(where) for where in found]
+    position, with_definition = file.position(params.position), params.context.include_declaration
+    if variable := variable_at(file.document.lines, position):
+        return [file.location(where) for where in variable.references(with_definition)]
+    return [file.location(where) for where in navigation.references(file.document, position, with_definition)]
 
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)

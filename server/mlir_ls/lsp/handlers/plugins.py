@@ -9,6 +9,7 @@ from lsprotocol import types
 
 from ...api import plugin
 from ...workspace import plugins
+from ..conversion import warning
 
 if TYPE_CHECKING:
     from ..server import Server
@@ -35,4 +36,4 @@ class _Messages(logging.Handler):
         self.show(record.getMessage())
 
     def show(self, message: str) -> None:
-        self._server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, message))
+        self._server.window_show_message(warning(message))

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from ...text.positions import to_units
 from ...workspace.tablegen_document import TableGenDocument
 from ..conversion import Json, OpenFile
 from ..routing import handles
@@ -50,8 +49,5 @@ def on_outline(file: TableGenFile, _: types.DocumentSymbolParams) -> list[Json]:
 
 def _location(file: TableGenFile, location: Location) -> Json:
     place, text = location
-    start, end = (
-        {"line": line, "character": to_units(text, column, file.client.encoding)} for line, column in place.range
-    )
     uri = file.uri if place.path == file.document.path else place.path.as_uri()
-    return {"uri": uri, "range": {"start": start, "end": end}}
+    return file.client.location(uri, place.range, text)

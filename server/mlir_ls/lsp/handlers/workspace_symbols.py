@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from lsprotocol import types
 
 from ...ide.workspace_symbols import DiskIndex, Symbol, search, symbols_of
-from ...text.positions import to_units
 from ...workspace.document import Document
 from ..conversion import Client, Json, folders_of, local_path
 
@@ -35,12 +34,9 @@ def register(server: Server) -> None:
 
 
 def _information(client: Client, uri: str, symbol: Symbol) -> Json:
-    start, end = (
-        {"line": line, "character": to_units(symbol.line, column, client.encoding)} for line, column in symbol.range
-    )
     return {
         "name": symbol.name,
         "kind": client.symbol_kind(symbol.kind, "workspace.symbol"),
         "containerName": symbol.container,
-        "location": {"uri": uri, "range": {"start": start, "end": end}},
+        "location": client.location(uri, symbol.range, symbol.line),
     }
