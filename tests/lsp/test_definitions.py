@@ -101,3 +101,14 @@ async def test_changes_on_disk_are_noticed_with_no_word_from_the_client(editor):
     write(editor.folder, {"mlir-ls.toml": 'nope = 1\nseverity.unknown-op = "off"'})
     await editor.until("unknown key 'nope'", name="mlir-ls.toml")
     await editor.until()
+
+
+async def test_descriptions_are_read_before_any_hover(editor):
+    at = types.TextDocumentIdentifier(editor.uri("a.mlir")), types.Position(2, 17)
+    async with asyncio.timeout(60):
+        while True:
+            offered = await editor.client.text_document_completion_async(types.CompletionParams(*at))
+            assert offered.items[0].label == "arith.addi"
+            if "N-bit addition" in offered.items[0].documentation:
+                break
+            await asyncio.sleep(0.1)

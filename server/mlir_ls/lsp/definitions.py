@@ -5,10 +5,10 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 from uuid import uuid4
 
 from lsprotocol import types
@@ -17,7 +17,7 @@ from ..syntax.problems import Code
 from ..text.positions import split_lines
 from ..workspace.background import BackgroundError, in_process
 from ..workspace.disk_cache import stamps
-from ..workspace.project import Project, read_project, upstream_documentation
+from ..workspace.project import Project, read_project
 from ..workspace.settings import FILE_NAME, Fault
 from ..workspace.survey import Survey
 from ..workspace.tablegen_document import TableGenDocument
@@ -37,13 +37,14 @@ class Definitions:
     def __init__(self, server: Server) -> None:
         self.doubtful_codes: tuple[Code, ...] = ()
         """What is not reported yet, since the definitions that are on their way may prove it false."""
+        self.listeners: list[Callable[[], None]] = []
+        """Each is called once new definitions are in use."""
         self._server = server
         self._workspace = server.definitions
         self._task: asyncio.Task[None] | None = None
         self._inputs: object = None
         self._said: set[str] = set()
         self._faulty_settings: set[str] = set()
-        self._descriptions: dict[str, asyncio.Task[None]] = {}
         server.listen(types.INITIALIZED, self._start)
         server.listen(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, lambda _: self.refresh())
         server.listen(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda _: self.refresh())
@@ -54,15 +55,6 @@ class Definitions:
             self._task.cancel()
         self._task = asyncio.ensure_future(self._follow(pause))
         self._task.add_done_callback(lambda task: task.cancelled() or task.result())  # The loop logs what this raises.
-
-    def describing(self, dialect: str) -> Coroutine[Any, Any, Any] | None:
-        """What to wait for, if the descriptions of an upstream dialect are yet to be read."""
-        if not self._workspace.registry.is_upstream(dialect):
-            return None
-        if dialect not in self._descriptions:
-            self._descriptions[dialect] = asyncio.ensure_future(self._describe(dialect))
-        task = self._descriptions[dialect]
-        return None if task.done() else asyncio.wait([task])
 
     def _start(self, _: object) -> None:
         if self._server.client.supports("workspace.did_change_watched_files.dynamic_registration"):
@@ -99,11 +91,10 @@ class Definitions:
                 _logger.error("%s", error)
                 project = self._workspace.project
                 self._say(f"The .td files could not be read: {str(error).splitlines()[-1]}")
-        if survey.own_mlir != self._workspace.survey.own_mlir:
-            self._descriptions.clear()
-            self._workspace.upstream_documentation.clear()
         self._inputs, self.doubtful_codes = inputs, ()
         self._server.refresh_files(self._workspace.adopt(survey, project) or survey.has_definitions)
+        for listener in self.listeners:
+            listener()
         for advice in project.advice:
             self._say(advice)
 
@@ -115,13 +106,6 @@ class Definitions:
                     if split_lines(path.read_text("utf-8-sig", "replace")) != file.document.lines:
                         overlay[path] = "\n".join(file.document.lines)
         return overlay
-
-    async def _describe(self, dialect: str) -> None:
-        if mlir := await asyncio.to_thread(lambda: self._workspace.survey.mlir):
-            try:
-                self._workspace.upstream_documentation.update(await in_process(upstream_documentation, mlir, dialect))
-            except (BackgroundError, OSError) as error:
-                _logger.error("%s", error)
 
     @asynccontextmanager
     async def _progress(self) -> AsyncIterator[None]:

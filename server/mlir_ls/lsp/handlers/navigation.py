@@ -2,31 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Awaitable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types
 
 from ...ide import navigation
 from ...ide.filecheck_variables import variable_at
 from ...ide.outline import outline
-from ...workspace.document import Document
-from ..conversion import Json, MlirFile, OpenFile
+from ..conversion import Json, MlirFile
 from ..routing import handles
-
-if TYPE_CHECKING:
-    from ..server import Server
-
-
-def register(server: Server) -> None:
-    def descriptions(file: OpenFile[Any], params: types.HoverParams) -> Awaitable[object] | None:
-        if not isinstance(file.document, Document):
-            return None
-        named = navigation.defined_name_at(file.document, file.position(params.position))
-        return server.reading.describing(named.dialect) if named else None
-
-    server.preparers |= dict.fromkeys((types.TEXT_DOCUMENT_HOVER, types.TEXT_DOCUMENT_DEFINITION), descriptions)
 
 
 @handles(types.TEXT_DOCUMENT_HOVER)
