@@ -14,8 +14,8 @@ from ..syntax.shapes import Role
 from ..syntax.tree import AliasNode, Node
 from ..text.positions import Position, Range
 from ..workspace.document import Document, Part
-from .affine_sites import site_at, text_of
-from .cursor import extent_of
+from .affine_sites import site_at
+from .cursor import extent_of, text_of
 from .edits import Action, Edit
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w$.]*")

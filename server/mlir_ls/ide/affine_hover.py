@@ -13,7 +13,7 @@ from ..insight.pictures import picture
 from ..insight.questions import Extent, extent
 from ..insight.scope import Scopes
 from ..insight.simplify import simplified
-from ..ir.affine import AffineMap, Constant, Dim, IntegerSet
+from ..ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet
 from ..ir.base import Undecided, joined
 from ..syntax.problems import Place
 from ..syntax.tree import BlockNode, OpNode
@@ -94,11 +94,12 @@ def _bounds(counter: Counter, nest: Nest) -> str:
     names, bounds = [variable.name or "?" for variable in nest.variables], counter.lower + counter.upper
     if all(isinstance(bound, Constant) for bound in bounds):
         return ""
-    lower, upper = (
-        (f"{choice}({{}})" if len(side) > 1 else "{}").format(joined(with_names(bound, names) for bound in side))
-        for choice, side in (("max", counter.lower), ("min", counter.upper))
-    )
-    return f", with `{lower} <= {counter.name} < {upper}`"
+
+    def spelt(choice: str, side: tuple[AffineExpr, ...]) -> str:
+        listed = joined(with_names(bound, names) for bound in side)
+        return f"{choice}({listed})" if len(side) > 1 else listed
+
+    return f", with `{spelt('max', counter.lower)} <= {counter.name} < {spelt('min', counter.upper)}`"
 
 
 def _applied(site: Site) -> str | None:
@@ -107,8 +108,9 @@ def _applied(site: Site) -> str | None:
     found = applications(node.shape) if isinstance(node, OpNode) else []
     found = [each for each in found if each.structure is structure and each.operands]
     after = [each for each in found if site.part.range_of(Place(node, each.operands[0].span)).start >= site.range.end]
-    if not (application := next(iter(after or found[:1] * (len(found) == 1)), None)):
+    if not after and len(found) != 1:
         return None
-    tests = [f" {'==' if equal else '>='} 0" for _, equal in getattr(structure, "constraints", ())]
-    spelt = [application.spelt(each, node) for each in structure.expressions]
-    return f"({joined(map(str.__add__, spelt, tests) if tests else spelt)})"
+    spelt = [(after or found)[0].spelt(each, node) for each in structure.expressions]
+    if isinstance(structure, IntegerSet):
+        spelt = [f"{each} {'==' if equal else '>='} 0" for each, (_, equal) in zip(spelt, structure.constraints)]
+    return f"({joined(spelt)})"

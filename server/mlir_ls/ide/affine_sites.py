@@ -14,7 +14,7 @@ from ..syntax.text_tree import TextTree
 from ..syntax.tree import AliasNode, Node
 from ..text.positions import Position, Range
 from ..workspace.document import Document, Part
-from .cursor import mark_at
+from .cursor import in_part, mark_at, text_of
 from .own_text import own_lines
 
 # Strings and comments are matched only to be passed over.
@@ -39,7 +39,7 @@ class Site(NamedTuple):
         site = self
         while site.alias:
             alias = site.alias
-            if where := next(spelt_in(self.part, alias), None) if not alias.shape.aliases else None:
+            if not alias.shape.aliases and (where := next(spelt_in(self.part, alias), None)):
                 return Site(self.part, alias, where, self.structure, None)
             earlier = self.part.tree.root.names.get(next(iter(alias.shape.aliases), ""))
             if not isinstance(earlier, AliasNode) or not earlier.precedes(alias):
@@ -50,15 +50,17 @@ class Site(NamedTuple):
 
 def site_at(document: Document, position: Position) -> Site | None:
     part = document.part_at(position.line)
-    node, mark = mark_at(part, Position(position.line - part.first_line, position.column))
-    if node and mark and mark.role in (Role.ALIAS_USE, Role.ALIAS_DEFINITION):
+    node, mark = mark_at(part, in_part(part, position))
+    if node is None:
+        return None
+    if mark and mark.role in (Role.ALIAS_USE, Role.ALIAS_DEFINITION):
         alias = node if mark.role is Role.ALIAS_DEFINITION else part.tree.root.names.get(mark.subject)
         if isinstance(alias, AliasNode) and isinstance(value := alias.shape.value, AffineStructure):
             return Site(part, node, part.range_of(Place(node, mark.span)), value, alias)
         return None
-    where = next((each for each in spelt_in(part, node) if each.start <= position < each.end), None) if node else None
+    where = next((each for each in spelt_in(part, node) if each.start <= position < each.end), None)
     structure = _read(text_of(part, where), document) if where else None
-    return Site(part, node, where, structure, None) if node and where and structure else None
+    return Site(part, node, where, structure, None) if where and structure else None
 
 
 def spelt_in(part: Part, node: Node) -> Iterator[Range]:
@@ -70,12 +72,6 @@ def spelt_in(part: Part, node: Node) -> Iterator[Range]:
                 where = Range(*(_position(text, offset, part.first_line + lines.start) for offset in found.span()))
                 if where.start >= (part.first_line + node.line, node.column):
                     yield where
-
-
-def text_of(part: Part, where: Range) -> str:
-    lines = part.tree.lines[where.start.line - part.first_line : where.end.line - part.first_line + 1]
-    text = "\n".join(lines)
-    return text[where.start.column : len(text) - len(lines[-1]) + where.end.column]
 
 
 def _position(text: str, offset: int, first_line: int) -> Position:

@@ -31,9 +31,8 @@ def function_at(document: Document, position: Position) -> Entry | None:
 
 def incoming_calls(document: Document, position: Position) -> list[Calls]:
     part, function = _function_at(document, position)
-    nodes = (
-        part.tree.pages.mentioning({function.shape.symbol.lstrip("?")}) if function and function.shape.symbol else ()
-    )
+    symbol = function.shape.symbol if function else None
+    nodes = part.tree.pages.mentioning({symbol.lstrip("?")}) if symbol else ()
     return _grouped(part, ((_caller(site.node), site) for callee, site in _calls(nodes) if callee is function))
 
 

@@ -37,10 +37,18 @@ class Entity(NamedTuple):
     def place(self) -> Place:
         return definition_place(self.definer, self.name)
 
+    @property
+    def home(self) -> RegionNode:
+        return self.definer.block.region
+
+    def line_number(self, part: Part) -> int:
+        """Of its definition, as people count."""
+        return part.range_of(self.place).start.line + 1
+
 
 def occurrence_at(document: Document, position: Position) -> Occurrence | None:
     part = document.part_at(position.line)
-    node, mark = mark_at(part, Position(position.line - part.first_line, position.column))
+    node, mark = mark_at(part, in_part(part, position))
     return Occurrence(part, node, mark) if node and mark else None
 
 
@@ -95,10 +103,22 @@ def maps_of(part: Part, node: Node) -> list[list[Mark]]:
 
 def text_between(part: Part, node: Node, start: int, end: int) -> str:
     """From one spot of a node to another."""
-    first, last = part.tree.position_of(node, start), part.tree.position_of(node, end)
-    lines = part.tree.lines[first.line : last.line + 1]
+    return _text(part, part.tree.position_of(node, start), part.tree.position_of(node, end))
+
+
+def text_of(part: Part, where: Range) -> str:
+    return _text(part, in_part(part, where.start), in_part(part, where.end))
+
+
+def _text(part: Part, start: Position, end: Position) -> str:
+    lines = part.tree.lines[start.line : end.line + 1]
     text = "\n".join(lines)
-    return text[first.column : len(text) - len(lines[-1]) + last.column] if lines else ""
+    return text[start.column : len(text) - len(lines[-1]) + end.column] if lines else ""
+
+
+def in_part(part: Part, position: Position) -> Position:
+    """A position of the document, counted from the part's first line."""
+    return Position(position.line - part.first_line, position.column)
 
 
 def nodes_between(region: RegionNode, first: int, stop: int) -> Iterator[Node]:
@@ -174,7 +194,9 @@ def find_symbol(node: Node, path: tuple[str, ...]) -> Entity | None:
     candidates = [each for region in regions for each in _symbols_in(region, path[0])]
     # Of unknown ops with no region that start with the name, the outermost is the likeliest to define it.
     guesses = [each for each in candidates if is_guessed_symbol(each)]
-    for found in [each for each in candidates if not is_guessed_symbol(each)] + sorted(guesses, key=_depth):
+    for found in [each for each in candidates if not is_guessed_symbol(each)] + sorted(
+        guesses, key=lambda guess: guess.block.region.depth
+    ):
         nested: Node | None = found
         for name in path[1:]:
             nested = next(iter(_symbols_in(nested.bodies[0], name)), None) if nested and nested.bodies else None
@@ -192,7 +214,3 @@ def _symbols_in(region: RegionNode, name: str) -> list[Node]:
 def is_guessed_symbol(node: Node) -> bool:
     """An unknown op that starts with `@name` may as well refer to that symbol."""
     return isinstance(node, OpNode) and node.shape.is_tolerant and not node.shape.definition and not node.bodies
-
-
-def _depth(node: Node) -> int:
-    return node.block.region.depth

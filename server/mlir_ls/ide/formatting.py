@@ -11,6 +11,7 @@ from ..syntax.shapes import Shape
 from ..syntax.tokens import BARE_RESULTS, opening
 from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 from ..workspace.document import Document, Part
+from .cursor import parts_between
 from .edits import Edit
 from .own_text import own_lines
 from .spacing import Spacer
@@ -23,13 +24,12 @@ _line = attrgetter("line")
 
 def formatting_edits(document: Document, lines: range | None = None) -> list[Edit]:
     """One for each of these lines that changes; by default, of all."""
-    edits, old = [], document.lines
-    lines = range(len(old)) if lines is None else lines
-    for part in document.parts:
-        first = part.first_line
-        if wanted := range(max(lines.start - first, 0), min(lines.stop - first, len(part.tree.lines))):
-            changed = _Formatter(part, wanted).changed
-            edits += [Edit.in_line(first + line, 0, len(old[first + line]), text) for line, text in changed.items()]
+    edits = []
+    lines = range(len(document.lines)) if lines is None else lines
+    for part, low, high in parts_between(document, lines.start, lines.stop):
+        for own_line, text in _Formatter(part, range(low, high)).changed.items():
+            line = part.first_line + own_line
+            edits.append(Edit.in_line(line, 0, len(document.lines[line]), text))
     return edits
 
 
@@ -129,7 +129,7 @@ class _Formatter:
         is_understood = not any(isinstance(node, OpNode) and node.shape.is_tolerant for node in nodes)
         if not self._spacer.is_in_body:  # An op of unknown syntax can seem to end inside a dialect's `<...>`.
             self._spacer = Spacer()
-        spacer, margin = self._spacer, _width(self._lines[statement.first])
+        spacer, first_width = self._spacer, _width(self._lines[statement.first])
         for line in range(statement.first, statement.last + 1):
             text = self._lines[line]
             code = text.removeprefix(_BOM).lstrip(_BLANKS)
@@ -140,8 +140,8 @@ class _Formatter:
             is_tidy &= tokens == code[:end]
             comment = code[end:] if "//" in code[end:] else ""
             # A continuation keeps its distance from the first line, which may align it with something there.
-            offset = _width(text) - margin
-            is_marginal_comment = not end and code == text and margin > 0
+            offset = _width(text) - first_width
+            is_marginal_comment = not end and code == text and first_width > 0
             indent = 0 if is_marginal_comment else statement.indent + (offset if offset > 0 else depth * STEP)
             self._put(line, None if starts_in_body else indent, tokens + comment)
         return is_tidy
@@ -156,6 +156,10 @@ class _Formatter:
             self.changed[line] = new
 
 
+def margin(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(_BLANKS))]
+
+
 def _width(line: str) -> int:
     """Of its indentation."""
-    return len(line[: len(line) - len(line.lstrip(_BLANKS))].expandtabs(STEP))
+    return len(margin(line).expandtabs(STEP))

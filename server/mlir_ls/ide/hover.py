@@ -7,7 +7,6 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
-from ..ir.attributes import TypeAttr
 from ..ir.base import UNKNOWN, Type, Undecided, joined
 from ..ods import hooks
 from ..ods.definitions import OpDefinition, Part
@@ -19,10 +18,11 @@ from ..workspace.document import Document
 from .affine_hover import explain_op, explain_structure, explain_value
 from .affine_sites import site_at
 from .cursor import Entity, Occurrence, entity_of, occurrence_at
+from .declared import symbol_type
 from .generic_form import generic_form
 from .markdown import code, code_block, description, escaped
 from .navigation import defined_name_at
-from .op_syntax import op_syntax
+from .op_syntax import constraint_label, op_syntax
 
 _MOST_NESTED_OPS = 12
 _ARITIES = {"": "", "?": " (optional)", "*": " (any number)", "**": " (lists)"}
@@ -83,7 +83,7 @@ def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
     if use and all(type is UNKNOWN for type in types):
         types = (use.type,)
     yield code_block(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
-    yield f"{origin}, on line {found.part.range_of(entity.place).start.line + 1}."
+    yield f"{origin}, on line {entity.line_number(found.part)}."
     yield from explain_value(entity)
 
 
@@ -103,10 +103,9 @@ def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
 
 def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
     assert isinstance(entity.definer, OpNode)
-    shape = entity.definer.shape
-    type = next((value for value in shape.attributes.values() if isinstance(value, TypeAttr)), None)
-    yield code_block(f"{shape.name} {entity.name}" + (f" : {type}" if type else ""))
-    yield f"A symbol, defined on line {found.part.range_of(entity.place).start.line + 1}."
+    type = symbol_type(entity.definer)
+    yield code_block(f"{entity.definer.shape.name} {entity.name}" + (f" : {type}" if type else ""))
+    yield f"A symbol, defined on line {entity.line_number(found.part)}."
 
 
 def _alias(entity: Entity, _: Occurrence) -> Iterator[str]:
@@ -180,5 +179,5 @@ def _outline(definition: OpDefinition) -> Iterator[str]:
 
 def _condition(part: Part) -> str:
     enum = part.constraint.enum
-    label = f"one of {joined(enum.cases)}" if enum else " ".join(part.constraint.label.split())
+    label = f"one of {joined(enum.cases)}" if enum else constraint_label(part)
     return f"{_ARITIES[part.arity]}: {escaped(label.removeprefix('variadic of '))}"

@@ -52,20 +52,27 @@ class _Plan(NamedTuple):
     aliased: list[tuple[str, list[Use]]]
 
 
-class _Finder:
+class _Source:
+    """What a parser needs, to read an op's types again."""
+
     def __init__(self, document: Document, part: Part) -> None:
-        self._part = part
-        self._plans: dict[OpShape, _Plan | None] = {}
-        self._identifiers: dict[str, list[Identifier]] = {}
-        self._text = cache(str)
-        # With `alias`, these make it a source for a parser.
+        self._names = part.tree.root.names
         self.lines = part.tree.lines
         self.registry = document.registry
         self.types: dict[str, Type] = {}
 
     def alias(self, name: str) -> AliasShape | None:
-        node = self._part.tree.root.names.get(name)
+        node = self._names.get(name)
         return node.shape if isinstance(node, AliasNode) else None
+
+
+class _Finder:
+    def __init__(self, document: Document, part: Part) -> None:
+        self._part = part
+        self._source = _Source(document, part)
+        self._plans: dict[OpShape, _Plan | None] = {}
+        self._identifiers: dict[str, list[Identifier]] = {}
+        self._text = cache(str)
 
     def hints(self, node: Node) -> list[Hint]:
         if not isinstance(node, OpNode):
@@ -81,7 +88,7 @@ class _Finder:
         for mark, label in plan.types:
             line, column = tree.position_of(node, mark.span[0]) if mark.subject else node.position
             column += len(node.names[mark.subject])
-            count = _match_count(self.lines[line], column)
+            count = _match_count(tree.lines[line], column)
             yield Hint(Position(top + line, count.end() if count else column), label, "type")
         for identifier, use in plan.inline:
             line, column = tree.position_of(node, identifier.declaration[1])
@@ -103,9 +110,8 @@ class _Finder:
         for mark in shape.marks:
             if mark.role is Role.VALUE_DEFINITION and mark.subject < len(shape.defines):
                 types = shape.defines[mark.subject]
-                if not any(type is UNKNOWN for type in types) and not all(
-                    self._is_among(type, spelt) for type in types
-                ):
+                is_known = all(type is not UNKNOWN for type in types)
+                if is_known and not all(self._is_among(type, spelt) for type in types):
                     label = self._text(types[0]) if len(types) == 1 else f"({joined(map(self._text, types))})"
                     yield mark, f": {label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + '…'}"
 
@@ -113,9 +119,9 @@ class _Finder:
         """The whole types in an op's own text, and each `<…>` that may be a type without its mnemonic."""
         tree, spelt = self._part.tree, set[Type | str]()
         starts = [tree.position_of(node, node.shape.name_span[1]), *(body.position for body in node.bodies)]
-        ends = [*(body.items[0].position if body.items else body.position for body in node.bodies)]
+        ends = [body.items[0].position if body.items else body.position for body in node.bodies]
         for start, end in zip(starts, [*ends, tree.position_of(node, node.shape.end)]):
-            p = Parser(self, *start)
+            p = Parser(self._source, *start)
             while p.kind != END and (here := (p.line, p.start)) < end:
                 with suppress(ParseError, Undecided):
                     if p.token == "<":
@@ -135,8 +141,7 @@ class _Finder:
         return bool(bracket) and any(isinstance(each, str) and each.startswith(bracket + rest) for each in spelt)
 
     def _inline_maps(self, node: OpNode) -> Iterator[tuple[Identifier, Use]]:
-        maps = maps_of(self._part, node)
-        for marks in maps:
+        for marks in maps_of(self._part, node):
             identifiers = _declared(marks)
             uses = self._operands_after(node, marks[-1], len(identifiers), _follows_map)
             yield from zip(identifiers, uses or _generic_operands(node.shape, len(identifiers)))

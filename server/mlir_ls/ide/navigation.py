@@ -68,8 +68,7 @@ def _mentions(found: Occurrence) -> Iterator[Place]:
         return
     entity = entity_of(found.node, found.mark)
     assert entity
-    region = entity.definer.block.region
-    extent = region.extent if entity.name[0] in "%^" else (0, None)
+    extent = entity.home.extent if entity.name[0] in "%^" else (0, None)
     for node in found.part.tree.pages.mentioning({entity.name}, *extent):
         for mark in node.shape.marks:
             if _may_name(node, mark, entity) and entity_of(node, mark) == entity:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from ..ods import hooks
-from ..ods.definitions import OpDefinition
+from ..ods.definitions import OpDefinition, Part
 from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Variable, variables
 
 _DIRECTIVES = {"attr-dict": "{…}?", "attr-dict-with-keyword": "(attributes {…})?", "prop-dict": "<{…}>?"}
@@ -18,8 +18,18 @@ def op_syntax(definition: OpDefinition) -> str | None:
         return f"{definition.name} {usage}"
     if definition.format is not None:
         text = f"{definition.name} {_sequence(definition, definition.format)}"
-        return re.sub(r"(?<=[(\[<]) | (?=[,)\]>])", "", text.strip())
+        return tightened(text.strip())
     return None if definition.is_hand_written else f'"{definition.name}"(operands) {{…}}? : (types) -> types'
+
+
+def tightened(syntax: str) -> str:
+    """With no space inside a bracket or before a comma."""
+    return re.sub(r"(?<=[(\[<]) | (?=[,)\]>])", "", syntax)
+
+
+def constraint_label(part: Part) -> str:
+    """On one line."""
+    return " ".join(part.constraint.label.split())
 
 
 def _sequence(definition: OpDefinition, elements: Iterable[Element]) -> str:

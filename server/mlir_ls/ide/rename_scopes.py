@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn
 
 from ..syntax.problems import Place
 from ..syntax.shapes import Role
-from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
+from ..syntax.tree import BlockNode, Node, OpNode, resolve
 from ..text.positions import Position, Range
 from ..verify.names import earlier_definition
 from ..workspace.document import Part
@@ -81,7 +81,7 @@ def _alias(part: Part, entity: Entity) -> Plan:
 def _local(part: Part, entity: Entity) -> Plan:
     """A value or a block."""
     root = _root(entity)
-    home = root.definer.block.region
+    home = root.home
     first, last = home.extent
     if _is_entry(root.definer):
         last = home.owner.bodies[-1].line
@@ -92,7 +92,7 @@ def _local(part: Part, entity: Entity) -> Plan:
     own = [each for each in alike if each.entity and _root(each.entity) == root]
     linked = [*dict.fromkeys(each.entity for each in own if each.entity)]
     _refuse_redefinitions(part, linked, {each.entity for each in alike if each.entity})
-    regions = {each.definer.block.region for each in linked}
+    regions = {each.home for each in linked}
     if _is_entry(root.definer):
         regions.update(body for body in home.owner.bodies if root.name in body.entry.names)
 
@@ -108,7 +108,7 @@ def _local(part: Part, entity: Entity) -> Plan:
             elif new[0] == "%" and not regions.isdisjoint(regions_around(other.definer)):
                 _keep_apart(part, other, own, other)
         for inner in linked if new[0] == "%" else ():
-            region = inner.definer.block.region
+            region = inner.home
             if region.depth and (definer := resolve(region.owner, new)[0]):
                 outer = Entity(definer, new)
                 mentions = spellings(part, new, *definer.block.region.extent)
@@ -152,7 +152,7 @@ def _is_unsure(definer: Node) -> bool:
 
 def _keep_apart(part: Part, inner: Entity, outer: list[Spelling], rival: Entity) -> None:
     """A value in a region may share its name with one outside only if that one first appears after the region."""
-    line, column = inner.definer.block.region.position
+    line, column = inner.home.position
     end = Position(part.first_line + line, column)
 
     def is_after(each: Spelling) -> bool:
@@ -169,12 +169,12 @@ def _keep_apart(part: Part, inner: Entity, outer: list[Spelling], rival: Entity)
 def _symbol(part: Part, entity: Entity) -> Plan:
     alike = spellings(part, entity.name)
     own = [each for each in alike if each.entity == entity]
-    home = entity.definer.block.region
+    home = entity.home
     for each in alike:
         other = each.entity
         if other is None or _has_lost_its_path(part, each):
             _uncertain(entity.name, each)
-        if other != entity and other.definer.block.region is home:
+        if other != entity and other.home is home:
             _redefined(part, entity, other)
         if other != entity and not (_is_sure_symbol(entity.definer) and _is_sure_symbol(other.definer)):
             _uncertain(entity.name, each)
@@ -182,7 +182,7 @@ def _symbol(part: Part, entity: Entity) -> Plan:
     def check(new: str) -> None:
         for each in spellings(part, new):
             other = each.entity
-            if other and other.definer.block.region is home:
+            if other and other.home is home:
                 _clash(part, other)
             if other is None or not _is_sure_symbol(other.definer) or _would_find(each, entity, other):
                 _capture(new, each)
@@ -217,33 +217,25 @@ def _look_up(spelling: Spelling, name: str) -> Entity | None:
 
 
 def _would_find(spelling: Spelling, rival: Entity, meant: Entity) -> bool:
-    return _look_up(spelling, rival.name) == rival and _home(rival).depth > _home(meant).depth
-
-
-def _home(entity: Entity) -> RegionNode:
-    return entity.definer.block.region
+    return _look_up(spelling, rival.name) == rival and rival.home.depth > meant.home.depth
 
 
 def _refuse_redefinitions(part: Part, own: list[Entity], others: Iterable[Entity] = ()) -> None:
     for each in (*own, *others):
-        repeats = [node for name, node in _home(each).repeated if name == each.name]
+        repeats = [node for name, node in each.home.repeated if name == each.name]
         for definer in (each.definer, *repeats):
             earlier = None if _is_unsure(definer) else earlier_definition(definer, each.name)
             if earlier and earlier is not definer and (each in own or Entity(earlier, each.name) in own):
                 _redefined(part, Entity(earlier, each.name), Entity(definer, each.name))
 
 
-def _line_number(part: Part, entity: Entity) -> int:
-    return part.range_of(entity.place).start.line + 1
-
-
 def _redefined(part: Part, one: Entity, other: Entity) -> NoReturn:
-    first, second = sorted((_line_number(part, one), _line_number(part, other)))
+    first, second = sorted((one.line_number(part), other.line_number(part)))
     raise Refusal(f"'{one.name}' is defined on line {first} and again on line {second}, so its uses are ambiguous")
 
 
 def _clash(part: Part, rival: Entity) -> NoReturn:
-    raise Refusal(f"'{rival.name}' is already defined on line {_line_number(part, rival)}")
+    raise Refusal(f"'{rival.name}' is already defined on line {rival.line_number(part)}")
 
 
 def _capture(name: str, spelling: Spelling) -> NoReturn:

@@ -9,7 +9,7 @@ from ..syntax.tokens import LOOSE_STRING, SPACE
 from ..syntax.tree import Node
 from ..text.positions import Position, Range
 from ..workspace.document import Document, Part
-from .cursor import extent_of, node_at, occurrence_at
+from .cursor import extent_of, in_part, node_at, occurrence_at
 
 _find_words = re.compile(rf"@?{LOOSE_STRING}|[%^#!][\w$.\-]+|@?[\w$.]+").finditer
 _find_delimiters = re.compile(rf"{LOOSE_STRING}|//.*|->|[<>]\s*=|[][<>(){{}},]").finditer
@@ -35,7 +35,7 @@ def _candidates(document: Document, position: Position) -> Iterator[Range]:
         yield Range(*(Position(position.line, column) for column in word))
     if found := occurrence_at(document, position):
         yield part.range_of(found.place)
-    node, _ = node_at(part.tree.root, Position(position.line - part.first_line, position.column))
+    node, _ = node_at(part.tree.root, in_part(part, position))
     if node:
         yield from _brackets(lines, _own_text_around(part, node, position), position)
         yield from _outwards(part, node)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..ir.base import joined
+from ..ir.types import FunctionType
 from ..ods.definitions import OpDefinition, Part
 from ..ods.registry import Registry
 from ..syntax.shapes import Role
@@ -15,7 +15,7 @@ from ..workspace.document import Document
 from .completion.operands import Callee, callee_of, group_of
 from .completion.reading import NOTHING, Reading, readings
 from .completion.site import Site, word_start
-from .op_syntax import op_syntax
+from .op_syntax import constraint_label, op_syntax
 
 _ARITIES = {"": "", "?": "?", "*": "…", "**": "…"}
 
@@ -69,9 +69,7 @@ def _call(callee: Callee, index: int | None) -> Signature:
     first = node.bodies[0].first_block if node.bodies else None
     names = [name for name in first.names if name[0] == "%"] if first else []
     texts = [f"{name}: {each}" for name, each in zip(names, type.inputs)] if len(names) == len(type.inputs) else []
-    results = (
-        f" -> {type.results[0] if len(type.results) == 1 else f'({joined(type.results)})'}" if type.results else ""
-    )
+    results = str(FunctionType((), type.results)).removeprefix("()") if type.results else ""
     label, parameters = _listed((node.shape.symbol or "").lstrip("?"), texts or map(str, type.inputs))
     return Signature(label + results, parameters, index if index is not None and index < len(parameters) else None)
 
@@ -87,8 +85,7 @@ def _op(definition: OpDefinition, is_generic: bool, current: Part | None) -> Sig
         label, parameters = _listed(definition.name, (f"%{part.name}{_ARITIES[part.arity]}" for part in parts))
         notes.append("" if is_generic else syntax)
     described = [
-        each._replace(documentation=f"{part.name}: {' '.join(part.constraint.label.split())}")
-        for each, part in zip(parameters, parts)
+        each._replace(documentation=f"{part.name}: {constraint_label(part)}") for each, part in zip(parameters, parts)
     ]
     return Signature(
         label, described, parts.index(current) if current in parts else None, "\n".join(filter(None, notes))

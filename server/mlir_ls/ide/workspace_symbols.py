@@ -14,6 +14,7 @@ from ..ods.definitions import OpDefinition
 from ..ods.registry import Registry
 from ..text.positions import Position, Range
 from ..workspace.document import Document
+from .fuzzy import fuzzy_matcher
 from .outline import Entry, Kind, alias_kind, kind_of, outline
 
 T = TypeVar("T")
@@ -43,8 +44,7 @@ class Symbol(NamedTuple):
 def search(query: str, symbols: Iterable[tuple[T, Symbol]]) -> list[tuple[T, Symbol]]:
     """Those whose names hold the query's characters in order, in any case, the closest first."""
     query = query.strip().lower()
-    pattern = "".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)
-    matches = re.compile(pattern).match
+    matches = fuzzy_matcher(query)
 
     def rank(pair: tuple[T, Symbol]) -> tuple[bool, ...]:
         name = pair[1].name.lower()

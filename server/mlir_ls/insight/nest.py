@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple
 
 from ..ir.affine import AffineExpr, Dim
 
+_MOST_CORNER_STEPS = 400
+
 Point = tuple[int, ...]
 """A value for each variable."""
 
@@ -92,9 +94,6 @@ class Nest(NamedTuple):
                 stack += [(*point, value) for value in _ends(self.variables[len(point)], point, unknown)]
             elif all(condition.is_met(point) for condition in self.conditions):
                 yield point
-
-
-_MOST_CORNER_STEPS = 400
 
 
 def _ends(variable: Variable, point: Point, unknown: int) -> Sequence[int]:

@@ -49,16 +49,15 @@ def catalogue(roots: Sequence[Records], is_wanted: Callable[[Record], bool] = la
         for key, dialect, record in definitions_in([records]):
             if is_wanted(record):
                 entry, scope, table = home(dialect)
-                section, key, extract = (
-                    ("values", key, _value_entry) if key[0] in "!#" else ("ops", record["opName"], op_entry)
-                )
-                if key not in entry[section]:
-                    entry[section][key] = _entry(extract, record, scope, table)
+                is_value = key[0] in "!#"
+                section, name = (entry["values"], key) if is_value else (entry["ops"], record["opName"])
+                if name not in section:
+                    section[name] = _entry(_value_entry if is_value else op_entry, record, scope, table)
         for dialect in records.derived_from("Dialect"):
             if dialect["name"] and is_wanted(dialect):
                 _, scope, table = home(dialect)
-                for name, enum in index.enums.items():
-                    if name.startswith(plain_name(dialect.text("cppNamespace")) + "::"):
+                for cpp_name, enum in index.enums.items():
+                    if cpp_name.startswith(plain_name(dialect.text("cppNamespace")) + "::"):
                         with suppress(*_BROKEN):
                             table.enum(enum)
     return dialects

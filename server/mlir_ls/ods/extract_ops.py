@@ -123,7 +123,6 @@ def _default_dialect(op: Record, traits: list[Record]) -> str | None:
     match = _DEFAULT_DIALECT.search(op.text("extraClassDeclaration") + op.text("extraClassDefinition"))
     if match is None:
         declared = [method for trait in traits for method in trait["alwaysOverriddenMethods"] or []]
-        return (
-            "?" if "getDefaultDialect" in [*declared, *re.findall(r"\w+", op.text("extraClassDeclaration"))] else None
-        )
+        declared += re.findall(r"\w+", op.text("extraClassDeclaration"))
+        return "?" if "getDefaultDialect" in declared else None
     return op["opDialect"]["name"] if match[1] is None else match[1]

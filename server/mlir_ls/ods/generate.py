@@ -40,9 +40,8 @@ def write_catalogue(include_dir: Path, output_dir: Path) -> None:
     readings = [reader.read(file, [include_dir]) for file in root_files(include_dir)]
     if not readings:
         raise SystemExit(f"{include_dir / 'mlir'}: no TableGen files")
-    for reading in readings:
-        for place, message in reading.problems:
-            raise SystemExit(f"{place.path}:{place.line + 1}:{place.column + 1}: error: {message}")
+    if problems := [problem for reading in readings for problem in reading.problems]:
+        raise SystemExit(str(problems[0]))
     roots = [Records(reading) for reading in readings]
     for name, dialect in catalogue(roots).items():
         if name not in _UNREGISTERED:

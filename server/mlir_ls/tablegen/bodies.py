@@ -10,7 +10,7 @@ from .calls import call
 from .expressions import Compiler
 from .operators import FUNCTIONS, element
 from .scope import Scope
-from .source import Node, Problem, Token, Tree, listed, parts
+from .source import Node, Problem, Token, Tree, listed
 from .values import Bits, Expression, Fault, Field, Frame, Layout, Parameter, Value, Variable, evaluate
 
 
@@ -46,11 +46,8 @@ def declare_parameters(compiler: Compiler, tree: Tree, parameters: dict[str, Par
 def parents_of(node: Node) -> list[tuple[Token, Tree]]:
     """The name and the arguments of each."""
     parents = node.child("parents")
-    return (
-        [(each.first, parts(each, "parent")[-1] if each.rule == "parent" else None) for each in parents.children[1::2]]
-        if parents
-        else []
-    )
+    named = parents.children[1::2] if parents else []
+    return [(each.first, each.children[-1] if each.rule == "parent" else None) for each in named]
 
 
 def effect(compiler: Compiler, node: Node) -> Callable[[Frame], None]:
@@ -170,6 +167,5 @@ def _set_bits(old: Value, width: int | None, indices: tuple[int, ...], value: Va
 def _extend(first: Value, second: Value) -> Value:
     if first is None or second is None:
         return second if first is None else first
-    return FUNCTIONS["!strconcat" if type(first) is str else "!listconcat" if type(first) is tuple else "!con"](
-        first, second
-    )
+    operator = "!strconcat" if type(first) is str else "!listconcat" if type(first) is tuple else "!con"
+    return FUNCTIONS[operator](first, second)

@@ -97,21 +97,16 @@ class Compiler:
 
     def indices(self, ranges: Sequence[Tree]) -> Expression:
         """Ranges such as `1, 3...5, 9-7`, as one list."""
-        return call(
-            lambda *lists: concatenated(lists), list(map(self._range, ranges)), ranges[0].first if ranges else None
-        )
+        token = ranges[0].first if ranges else None
+        return call(lambda *lists: concatenated(lists), list(map(self._range, ranges)), token)
 
     def _range(self, tree: Tree) -> Expression:
         if tree.rule != "range":
-            return call(
-                lambda value: value if type(value) is tuple else (types.integer(value),), [self.value(tree)], tree.first
-            )
+            return call(_as_indices, [self.value(tree)], tree.first)
         last = self.value(tree.children[-1])
-        return call(
-            inclusive,
-            [self.value(tree.children[0]), -last if len(tree.children) == 2 and type(last) is int else last],
-            tree.first,
-        )
+        if len(tree.children) == 2 and type(last) is int:  # In `9-7`, the dash was read as a sign.
+            last = -last
+        return call(inclusive, [self.value(tree.children[0]), last], tree.first)
 
     def _broken(self, token: Token, message: str) -> Expression:
         self.names.report(token, message)
@@ -120,11 +115,7 @@ class Compiler:
     def _token(self, token: Token) -> Expression:
         kind, text = token.kind, token.text
         if kind is lexer.STRING:
-            return (
-                re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text[1:-1])
-                if "\\" in text
-                else text[1:-1]
-            )
+            return _unescaped(text[1:-1])
         if kind is lexer.CODE:
             return text[2:-2]
         if kind is not lexer.INTEGER:
@@ -212,9 +203,8 @@ class Compiler:
             return element(types.items(sequence), types.integer(index))
 
         is_single = len(node.children) == 3 and node.children[1].rule != "range"
-        return call(
-            select, [values, self.value(node.children[1]) if is_single else self.indices(listed(node))], node.first
-        )
+        index = self.value(node.children[1]) if is_single else self.indices(listed(node))
+        return call(select, [values, index], node.first)
 
     def _instance(self, token: Token, tree: Node) -> Expression:
         layout = self.scope.find_class(token)
@@ -229,11 +219,9 @@ class Compiler:
         has_type = node.children[-1].text == ">"
         trees = node.children[1 : -4 if has_type else -1 : 2]
         result = call(lambda *values: values, list(map(self.value, trees)), node.first)
-        return (
-            self.converted(result, types.list_type(self.scope.type(node.children[-2])), node.first)
-            if has_type
-            else result
-        )
+        if not has_type:
+            return result
+        return self.converted(result, types.list_type(self.scope.type(node.children[-2])), node.first)
 
     def _bits(self, node: Node) -> Expression:
         return call(lambda *values: pack_bits(values), list(map(self.value, listed(node))), node.first)
@@ -282,6 +270,14 @@ class Compiler:
         operands += [deferred(self.value(tree)) for tree in trees[-1:]]
         self.scope = outer
         return operands
+
+
+def _as_indices(value: Value) -> tuple[Value, ...]:
+    return value if type(value) is tuple else (types.integer(value),)
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.)", lambda match: _ESCAPES.get(match[1], match[1]), text) if "\\" in text else text
 
 
 _RULES: dict[str, Callable[[Compiler, Any], Expression]] = {

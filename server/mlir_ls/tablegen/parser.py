@@ -18,6 +18,8 @@ from .source import Node, Problem, Token, Tree
 _RECORDS = {"class", "def", "defm"}
 _NEVER_IN_A_BODY = _RECORDS | {"multiclass", "defset", "deftype", "foreach", "if"}
 _STATEMENTS = _NEVER_IN_A_BODY | {"let", "defvar", "assert", "dump"}
+_STARTS = {"file": "a statement", "block": "a statement or '}'", "body": "a field or '}'"}
+"""The rules that are sequences of items, where recovery can resume, and what is expected in each."""
 
 
 class Parsed(NamedTuple):
@@ -84,7 +86,7 @@ class _Parser(BaseParser):
 
     def _skip(self, token: Lexeme, rest: Iterator[Lexeme]) -> Lexeme:
         dropped: list[Token] = []
-        while self.stack[-1].nonterminal not in ("file", "block", "body") or self._is_closed():
+        while self.stack[-1].nonterminal not in _STARTS or self._is_closed():
             if self.stack[-1].dfa.is_final and not dropped:
                 self._pop()
             else:
@@ -118,7 +120,7 @@ class _Parser(BaseParser):
         found = kind.description if kind in (END, lexer.CODE, lexer.STRING) else f"'{text}'"
         message = lexer.complaint(text) if kind is INVALID else f"expected {self._expected()}, found {found}"
         # What is missing at the end of a line is marked there, not on the next.
-        if kind is not INVALID and top.nodes and top.nonterminal not in ("file", "block", "body"):
+        if kind is not INVALID and top.nodes and top.nonterminal not in _STARTS:
             last = top.nodes[-1].last
             if kind is END or "\n" in source.text[last.end : offset]:
                 token = last
@@ -126,9 +128,7 @@ class _Parser(BaseParser):
 
     def _expected(self) -> str:
         top = self.stack[-1]
-        if summary := {"file": "a statement", "block": "a statement or '}'", "body": "a field or '}'"}.get(
-            top.nonterminal
-        ):
+        if summary := _STARTS.get(top.nonterminal):
             return summary
         options = sorted(getattr(each, "description", None) or f"'{each.value}'" for each in top.dfa.transitions)
         for sign, summary in (("'def'", "a statement"), ("'true'", "a value"), ("'bit'", "a type")):

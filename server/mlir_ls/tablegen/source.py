@@ -28,6 +28,9 @@ class Problem(NamedTuple):
     place: Place
     message: str
 
+    def __str__(self) -> str:
+        return f"{self.place.path}:{self.place.line + 1}:{self.place.column + 1}: error: {self.message}"
+
 
 class Source:
     def __init__(self, path: Path, text: str) -> None:

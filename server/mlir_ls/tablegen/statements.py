@@ -136,9 +136,8 @@ class Context:
     def _multiclass(self, node: Node) -> None:
         token = node.children[1]
         layout = Layout("", token)
-        declare_parameters(
-            Compiler(self._with_name(self.scope, token, "").nested(layout)), node.child("parameters"), layout.parameters
-        )
+        compiler = Compiler(self._with_name(self.scope, token, "").nested(layout))
+        declare_parameters(compiler, node.child("parameters"), layout.parameters)
         multiclass = self.names.uses[token] = Multiclass(token, layout.parameters, node, self)
         self._define(f"multiclass {token.text}", token, multiclass)
         arguments = {name: self.names.opaque(token) for name in layout.parameters}
@@ -150,9 +149,8 @@ class Context:
             name = (self.prefix or "") + self.names.budget.anonymous_name()
         parents = parents_of(node)
         # The first is a multiclass; from the first class on, all are classes.
-        count = next(
-            (at for at, (each, _) in enumerate(parents) if at and self.names.get(f"class {each.text}")), len(parents)
-        )
+        classes = (at for at, (each, _) in enumerate(parents) if at and self.names.get(f"class {each.text}"))
+        count = next(classes, len(parents))
         inner = replace(self, finishes=(Finish(token, parents[count:], self), *self.finishes))
         for parent in parents[:count]:
             inner._use(*parent, name)
@@ -264,9 +262,8 @@ class Context:
                 self.names.define(name, self.names.opaque(token, name))
             elif word in ("class", "multiclass") and not self.names.get(f"{word} {name}"):
                 self.names.define(f"{word} {name}", Layout(name, token, is_opaque=True))
-        self.names.has_gaps |= node.first.text not in ("class", "def", "defvar", "assert", "dump") or "#" in (
-            each.text for each in node.children[:3]
-        )
+        is_pasted = any(each.text == "#" for each in node.children[:3])
+        self.names.has_gaps |= is_pasted or node.first.text not in ("class", "def", "defvar", "assert", "dump")
 
     def _define(self, key: str, token: Token, meaning: Any) -> bool:
         earlier = self.names.get(key)

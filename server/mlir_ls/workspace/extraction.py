@@ -22,7 +22,7 @@ _MOST_FAULTS_A_ROOT = 20
 def project(survey: Survey, overlay: Mapping[Path, str]) -> tuple[Json, set[Path]]:
     includes = Includes.of_project(survey, overlay)
     reader = Reader(overlay=dict(overlay), assume_ods=survey.mlir is None)
-    readings = [reader.read(root, includes.dirs_for(root)) for root in includes.roots]
+    readings = _read(reader, includes, includes.roots)
     roots = list(map(Records, readings))
     upstream_dirs = survey.mlir.include_dirs if survey.mlir else ()
     files = _files(readings)
@@ -46,7 +46,7 @@ def project(survey: Survey, overlay: Mapping[Path, str]) -> tuple[Json, set[Path
 
 def upstream(mlir: Mlir) -> tuple[Json, set[Path]]:
     includes = _includes(mlir)
-    readings = _read(includes, includes.roots)
+    readings = _read(Reader(), includes, includes.roots)
     entries = _mark_incomplete(catalogue(list(map(Records, readings))), readings)
     return {"entries": entries, "faults": _faults(readings)}, _files(readings)
 
@@ -56,7 +56,8 @@ def upstream_documentation(mlir: Mlir, dialect: str) -> tuple[Json, set[Path]]:
     includes = _includes(mlir)
     names_it = re.compile(rf'\blet name\s*=\s*"{re.escape(dialect)}"').search
     homes = {file for file in mlir.files if names_it(includes.text(file))}
-    readings = _read(includes, [root for root in includes.roots if not homes.isdisjoint(includes.closure(root))])
+    roots = [root for root in includes.roots if not homes.isdisjoint(includes.closure(root))]
+    readings = _read(Reader(), includes, roots)
     found = documentation(
         map(Records, readings), lambda record: (record["opDialect"] or record["dialect"])["name"] == dialect
     )
@@ -67,8 +68,7 @@ def _includes(mlir: Mlir) -> Includes:
     return Includes(mlir.files, mlir.include_dirs, {}, {})
 
 
-def _read(includes: Includes, roots: Iterable[Path]) -> list[Reading]:
-    reader = Reader()
+def _read(reader: Reader, includes: Includes, roots: Iterable[Path]) -> list[Reading]:
     return [reader.read(root, includes.dirs_for(root)) for root in roots]
 
 

@@ -26,8 +26,7 @@ def catalogues(files: Sequence[Path], include_dirs: Sequence[Path]) -> dict[str,
     given = [folder.resolve() for folder in include_dirs]
     readings = [reader.read(file, [*given, *includes.dirs_for(file)]) for file in map(Path.resolve, files)]
     if problems := [problem for reading in readings for problem in reading.problems]:
-        lines = (f"{place.path}:{place.line + 1}:{place.column + 1}: error: {message}" for place, message in problems)
-        raise UnreadableError(*dict.fromkeys(lines))
+        raise UnreadableError(*dict.fromkeys(map(str, problems)))
     read = {file for reading in readings for file in reading.files}
     upstream = {file.parents[1] for file in read if file.match("mlir/IR/OpBase.td")}
     own = {file for file in read if upstream.isdisjoint(file.parents)}

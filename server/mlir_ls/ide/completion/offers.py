@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ...ir.base import UNKNOWN, Type
+from ..fuzzy import fuzzy_matcher
 
 Kind = Literal[
     "dialect", "op", "value", "block", "symbol", "alias", "type", "attribute", "key", "case", "keyword", "punctuation"
@@ -34,7 +35,5 @@ def text_of(type: Type) -> str:
 
 @lru_cache(maxsize=16)
 def matcher(word: str) -> Callable[[str], object]:
-    """Whether a label has the word's letters in order, as editors match them."""
-    if word[:1].isdigit():
-        return re.compile(re.escape(word)).match
-    return re.compile("".join(f"[^{each}]*+{each}" for each in map(re.escape, word)), re.I).match
+    """Whether a label suits the word. A number is no abbreviation."""
+    return re.compile(re.escape(word)).match if word[:1].isdigit() else fuzzy_matcher(word)

@@ -13,7 +13,7 @@ from ...syntax.op_parser import ALL_OPERANDS
 from ...syntax.problems import ParseError
 from ...syntax.shapes import Role, Use
 from ...syntax.tree import BlockNode, OpNode
-from .declared import signature_of
+from ..declared import signature_of
 from .probe import Probe
 from .scope import symbol
 from .site import Site

@@ -15,7 +15,7 @@ from ...syntax.tokens import FLOAT, INTEGER, LOOSE_STRING, SPACE, WORD, match_to
 from ...syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from ...text.positions import Position
 from ...workspace.document import Document
-from .declared import types_in
+from ..declared import types_in
 
 CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _NEIGHBOURS = 200

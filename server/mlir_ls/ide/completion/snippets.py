@@ -10,7 +10,8 @@ from ...ir.attributes import bare_or_quoted
 from ...ods import hooks
 from ...ods.definitions import Enum, OpDefinition
 from ...ods.formats import Literal, Variable
-from ..op_syntax import op_syntax
+from ..op_syntax import op_syntax, tightened
+from .site import CLOSERS
 
 _TOKEN = re.compile(
     r"""(?P<skipped>,?\s*…)
@@ -27,7 +28,6 @@ _TOKEN = re.compile(
 _OPTIONAL_ATOM = re.compile(r'(?:"[^"]*"|[%^@#$]?[\w.-]+)\?')
 _KEYWORD_ENDS = re.compile(r"[(<\[]|\s*[=%@^]|\s\{\w")
 _CONNECTIVES = ("to", "into", "from", "as", "in", "x", "step")
-_OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _MOST_CHOICES = 40
 
 
@@ -43,7 +43,7 @@ def op_snippet(definition: OpDefinition, is_generic: bool) -> str:
     is_prose = bool(hooks.usages.get(definition.name))
     # A function may lack its body, but few are written so.
     text = "".join(_pieces(definition, _required(syntax.replace("{body}?", "{body}")), is_prose))
-    text = re.sub(r"(?<=[(\[<]) | (?=[,)\]>])", "", re.sub(" +", " ", text)).rstrip()
+    text = tightened(re.sub(" +", " ", text)).rstrip()
     return text if is_prose else re.sub(r"(?<=[\w}]) (?=[(\[])", "", text)
 
 
@@ -61,7 +61,7 @@ def _generic(definition: OpDefinition) -> str:
     successors = f"[{listed([f'^{part.name}' for part in definition.successors])}]" * bool(definition.successors)
     required = [name for name, part in definition.attributes.items() if not part.arity and not part.has_default]
     entries = ", ".join(f"{escape(name)} = {listed(['value'])}" for name in required)
-    regions = ", ".join(f"{{\n\t${next(stops)}\n\\}}" for _ in definition.regions)
+    regions = ", ".join(_region(next(stops)) for _ in definition.regions)
     inputs, results = (listed([part.name for part in parts]) for parts in (definition.operands, definition.results))
     middle = f" <{{{entries}\\}}>" * bool(entries) + f" ({regions})" * bool(regions)
     outputs = results if len(definition.results) == 1 else f"({results})"
@@ -72,10 +72,10 @@ def _required(syntax: str) -> str:
     """Without what is marked `?` or `*`, and with the first of any alternatives."""
     kept, opened = "", list[int]()
     for position, character in enumerate(syntax):
-        if character in "([{<":
+        if character in CLOSERS:
             opened.append(len(kept))
         kept += character
-        if character in _OPENERS and opened and kept[opened[-1]] == _OPENERS[character] and kept[-2:] != "->":
+        if opened and character == CLOSERS[kept[opened[-1]]] and kept[-2:] != "->":
             start = opened.pop()
             if syntax[position + 1 : position + 2] in ("?", "*"):
                 # A keyword that touches the bracket, as in `iter_args(…)?`, is optional with it.
@@ -97,7 +97,7 @@ def _pieces(definition: OpDefinition, syntax: str, is_prose: bool) -> Iterator[s
             case "type":
                 yield _stop(next(stops), f"{token['subject']}_type".lstrip("_"))
             case "region":
-                yield f"{{\n\t${next(stops)}\n\\}}"
+                yield _region(next(stops))
             case "attribute":
                 yield _attribute(definition, next(stops), text[1:])
             case "name":
@@ -140,6 +140,10 @@ def _choice(number: int, name: str, enum: Enum) -> str:
         return _stop(number, name)
     choices = ",".join(re.sub(r"[\\,|]", r"\\\g<0>", bare_or_quoted(case)) for case in enum.cases)
     return f"${{{number}|{choices}|}}"
+
+
+def _region(number: int) -> str:
+    return f"{{\n\t${number}\n\\}}"
 
 
 def _stop(number: int, text: str) -> str:

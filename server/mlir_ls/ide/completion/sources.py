@@ -15,9 +15,10 @@ from ...syntax.attributes import attribute_keywords
 from ...syntax.shapes import Role
 from ...syntax.tree import AliasNode, OpNode
 from ...syntax.types import type_keywords
+from ..declared import signature_of, symbol_type
 from ..markdown import shortened
+from ..op_syntax import constraint_label
 from . import catalogue, scope
-from .declared import signature_of, symbol_type
 from .implied_types import elements, endings, implied_types, spell
 from .offers import Offer, matcher, text_of
 from .operands import group_of, wanted_type
@@ -234,7 +235,7 @@ def _keys(site: Site, probe: Probe) -> Iterator[Offer]:
     definition = probe.shape.definition
     unset = [part for part in definition.attributes.values() if part.name not in probe.attributes] if definition else []
     for part in sorted(unset, key=lambda part: bool(part.arity) or part.has_default):
-        yield Offer(part.name, "key", " ".join(part.constraint.label.split()))
+        yield Offer(part.name, "key", constraint_label(part))
     if definition and probe.shape.is_generic:
         yield from (Offer(name, "key") for name in sorted(definition.inherent.difference(definition.attributes)))
     for node in sorted(site.neighbours, key=lambda node: node.shape.name != probe.shape.name):

@@ -9,6 +9,7 @@ from ...workspace.document import Document
 from ..diagnostics import Diagnostic
 from ..edits import Action, Edit
 from ..expectations import expectations
+from ..formatting import margin
 
 _LONGEST_QUOTE = 200
 _OUR_HELP = re.compile(r"; |(?<=block with no terminator),|[\r\n]|\{\{|\}\}")
@@ -33,7 +34,3 @@ def line_above(document: Document, line: int, text: str) -> list[Edit]:
             offset = target - own + (1 if own < gap else -1)
             edits.append(Edit.in_line(own + part.first_line, *comment.span("offset"), f"{offset:+}"))
     return sorted(edits)
-
-
-def margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))]

@@ -11,12 +11,12 @@ from ...ods.definitions import OpDefinition
 from ...syntax.problems import Code, Problem
 from ...syntax.tree import BlockNode, Node
 from ...workspace.document import Document, Part
-from ..completion.declared import signature_of
+from ..declared import signature_of
 from ..diagnostics import Diagnostic
 from ..edits import Action, Edit
 from ..expectations import unterminated_block
-from ..formatting import STEP
-from .insertion import line_above, margin
+from ..formatting import STEP, margin
+from .insertion import line_above
 from .types import spelling
 
 _REACH = 2000

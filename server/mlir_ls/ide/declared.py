@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ...ir.attributes import TypeAttr
-from ...ir.base import Type
-from ...ir.dialect_values import DialectType
-from ...ir.types import FunctionType
-from ...syntax.tree import OpNode
+from ..ir.attributes import TypeAttr
+from ..ir.base import Type
+from ..ir.dialect_values import DialectType
+from ..ir.types import FunctionType
+from ..syntax.tree import OpNode
 
 _MOST_ARGUMENTS = 24
 
