@@ -3,14 +3,11 @@
 import asyncio
 import base64
 import os
-import sys
 from pathlib import Path
 
 import pytest
-import pytest_lsp
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from pytest_lsp import ClientServerConfig, LanguageClient
 
 from support import require
 
@@ -18,20 +15,6 @@ VALID = "func.func @f() {\n  return\n}\n"
 # An op of no known dialect is not ours to judge, but the compiler cannot read its custom form.
 THEIRS = '// é\n"x.é"() : () -> () demo.op\n'
 BOTH = "func.func @f() -> i32 {\n  return %x : i32\n}\n"
-
-
-def make_client():
-    client = LanguageClient()
-    client.published, client.shown = asyncio.Queue(), asyncio.Queue()
-    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: client.published.put_nowait(params))
-    client.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: client.shown.put_nowait(params.message))
-    return client
-
-
-@pytest_lsp.fixture(config=ClientServerConfig([sys.executable, "-m", "mlir_ls"], client_factory=make_client))
-async def client(lsp_client: LanguageClient):
-    yield
-    await lsp_client.shutdown_session()
 
 
 class Editor:

@@ -1,12 +1,9 @@
 """Rename, tokens, hints and the rest, end to end."""
 
-import sys
 
 import pytest
-import pytest_lsp
 from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException
-from pytest_lsp import ClientServerConfig, LanguageClient
 
 TEXT = """\
 // A
@@ -56,12 +53,6 @@ class Editor:
 
     async def ask(self, method, **params):
         return await self.request(f"textDocument/{method}", textDocument={"uri": self.uri}, **params)
-
-
-@pytest_lsp.fixture(config=ClientServerConfig(server_command=[sys.executable, "-m", "mlir_ls"]))
-async def client(lsp_client: LanguageClient):
-    yield
-    await lsp_client.shutdown_session()
 
 
 @pytest.fixture

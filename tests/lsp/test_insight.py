@@ -1,11 +1,9 @@
 """Affine warnings and actions, end to end."""
 
 import asyncio
-import sys
 
-import pytest_lsp
+import pytest
 from lsprotocol import types
-from pytest_lsp import ClientServerConfig, LanguageClient
 
 URI = "file:///nest.mlir"
 TEXT = """func.func @f(%m: memref<40xf32>) {
@@ -18,19 +16,11 @@ TEXT = """func.func @f(%m: memref<40xf32>) {
 """
 
 
-def make_client():
-    client = LanguageClient()
-    client.published = asyncio.Queue()
-    client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: client.published.put_nowait(params))
+@pytest.fixture
+async def client(client):
+    await client.initialize_session(types.InitializeParams(types.ClientCapabilities()))
+    client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(URI, "mlir", 0, TEXT)))
     return client
-
-
-@pytest_lsp.fixture(config=ClientServerConfig([sys.executable, "-m", "mlir_ls"], client_factory=make_client))
-async def client(lsp_client: LanguageClient):
-    await lsp_client.initialize_session(types.InitializeParams(types.ClientCapabilities()))
-    lsp_client.text_document_did_open(types.DidOpenTextDocumentParams(types.TextDocumentItem(URI, "mlir", 0, TEXT)))
-    yield
-    await lsp_client.shutdown_session()
 
 
 async def published(client):

@@ -1,12 +1,9 @@
 """End to end, over stdio."""
 
 import asyncio
-import sys
 
 import pytest
-import pytest_lsp
 from lsprotocol import types
-from pytest_lsp import ClientServerConfig, LanguageClient
 
 URI = "file:///work%20space/a.mlir"
 TEXT = """\
@@ -17,7 +14,6 @@ func.func @f(%x: i32) -> i32 {
 }
 """
 DOCUMENT = types.TextDocumentIdentifier(URI)
-COMMAND = [sys.executable, "-m", "mlir_ls", "--stdio", "--log=error", "--pretty"]
 
 
 class Editor:
@@ -52,23 +48,6 @@ class Editor:
 
     async def next_publish(self):
         return await asyncio.wait_for(self._published.get(), timeout=30)
-
-
-def make_client():
-    client = LanguageClient()
-    client.published = asyncio.Queue()
-
-    @client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
-    def on_diagnostics(params):
-        client.published.put_nowait(params)
-
-    return client
-
-
-@pytest_lsp.fixture(config=ClientServerConfig(server_command=COMMAND, client_factory=make_client))
-async def client(lsp_client: LanguageClient):
-    yield
-    await lsp_client.shutdown_session()
 
 
 @pytest.fixture
