@@ -70,3 +70,12 @@ def test_a_new_line_ends_as_the_others_do():
     opened, position = at_cursor(op(HERE).replace("\n", "\r\n"))
     (action,) = extract_map(opened, Range(position, position))
     assert action.edits[0].text == f"#map = {MAP}\r\n"
+
+
+def test_inlining_a_definition_on_the_last_line_stays_within_the_text():
+    assert after(inline_alias, f"{op('#a')}#‸a = {MAP}") == op(MAP)
+
+
+@pytest.mark.parametrize("string", ["a", "http://a"])
+def test_a_definition_stays_if_some_mention_is_no_known_use(string):
+    assert after(inline_alias, f"#‸a = {MAP}\n" + op("#a") + op(f'"{string}", b = "#a"')) is None

@@ -1,4 +1,7 @@
+import os
+
 from mlir_ls.ide.workspace_symbols import DiskIndex, search, symbols_of
+from mlir_ls.text.size import LARGEST_FILE
 from support import document, workspace
 
 TEXT = """\
@@ -56,3 +59,10 @@ def test_the_index_follows_the_disk(tmp_path):
     assert found() == []
     now[0] = 60
     assert found() == ["!newer"]
+
+
+def test_a_file_past_the_size_limit_is_not_read(tmp_path):
+    for name in ("huge", "small"):
+        (tmp_path / f"{name}.mlir").write_text("func.func private @f()\n")
+    os.truncate(tmp_path / "huge.mlir", LARGEST_FILE + 1)
+    assert [path.stem for path, _ in DiskIndex().symbols([tmp_path], workspace().registry)] == ["small"]

@@ -1,6 +1,5 @@
 """Rename, tokens, hints and the rest, end to end."""
 
-
 import pytest
 from lsprotocol import converters, types
 from pygls.exceptions import JsonRpcException

@@ -17,6 +17,7 @@ from ..workspace.document import Document, Part
 from .affine_sites import site_at
 from .cursor import extent_of, text_of
 from .edits import Action, Edit
+from .filecheck import code_end
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w$.]*")
 _COMMENT_ON_NEXT_OP = re.compile(r"\s*//(?!\s*RUN:| -----| \*\*\* IR Dump)")
@@ -62,7 +63,8 @@ def inline_alias(document: Document, selection: Range) -> Iterator[Action]:
     if site.node is not site.alias:
         yield Action(f"Inline {name} here", [Edit(site.range, text)])
     elif uses := _uses(site.part, name):
-        edits = [Edit(_whole_lines(site.part, site.alias), ""), *(Edit(use, text) for use in uses)]
+        definition = _whole_lines(document.lines, extent_of(site.part, site.alias))
+        edits = [Edit(definition, ""), *(Edit(use, text) for use in uses)]
         yield Action(f"Inline {name} everywhere", edits)
 
 
@@ -99,13 +101,14 @@ def _uses(part: Part, name: str) -> list[Range]:
     marks = [(node, mark) for node in nodes for mark in node.shape.marks if mark.role is Role.ALIAS_USE]
     uses = sorted({part.range_of(Place(node, mark.span)) for node, mark in marks if mark.subject == name})
     spelt = re.compile(rf"{re.escape(name)}(?![\w$.-])")
-    mentions = sum(len(spelt.findall(line.partition("//")[0])) for line in part.tree.lines if name in line)
+    mentions = sum(len(spelt.findall(line[: code_end(line)])) for line in part.tree.lines if name in line)
     return uses if mentions <= len(uses) + 1 else []
 
 
-def _whole_lines(part: Part, alias: Node) -> Range:
-    """Its text, and its line if nothing else is on that."""
-    start, end = extent_of(part, alias)
-    lines = part.tree.lines[start.line - part.first_line : end.line - part.first_line + 1]
-    is_alone = not (lines[0][: start.column] + lines[-1][end.column :]).strip()
-    return Range(Position(start.line, 0), Position(end.line + 1, 0)) if is_alone else Range(start, end)
+def _whole_lines(lines: list[str], where: Range) -> Range:
+    """With its line, if nothing else is on that and another follows."""
+    start, end = where
+    is_alone = not (lines[start.line][: start.column] + lines[end.line][end.column :]).strip()
+    return (
+        Range(Position(start.line, 0), Position(end.line + 1, 0)) if is_alone and end.line + 1 < len(lines) else where
+    )

@@ -57,8 +57,7 @@ class Checks:
 
     def tokens(self, line: int) -> Iterator[Token]:
         text = self._lines[line]
-        start = comment_start(text)
-        candidates = _DIRECTIVE.finditer(text, start) if start >= 0 else ()
+        candidates = _DIRECTIVE.finditer(text, code_end(text))
         directive = next((each for each in candidates if each["prefix"] in self._prefixes), None)
         if directive is None:
             return
@@ -82,10 +81,10 @@ class Checks:
         return [token for line in lines for token in self.tokens(line) if token.name]
 
 
-def comment_start(line: str) -> int:
-    """-1 if it has none."""
+def code_end(line: str) -> int:
+    """Where its comment starts, or else its length."""
     code = re.match(rf"(?:[^\"/]++|{LOOSE_STRING}|/(?!/))*+(?=//)", line) if "//" in line else None
-    return code.end() if code else -1
+    return code.end() if code else len(line)
 
 
 def _variables(text: str, start: int, end: int) -> list[re.Match[str]]:

@@ -11,7 +11,7 @@ from ...syntax.tree import AliasNode, Node, OpNode
 from ...workspace.document import Document, Part
 from ..diagnostics import Diagnostic
 from ..edits import Action, Edit
-from ..filecheck import comment_start
+from ..filecheck import code_end
 from ..own_text import own_lines
 
 _MOST_TYPES = 3
@@ -61,8 +61,7 @@ def _spans(part: Part, node: Node, type: str) -> Iterator[tuple[int, int, int]]:
     pattern = re.compile(rf"(?:(?<=[\d?*\]]x)|(?<![\w$.%^@#!]))(?:{spellings})(?![\w$.<])")
     for line in sorted({line for run in own_lines(node) for line in run}):
         text = part.tree.lines[line]
-        end = comment_start(text)
-        for found in pattern.finditer(text, node.column if line == node.line else 0, len(text) if end < 0 else end):
+        for found in pattern.finditer(text, node.column if line == node.line else 0, code_end(text)):
             yield line + part.first_line, *found.span()
 
 
