@@ -105,7 +105,7 @@ class _Compiler:
         if arity == "*":
             return lambda op: op.operands(name)
         if arity == "?" or is_optional:
-            return lambda op: op.kind == VALUE and op.operand(name)
+            return lambda op: op.operand(name) if op.kind == VALUE else op.set_operands(name, [])
         return lambda op: op.operand(name)
 
     def _passing_over_stripped(self, variable: Variable, part: Part) -> Step | None:
@@ -142,7 +142,10 @@ class _Compiler:
             if part.arity == "**":
                 return [type for types in _lists(op, lambda: [] if op.at(")") else op.types()) for type in types]
             if part.arity == "?" or is_optional:
-                return [op.type()] if op.at_type() else []
+                start, types = op.span, [op.type()] if op.at_type() else []
+                if types and op.operand_groups.get(name) == []:
+                    op.fail("number of operands and types do not match: got 0 operands and 1 types", start)
+                return types
             return [op.type() if is_qualified else op.type_of_class(part.constraint.class_key, part.constraint.dialect)]
 
         def parse_stripped(op: OpParser) -> None:
