@@ -61,12 +61,12 @@ def observed(document):
     }
 
 
-def check_edits(rng, document, count, reopen):
+def check_edits(rng, document, count, reopen, first_lines=None):
     undos = []
     for _ in range(count):
         before = "\n".join(document.lines)
         is_undo = undos and rng.random() < 0.5
-        edit = undos.pop() if is_undo else random_edit(rng, document.lines)
+        edit = undos.pop() if is_undo else random_edit(rng, document.lines[:first_lines])
         undo = apply(document, *edit)
         undos += [] if is_undo else [undo]
         ours, fresh = observed(document), observed(reopen("\n".join(document.lines)))

@@ -81,3 +81,36 @@ def test_a_fault_of_ours_in_an_edit_loses_nothing(monkeypatch, caplog):
     edited.set_text("%a = arith.constant 1 : i8\nmath.absi %b : i8\n")
     assert [each.code for each in diagnostics(edited)] == ["undefined"]
     assert "ZeroDivisionError" in caplog.text
+
+
+ALIASED = """\
+#map = affine_map<(d0) -> (d0)>
+!t = memref<4xindex>
+func.func @f(%i: index, %m: !t) {
+"""
+
+
+def aliased(count):
+    step = "  %a{0} = affine.apply #map(%i)\n  %b{0} = affine.load %m[%a{0}] : !t\n  memref.store %b{0}, %m[%i] : !t\n"
+    return ALIASED + "".join(map(step.format, range(count))) + "  return\n}\n"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_edits_of_an_alias_with_many_users_equal_a_fresh_open(seed):
+    check_edits(random.Random(seed), document(aliased(4)), 16, document, first_lines=2)
+
+
+@pytest.mark.parametrize("alias", ["#map = affine_map<(d0) -> (d0 + 1)>", "#map = affine_map<(d0) -> (d0 +)>", ""])
+def test_alike_users_of_a_changed_alias_are_read_once(alias):
+    edited = document(aliased(100))
+    before = set(edited.parts[0].tree.root.walk())
+    edited.edit(Range(Position(0, 0), Position(0, len(edited.lines[0]))), alias)
+    assert len(set(edited.parts[0].tree.root.walk()) - before) <= 3
+    assert diagnostics(edited) == diagnostics(document("\n".join(edited.lines)))
+
+
+def test_an_edit_below_a_value_with_many_users_leaves_it_alone():
+    edited = document("%c = arith.constant 0 : i32\n%d = arith.constant 1 : i32\n" + "arith.addi %c, %c : i32\n" * 50)
+    constant = edited.parts[0].tree.root.items[0]
+    edited.edit(Range(Position(1, 20), Position(1, 21)), "2")
+    assert edited.parts[0].tree.root.items[0] is constant

@@ -18,7 +18,7 @@ from . import attributes, types
 from .affine import parse_expression, parse_map_or_set
 from .cursor import Cursor
 from .problems import Code, ParseError, Span
-from .shapes import AliasShape, Declaration, Mark, Role
+from .shapes import AliasShape, Declaration, Mark, Role, meaning
 from .tokens import BANG, HASH, STRING, WORD, string_value
 from .value_formats import parse_body, parse_enum
 
@@ -192,7 +192,7 @@ class Parser(Cursor):
     def alias(self) -> Type | Attribute:
         name, span = self.token, self.span
         definition = self.source.alias(name)
-        self.aliases[name] = definition.value if definition else None
+        self.aliases[name] = meaning(definition)
         self.mark(Role.ALIAS_USE, name)
         if definition is None:
             error = ParseError(f"undefined symbol alias id '{name[1:]}'", span, Code.UNDEFINED)
@@ -208,10 +208,10 @@ class Parser(Cursor):
         is_symbol = name[0] == "@"
         self.marks.append(Mark(Role.SYMBOL_USE, span, (name[1:],)) if is_symbol else Mark(Role.ALIAS_USE, span, name))
 
-    def declare(self, name: str, meaning: Hashable, span: Span, message: str) -> None:
-        """The name must have this meaning wherever the text declares it. One unlike the first is an error."""
-        if not any_vague((meaning,)):
-            self.marks.append(Mark(Role.DECLARATION, span, Declaration(f"={name}", meaning, span, message)))
+    def declare(self, name: str, value: Hashable, span: Span, message: str) -> None:
+        """The name must have this value wherever the text declares it. One unlike the first is an error."""
+        if not any_vague((value,)):
+            self.marks.append(Mark(Role.DECLARATION, span, Declaration(f"={name}", value, span, message)))
 
     @contextmanager
     def defining(self, name: str) -> Iterator[None]:

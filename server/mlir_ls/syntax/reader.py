@@ -11,9 +11,9 @@ from .braces import Braces
 from .op_parser import DEEPEST_NESTING, OpParser
 from .problems import ROW_SHIFT
 from .scanner import END_OF_TEXT, LONGEST_SHARED_LINE, LineForm, Scanner, with_equalities
-from .shapes import AliasShape, BlockShape, OpShape, Shape
+from .shapes import AliasShape, BlockShape, OpShape, Shape, meaning
 from .statements import read_item
-from .tokens import BLANK, END, opening
+from .tokens import BARE_RESULTS, BLANK, END, opening
 from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 
 _MOST_SHAPES = 50_000
@@ -153,11 +153,7 @@ class Reader(Scanner):
         return region
 
     def _aliases_hold(self, shape: Shape) -> bool:
-        for name, value in shape.aliases.items():
-            alias = self.alias(name)
-            if alias is None or alias.value is not value:
-                return False
-        return True
+        return all(meaning(self.alias(name)) is value for name, value in shape.aliases.items())
 
     def _parse_item(self, line: int, column: int, dialect: str, depth: int) -> Node:
         node, parser = read_item(self, line, column, dialect, depth)
@@ -169,11 +165,11 @@ class Reader(Scanner):
         return node
 
     def _is_shareable(self, node: Node, parser: OpParser) -> bool:
-        """Whether its own text is whole lines, and all is well with it."""
+        """Whether its own text is whole lines, and all is well with it, but perhaps for an alias."""
         shape = node.shape
-        if shape.error or shape.reach or not (parser.starts_line or parser.kind == END):
+        if shape.reach or shape.end >> ROW_SHIFT >= _MOST_SHARED_ROWS or not (parser.starts_line or parser.kind == END):
             return False
-        if shape.end >> ROW_SHIFT >= _MOST_SHARED_ROWS or (shape.aliases and not all(shape.aliases.values())):
+        if shape.error and not shape.error.misspelt:
             return False
         return not node.bodies or all(body.opens_line and body.limit is None for body in node.bodies)
 
@@ -194,7 +190,10 @@ class Reader(Scanner):
                 key = with_equalities(key, names)
             template.append(self.lines[line])
             body = opened.get(line)
-            pieces.append((key, next(self.rows)[2], body.dialect if body else None))
+            following = next(self.rows)[2]
+            if node.shape.error and following == BARE_RESULTS:  # Indentation says whether a broken op ends there.
+                return
+            pieces.append((key, following, body.dialect if body else None))
             line, column = body.position if body else (line + 1, 0)
         if names != node.names:  # Some are in strings.
             return

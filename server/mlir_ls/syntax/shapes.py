@@ -99,7 +99,7 @@ class Shape:
     uses: tuple[tuple[int, Type | int], ...] = ()
     """The same in short: the slot of each and its type, or for a later result of a group, its number."""
     aliases: dict[str, Type | Attribute | None] = field(default_factory=dict)
-    """The aliases that were read: the shape holds only while they mean the same."""
+    """The `meaning` of each alias that was read: the shape holds only while they mean the same."""
     locations: list[tuple[str, Span]] = field(default_factory=list)
     """Location aliases, which may be defined further down."""
     declarations: tuple[Declaration, ...] = ()
@@ -138,6 +138,10 @@ class BlockShape(Shape):
 class AliasShape(Shape):
     value: Type | Attribute | None = None
     """None where its text is broken."""
+
+
+def meaning(alias: AliasShape | None) -> Type | Attribute | None:
+    return None if alias is None else alias.value or UNKNOWN
 
 
 @dataclass(slots=True, eq=False)

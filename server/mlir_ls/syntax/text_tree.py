@@ -9,11 +9,11 @@ from operator import attrgetter
 from ..ir.base import Attribute, Type
 from ..text.positions import Position, Range
 from .braces import Braces
-from .grafting import Change, graft, is_alive
+from .grafting import Change, can_replace, graft, is_alive, reshape
 from .pages import Pages
 from .problems import Place
 from .reader import Reader, ShapeCache
-from .shapes import AliasShape, OpShape, RegionShape
+from .shapes import AliasShape, OpShape, RegionShape, Shape, meaning
 from .tolerant import starts_region
 from .tree import AliasNode, Node, OpNode, RegionNode
 
@@ -110,7 +110,10 @@ class TextTree:
         new = reader.items(region.dialect, region.depth, region.limit, old.lines_up if region.items else None)
         if not old.has_lined_up and region.depth and reader.position != region.position:
             return False
-        graft(self.pages, change, region, first, old.next if old.has_lined_up else len(region.items), new)
+        stop = old.next if old.has_lined_up else len(region.items)
+        if index >= 0 and new and stop > first and _is_same(new[0], region.items[first]):
+            first, new = first + 1, new[1:]  # All that depends on it is spared a check.
+        graft(self.pages, change, region, first, stop, new)
         return True
 
     def _follow_aliases(self, change: Change) -> None:
@@ -121,16 +124,27 @@ class TextTree:
             added, removed = len(change.added), len(change.removed)
             if [(name, id(value)) for name, value in before] == [(name, id(value)) for name, value in after]:
                 return
+            heirs: dict[Shape, Shape] = {}
             for node in sorted(self.pages.mentioning({name for name, _ in before + after}), key=_line):
-                if is_alive(node) and self._is_stale(node):
-                    self._reread(change, node.line, node.line + 1, 0)
+                if is_alive(node) and not self._holds(node.shape, node):
+                    self._renew(change, node, heirs)
 
-    def _is_stale(self, node: Node) -> bool:
-        for name, value in node.shape.aliases.items():
-            definition = self.alias_at(name, node.position)
-            if definition is None or definition.value is None or definition.value is not value:
-                return True
-        return False
+    def _renew(self, change: Change, node: Node, heirs: dict[Shape, Shape]) -> None:
+        """Of many alike ops only the first is read again. The others take its new shape where they stand."""
+        heir = heirs.get(node.shape)
+        if heir and node is not node.block.last and self._holds(heir, node):
+            reshape(change, node, heir)
+            return
+        position, first_added = node.position, len(change.added)
+        self._reread(change, position.line, position.line + 1, 0)
+        for new in change.added[first_added:]:
+            if is_alive(new) and new.position == position and new.names == node.names and can_replace(new, node):
+                heirs[node.shape] = new.shape
+
+    def _holds(self, shape: Shape, node: Node) -> bool:
+        """Whether the aliases that the shape has read mean the same at this node."""
+        position = node.position
+        return all(meaning(self.alias_at(name, position)) is value for name, value in shape.aliases.items())
 
 
 class _Edit:
@@ -173,6 +187,10 @@ class _OldItems:
             else:
                 for item in body.items:
                     self._offer(item)
+
+
+def _is_same(new: Node, old: Node) -> bool:
+    return (new.shape, new.names, new.bodies, new.position) == (old.shape, old.names, old.bodies, old.position)
 
 
 def _aliases(nodes: list[Node]) -> list[tuple[str, Type | Attribute | None]]:
