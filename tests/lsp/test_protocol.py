@@ -89,3 +89,29 @@ def test_a_file_past_the_limit_gets_one_warning():
     ((warning,),) = [each["params"]["diagnostics"] for each in sent if "diagnostics" in each.get("params", {})]
     assert (warning["code"], warning["severity"]) == ("limit", 2)
     assert [each["result"] for each in sent if each.get("id") == 1] == [None]
+
+
+def test_a_big_file_holds_up_only_the_messages_about_itself():
+    def opening(uri, text):
+        document = {"uri": uri, "languageId": "mlir", "version": 0, "text": text}
+        return {"method": "textDocument/didOpen", "params": {"textDocument": document}}
+
+    def hover(uri):
+        return {"id": uri, "method": "textDocument/hover", "params": {"textDocument": {"uri": uri}, "position": START}}
+
+    constants = [f"%c{n} = arith.constant {n} : i32\n" for n in range(20_000)]
+    change = {"range": {"start": START, "end": START}, "text": "%new = arith.constant 1 : i64\n"}
+    edit = {"textDocument": {"uri": "big", "version": 1}, "contentChanges": [change]}
+    status, sent = exchange(
+        opening("big", "".join(constants)),
+        {"method": "textDocument/didChange", "params": edit},
+        hover("big"),
+        opening("small", constants[7]),
+        hover("small"),
+        {"id": "shutdown", "method": "shutdown"},
+        {"method": "exit"},
+    )
+    answers = {each["id"]: str(each["result"]) for each in sent if each.get("id")}
+    assert [*answers] == ["small", "big", "shutdown"]
+    assert "%c7" in answers["small"] and "%new" in answers["big"]
+    assert status == 0

@@ -14,8 +14,29 @@ _SYNCHRONISATION = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE
 
 
 class Protocol(LanguageServerProtocol):
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        self._held: dict[str, list[Any]] = {}
+
+    def hold(self, uri: str) -> None:
+        """The messages about this document wait until it is released."""
+        self._held.setdefault(uri, [])
+
+    def release(self, uri: str) -> None:
+        for data in self._held.pop(uri):
+            self.receive(data)
+
     def receive(self, data: Any) -> None:
-        """Handle a message. Every request is answered, also one that cannot be served."""
+        match data if self._held else None:
+            case {"params": {"textDocument": {"uri": str(uri)}} | {"item": {"uri": str(uri)}}} if uri in self._held:
+                self._held[uri].append(data)
+            case {"method": types.SHUTDOWN | types.EXIT | types.WORKSPACE_SYMBOL}:  # These are about every document.
+                next(iter(self._held.values())).append(data)
+            case _:
+                self._handle(data)
+
+    def _handle(self, data: Any) -> None:
+        """Every request is answered, also one that cannot be served."""
         is_request = isinstance(data, dict) and "id" in data and "method" in data
         if is_request and self._shutdown:
             self._refuse(data["id"], JsonRpcInvalidRequest("the server is shutting down"))

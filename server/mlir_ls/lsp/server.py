@@ -10,7 +10,7 @@ import pkgutil
 from collections.abc import Awaitable, Callable, Generator
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import quote
 
 from lsprotocol import types
@@ -28,6 +28,7 @@ from ..workspace.workspace import Workspace
 from . import handlers, routing
 from .conversion import Client, Json, OpenFile, local_path
 from .definitions import Definitions
+from .openings import Openings
 from .protocol import Protocol
 from .stdio import serve_stdio
 
@@ -47,6 +48,8 @@ class Server(LanguageServer):
         self.amenders: list[Callable[[OpenFile[Any], list[Diagnostic]], list[Diagnostic]]] = []
         self.preparers: dict[str, Callable[[OpenFile[Any], Any], Awaitable[object] | None]] = {}
         """By method: gives what the request has to wait for, if anything."""
+        self.on_opened: list[Callable[[], None]] = []
+        self.openings = Openings(self.definitions, cast(Protocol, self.protocol))
         self._listeners: dict[str, list[Callable[[Any], None]]] = {}
         self._unpublished: dict[str, OpenFile[Any]] = {}
         self.reading = Definitions(self)
@@ -70,17 +73,22 @@ class Server(LanguageServer):
     def refresh_files(self, has_news_for_ir: bool) -> None:
         """After a change of the `.td` files or the settings."""
         registry = self.definitions.registry
-        stale = [
-            f for f in self.files.values() if isinstance(f.document, Document) and f.document.registry is not registry
-        ]
-        for file in stale:
-            file.document = self.definitions.document(file.document.newline.join(file.document.lines))
-        for file in self.files.values():
-            if has_news_for_ir or isinstance(file.document, TableGenDocument):
+        self.openings.restart_outdated()
+        is_any_stale = False
+        for file in [each for each in self.files.values() if each.uri not in self.openings]:
+            document = file.document
+            if isinstance(document, Document) and document.registry is not registry:
+                self.openings.start(file.uri, document.newline.join(document.lines), partial(self._replace, file))
+                is_any_stale = True
+            elif has_news_for_ir or isinstance(document, TableGenDocument):
                 self.publish(file)
         for feature, method in _REFRESHES.items():
-            if stale and self.client.supports(f"workspace.{feature}.refresh_support"):
+            if is_any_stale and self.client.supports(f"workspace.{feature}.refresh_support"):
                 self.protocol.send_request(method, None)
+
+    def _replace(self, file: OpenFile[Any], document: Document) -> None:
+        file.document = document
+        self.publish(file)
 
     def publish_soon(self, file: OpenFile[Any]) -> None:
         """After the messages that are waiting, so that a burst of edits is answered once."""
@@ -99,6 +107,8 @@ class Server(LanguageServer):
         logging.getLogger(__name__).error("%s", error, exc_info=error)
 
     def publish(self, file: OpenFile[Any]) -> None:
+        if file.uri in self.openings:  # What it has is outdated.
+            return
         if isinstance(file.document, TableGenDocument):
             from ..ide.tablegen.diagnostics import diagnostics as tablegen_diagnostics  # It imports parso.
 
@@ -118,17 +128,21 @@ class Server(LanguageServer):
 
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
+    add = partial(_add, server, item.uri, item.version)
     if len(item.text) > LARGEST_FILE:
         _refuse(server, item)
-        return
-    document: Document | TableGenDocument
-    if item.uri.endswith(".td") or item.language_id == "tablegen":
-        document = TableGenDocument(local_path(item.uri) or Path(quote(item.uri, safe="")), item.text, server.tablegen)
+    elif item.uri.endswith(".td") or item.language_id == "tablegen":
+        add(TableGenDocument(local_path(item.uri) or Path(quote(item.uri, safe="")), item.text, server.tablegen))
     else:
-        document = server.definitions.document(item.text)
-    file = server.files[item.uri] = OpenFile(item.uri, item.version, document, server.client)
+        server.openings.start(item.uri, item.text, add)
+
+
+def _add(server: Server, uri: str, version: int, document: Document | TableGenDocument) -> None:
+    file = server.files[uri] = OpenFile(uri, version, document, server.client)
     server.publish(file)
     _note_change(server, file)
+    for listener in server.on_opened:
+        listener()
 
 
 def _refuse(server: Server, item: types.TextDocumentItem) -> None:

@@ -56,6 +56,9 @@ async def _serve(server: Server, protocol: Protocol) -> None:
     server.listen(types.INITIALIZE, lambda params: watch(params.process_id) if _exists(params.process_id) else None)
     threading.Thread(target=read, daemon=True).start()
     await has_ended.wait()
+    while server.openings:  # A script may send all its messages and close, and still wants the answers.
+        await asyncio.sleep(0)
+    await asyncio.sleep(0)
 
 
 def _exists(process: int | None) -> bool:

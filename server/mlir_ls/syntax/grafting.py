@@ -6,8 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ..turns import give_way
 from .pages import Pages
-from .shapes import RegionShape, Shape
+from .shapes import OpShape, RegionShape, Shape
 from .tree import GONE, NEW, Anchor, BlockNode, Node, OpNode, RegionNode
 
 _FEW_NAMES = 32
@@ -28,7 +29,7 @@ class Change:
     added: list[Node] = field(default_factory=list)
     removed: list[Node] = field(default_factory=list)
     disturbed: list[Node] = field(default_factory=list)
-    """Nodes that stay, but whose neighbours changed."""
+    """Nodes that stay, but whose shapes or neighbours changed."""
     names: dict[RegionNode, set[str]] = field(default_factory=lambda: defaultdict(set))
     """For each region that stays, the names whose definitions came or went."""
     edited: set[RegionNode] = field(default_factory=set)
@@ -90,6 +91,30 @@ def graft(pages: Pages, change: Change, region: RegionNode, start: int, stop: in
             change.disturbed.append(region.owner)
 
 
+def can_replace(new: Node, old: Node) -> bool:
+    """Whether both are plain ops of shared shapes, which take the same room in the tree and in its indices."""
+
+    def room(node: Node) -> object:
+        shape = node.shape
+        if (
+            not isinstance(shape, OpShape)
+            or not shape.template
+            or shape.bodies
+            or shape.successors
+            or shape.declarations
+        ):
+            return node
+        return shape.name, len(shape.template), node.bindings(), shape.symbol, shape.mentions
+
+    return room(new) == room(old)
+
+
+def reshape(change: Change, node: Node, shape: Shape) -> None:
+    node.shape = shape
+    change.disturbed.append(node)
+    change.names[node.block.region].update(node.bindings())
+
+
 def _first_label(region: RegionNode) -> str:
     first = region.first_block
     return first.label if first else ""
@@ -131,6 +156,7 @@ def _adopt(
 
 
 def _adopt_bodies(change: Change, anchors: list[Anchor], op: OpNode) -> None:
+    give_way()
     for body, form in zip(op.bodies, op.shape.bodies):
         entry, is_new = body.entry, body.page is NEW
         if not is_new:

@@ -8,6 +8,7 @@ from itertools import accumulate, repeat
 from operator import attrgetter
 
 from ..text.positions import Position
+from ..turns import give_way
 from .tokens import NAME, SPACE, indentation, opening
 
 LONGEST_SHARED_LINE = 2000
@@ -83,6 +84,7 @@ class Scanner:
 
     def _scan(self, first: int) -> tuple[list[LineForm], list[int], tuple[str, ...]]:
         """The forms of a batch of lines, where the names of each start, and all the names."""
+        give_way()
         lines = self.lines[first : first + self._batch_size]
         # A pattern that starts with one character is found twice as fast, and no line holds a `\r`.
         parts = _split_at_names("\n".join(lines).replace("%", "\r%").replace("^", "^\r^"))

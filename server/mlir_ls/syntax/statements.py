@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ..ir.base import UNKNOWN, Undecided
+from ..turns import give_way
 from .locations import parse_trailing_location
 from .op_parser import OpParser, OpSource
 from .ops import parse_op, skim_op
@@ -29,6 +30,7 @@ _KEYS: dict[Role, Callable[[Any], str]] = {
 
 def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int) -> tuple[Node, OpParser]:
     """The node, and a parser at the token after it."""
+    give_way()
     p = OpParser(source, line, column, dialect, depth)
     kind, parse, skim = _way_to_read(p)
     try:

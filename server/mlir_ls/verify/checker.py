@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from ..syntax.grafting import Change, is_alive
 from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.text_tree import TextTree
-from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
+from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
+from ..turns import give_way
 from .blocks import blocks_with_new_dominators, check_label, check_position
 from .declarations import Declarations
 from .names import check_definitions, check_locations, check_uses
@@ -18,6 +19,8 @@ from .views import Reads
 
 _logger = logging.getLogger(__name__)
 _reads = Reads.keys
+_SMALL_REGION = 30
+"""In lines. Walking it costs less than searching its page."""
 _SCREENED_SHARE, _FEW = 0.1, 20
 """With more nodes to check than these, screening the whole tree costs less than looking up each one's names."""
 
@@ -55,9 +58,15 @@ class Checker:
         rebound: set[Node] = set(change.disturbed)
         symbols: set[object] = {*self._declarations.update(change)}
         for region, names in change.names.items():
-            symbols.update(name for name in names if name[0] in "#!")
             if local := {name for name in names if name[0] in "%^"}:
-                rebound.update(pages.mentioning(local, *region.extent))
+                is_small = region.depth and region.height < _SMALL_REGION
+                nodes = region.owner.walk() if is_small else pages.mentioning(local, *region.extent)
+                rebound.update([node for node in nodes if not local.isdisjoint(node.names)])
+        if aliases := {name for name in change.names.get(self._tree.root, ()) if name[0] in "#!"}:
+            # Its other uses are part of a node's shape.
+            rebound.update(
+                node for node in pages.mentioning(aliases) if node.shape.locations or type(node) is AliasNode
+            )
         for region in change.rewired:
             rebound.update(_in_blocks(region, blocks_with_new_dominators(region)))
         if change.rewired:  # In a block that is no longer reached, errors can only go.
@@ -84,6 +93,7 @@ class Checker:
         return not all(is_alive(place.node) for place in places)
 
     def _check(self, node: Node, has_plain_names: bool = False) -> None:
+        give_way()
         Reads.subject = node
         try:
             if type(node) is OpNode:

@@ -31,7 +31,7 @@ _find_prefixes = re.compile(r"(?<![\w%@^.])([a-z]\w*+)\.[A-Za-z]").findall
 def register(server: Server) -> None:
     descriptions = _Descriptions(server)
     server.preparers |= dict.fromkeys((types.TEXT_DOCUMENT_HOVER, types.TEXT_DOCUMENT_DEFINITION), descriptions.pending)
-    server.listen(types.TEXT_DOCUMENT_DID_OPEN, lambda _: descriptions.read_ahead())
+    server.on_opened.append(descriptions.read_ahead)
     server.reading.listeners.append(descriptions.follow_survey)
 
 
