@@ -20,6 +20,7 @@ from .expectations import ExpectedErrors
 
 MOST_OPS_REPORTED = 1000
 _MOST_REPEATS = 20
+_MOST_DIALECT_HINTS = 100
 _MOST_SUGGESTIONS = 30  # Each takes half a millisecond, at every keystroke.
 LONGEST_MESSAGE = 2000
 
@@ -49,7 +50,8 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
             room -= max(len(problems) - len(expected or ()), 0)
     if room < 0 and found:
         found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
-    found = sorted([*dict.fromkeys(found), *_unknown_dialects(document)], key=lambda each: (each.range, each.message))
+    hints = islice(_unknown_dialects(document), _MOST_DIALECT_HINTS)
+    found = sorted([*dict.fromkeys(found), *hints], key=lambda each: (each.range, each.message))
     misspelt = (index for index, each in enumerate(found) if each.problems and each.problems[0].misspelt)
     for index in islice(misspelt, _MOST_SUGGESTIONS):
         error = found[index]
@@ -107,7 +109,7 @@ def _unknown_dialects(document: Document) -> Iterator[Diagnostic]:
     """One hint for each, at its first mention."""
     hinted: set[str] = set()
     for part in document.parts:
-        for key in part.foreign_dialects - hinted:
+        for key in sorted(part.foreign_dialects - hinted):
             node = part.first_mentions.get(key)
             if node is None or not is_alive(node):
                 node = part.tree.pages.first_mentioning(key)

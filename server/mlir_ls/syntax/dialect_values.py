@@ -11,7 +11,7 @@ from ..ir.dialect_values import OpaqueAttr, OpaqueType
 from ..ods import hooks
 from ..ods.undeclared import UndeclaredAttr, UndeclaredType
 from ..text.spelling import closest, did_you_mean, is_one_slip_from
-from .problems import ROW_SHIFT, Code, ParseError, Span
+from .problems import ROW_SHIFT, TOO_DEEP, Code, ParseError, Span
 from .shapes import Mark, Role
 from .tokens import LOOSE_STRING, RESULTS, likely_end, opening
 from .value_formats import parse_body
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 _find_in_body = re.compile(rf"{LOOSE_STRING}|->|[][<>(){{}}]|[#!@][A-Za-z_][\w$]*+(?![.<\-])|(?<=\s)//.*").finditer
-_DEEPEST_BODY = 500
+_DEEPEST_BODY, _DEEPEST_LINE = 500, 2000
+"""In open brackets, at the end of a line and within one. A level of a type may take several."""
 _OPENERS = {">": "<", "]": "[", ")": "(", "}": "{"}
 
 
@@ -129,6 +130,8 @@ class _Body:
             token = match[0]
             if token in ("<", "[", "(", "{"):
                 opened.append(token)
+                if len(opened) > _DEEPEST_LINE:
+                    raise ParseError(TOO_DEEP, p.span, Code.LIMIT)
             elif token in _OPENERS:
                 if opened[-1] != _OPENERS[token]:
                     self._unbalanced(p, opened)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from ..ir.attributes import StringAttr
 from ..ir.base import UNKNOWN, Undecided
@@ -22,6 +23,8 @@ from .versions import judged, perhaps_newer
 
 _MOST_RESULTS = 100_000
 _is_type_keyword = re.compile(r"[su]?i\d+").fullmatch
+# A dump from another version of MLIR may have thousands of one unknown op.
+_is_slip, _closest = lru_cache(is_one_slip_from), lru_cache(closest)
 
 
 def parse_op(op: OpParser) -> None:
@@ -153,7 +156,7 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
         return
     if (shape.is_generic and prefix in hooks.open_dialects) or (dialect and mnemonic in dialect.mnemonics):
         return
-    is_slip = dialect is not None and is_one_slip_from(mnemonic, dialect.mnemonics)
+    is_slip = dialect is not None and _is_slip(mnemonic, dialect.mnemonics)
     # Only its C++ says whether a project's dialect allows unknown ops in generic form.
     # And if it declares none, all that it has are defined there.
     is_open = dialect and (
@@ -171,7 +174,7 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     else:
         message = f"custom op '{spelt}' is unknown{tried}"
     meant = next((name for name in (f"func.{spelt}", f"builtin.{spelt}") if is_bare and op.registry.op(name)), None)
-    if meant is None and dialect and (near := closest(mnemonic, dialect.mnemonics)):
+    if meant is None and dialect and (near := _closest(mnemonic, dialect.mnemonics)):
         meant = near if is_bare else f"{prefix}.{near}"
     error = ParseError(message + did_you_mean(meant), shape.name_span, Code.UNKNOWN_OP)
     raise perhaps_newer(error) if dialect and dialect.may_be_outdated and not (is_slip or is_bare) else error

@@ -15,6 +15,8 @@ Span = tuple[int, int]
 ROW_SHIFT = 32
 COLUMN_MASK = (1 << ROW_SHIFT) - 1
 
+TOO_DEEP = "this is nested too deeply"
+
 
 class Code(StrEnum):
     """Users' settings name these, so they never change. Each is in docs/diagnostics.md."""

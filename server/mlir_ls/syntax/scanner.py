@@ -60,12 +60,11 @@ class Scanner:
 
     def seek(self, line: int, column: int) -> None:
         """Go to the first token at or after this place."""
-        self.rows = self._rows_from(line)
-        self.row = next(self.rows)
-        if self.row[0] == line and self.row[1] < column and line < len(self.lines):
-            text = self.lines[line]
-            kind = opening(text, column)
-            self.row = (line, indentation(text, column), kind, None, ()) if kind else next(self.rows)
+        text = self.lines[line] if line < len(self.lines) else ""
+        is_inside = indentation(text) < column
+        self.rows = self._rows_from(line + is_inside)
+        kind = is_inside and opening(text, column)
+        self.row = (line, indentation(text, column), kind, None, ()) if kind else next(self.rows)
 
     def _rows_from(self, line: int) -> Iterator[Row]:
         while line < len(self.lines):

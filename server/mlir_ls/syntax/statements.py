@@ -11,7 +11,7 @@ from ..turns import give_way
 from .locations import parse_trailing_location
 from .op_parser import OpParser, OpSource
 from .ops import parse_op, skim_op
-from .problems import Code, ParseError
+from .problems import TOO_DEEP, Code, ParseError
 from .resources import parse_resources
 from .shapes import AliasShape, Argument, BlockShape, Role, Shape
 from .tokens import BANG, BLOCK, END, HASH, STATEMENT_STARTS, VALUE, opening
@@ -42,7 +42,7 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
             _logger.exception("could not read line %d", line + 1)
         attempt, p = p, OpParser(source, line, column, dialect, depth)
         if isinstance(failure, RecursionError):
-            failure = ParseError("this is nested too deeply", p.span, Code.LIMIT)
+            failure = ParseError(TOO_DEEP, p.span, Code.LIMIT)
         shape = skim(p, failure.with_traceback(None) if isinstance(failure, ParseError) else None)
         p.aliases |= attempt.aliases
         shape.reach = max(_overreach(attempt, p) - line, 0)

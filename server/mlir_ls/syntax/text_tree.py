@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from functools import partial
+from heapq import heappop, heappush
 from operator import attrgetter
 
-from ..ir.base import Attribute, Type
 from ..text.positions import Position, Range
 from .braces import Braces
 from .grafting import Change, can_replace, graft, is_alive, reshape
@@ -118,16 +118,20 @@ class TextTree:
 
     def _follow_aliases(self, change: Change) -> None:
         """Reread whatever read an alias whose meaning has changed."""
+        waiting: list[tuple[Position, int, Node]] = []
+        heirs: dict[Shape, Shape] = {}
         added = removed = 0
         while True:
-            before, after = _aliases(change.removed[removed:]), _aliases(change.added[added:])
+            if names := _redefined(change.removed[removed:], change.added[added:]):
+                for node in self.pages.mentioning(names):
+                    heappush(waiting, (node.position, id(node), node))
             added, removed = len(change.added), len(change.removed)
-            if [(name, id(value)) for name, value in before] == [(name, id(value)) for name, value in after]:
+            if not waiting:
                 return
-            heirs: dict[Shape, Shape] = {}
-            for node in sorted(self.pages.mentioning({name for name, _ in before + after}), key=_line):
-                if is_alive(node) and not self._holds(node.shape, node):
-                    self._renew(change, node, heirs)
+            # From the top down, so that in a chain of aliases each is read once.
+            _, _, node = heappop(waiting)
+            if is_alive(node) and not self._holds(node.shape, node):
+                self._renew(change, node, heirs)
 
     def _renew(self, change: Change, node: Node, heirs: dict[Shape, Shape]) -> None:
         """Of many alike ops only the first is read again. The others take its new shape where they stand."""
@@ -193,8 +197,13 @@ def _is_same(new: Node, old: Node) -> bool:
     return (new.shape, new.names, new.bodies, new.position) == (old.shape, old.names, old.bodies, old.position)
 
 
-def _aliases(nodes: list[Node]) -> list[tuple[str, Type | Attribute | None]]:
-    return [(node.names[0], node.shape.value) for node in nodes if isinstance(node, AliasNode)]
+def _redefined(old: list[Node], new: list[Node]) -> set[str]:
+    """The aliases that these nodes define otherwise. `==` will not do, since it cannot always tell."""
+    before, after = (
+        [(node.names[0], id(node.shape.value)) for node in nodes if type(node) is AliasNode] for nodes in (old, new)
+    )
+    # Of two definitions of a name the first counts.
+    return {name for name, _ in dict(before[::-1]).items() ^ dict(after[::-1]).items()}
 
 
 def _implicit_module(cache: ShapeCache) -> RegionNode:

@@ -67,6 +67,8 @@ class _Skimmer:
         self._op = op
         self._is_broken = is_broken
         self._open: list[str] = []
+        self._deeper = 0
+        """Past the limit, open brackets are only counted."""
         self._previous = ""
         self._names: list[Argument] = []
         self._bound: list[tuple[int, Use]] = []
@@ -162,7 +164,12 @@ class _Skimmer:
     def _note(self, token: str, kind: int) -> None:
         op = self._op
         if token in ("(", "[") or (token == "{" and not op.source.braces.is_partnerless(op.line, op.start)):
-            self._open += [token] * (len(self._open) < DEEPEST_NESTING)
+            if len(self._open) < DEEPEST_NESTING:
+                self._open.append(token)
+            else:
+                self._deeper += 1
+        elif token in _OPENERS and self._deeper:
+            self._deeper -= 1
         elif token in _OPENERS and _OPENERS[token] in self._open:
             self._close(_OPENERS[token])
         elif kind in (HASH, BANG) and "." not in token and not op.text.startswith("<", op.end):

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 _INTEGER_TYPE = re.compile(r"([su]?)i(\d+)")
+_match_extents = re.compile(r"(?:(?:[0-9]{1,18}|\?)x)++").match
 _SIGNS: dict[str, Literal["", "s", "u"]] = {"": "", "s": "s", "u": "u"}
 _WIDEST_INTEGER = 2**24 - 1
 _SCALARS = {str(type): type for type in (t.INDEX, t.NONE, t.I1, t.I8, t.I16, t.I32, t.I64, *t.FLOATS.values())}
@@ -71,6 +72,9 @@ def parse_non_function_type(p: Parser) -> Type:
 def parse_dimensions(p: Parser, allow_dynamic: bool = True, trailing_x: bool = True) -> list[int]:
     """`4x?x`, or `4x?` without the trailing `x`."""
     extents: list[int] = []
+    if allow_dynamic and trailing_x and (plain := _match_extents(p.text, p.start)):
+        extents = [t.DYNAMIC if each == "?" else int(each) for each in plain[0][:-1].split("x")]
+        p.jump(p.line, plain.end())
     while p.kind == INTEGER or p.token == "?" or (extents and not trailing_x):
         if p.token == "?" and not allow_dynamic:
             p.reject("expected static shape")

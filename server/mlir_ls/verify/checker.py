@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterable
+from operator import attrgetter
 
 from ..syntax.grafting import Change, is_alive
 from ..syntax.problems import Code, Note, Place, Problem
@@ -12,6 +13,7 @@ from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 from ..turns import give_way
 from .blocks import blocks_with_new_dominators, check_label, check_position
 from .declarations import Declarations
+from .later_definitions import LaterDefinitions
 from .names import check_definitions, check_locations, check_uses
 from .ops import check_op, check_parent, check_symbol
 from .screen import screen
@@ -31,6 +33,7 @@ class Checker:
         self._tree = tree
         self._is_loud = is_loud
         self._declarations = Declarations(tree.pages)
+        self._later = LaterDefinitions(tree.pages)
         self.problems: dict[Node, list[Problem]] = {}
 
     def check_all(self, change: Change) -> None:
@@ -42,13 +45,14 @@ class Checker:
         """Gives the nodes that it checked again."""
         for node in change.removed:
             self.problems.pop(node, None)
+        self._later = LaterDefinitions(self._tree.pages)
         affected = set(filter(is_alive, self._affected(change)))
         for node in affected if self.problems else ():
             self.problems.pop(node, None)
         if len(affected) > max(len(self._tree.lines) * _SCREENED_SHARE, _FEW):
             screen(self._tree.root, lambda node, is_plain: self._check(node, is_plain) if node in affected else None)
         else:
-            for node in affected:
+            for node in sorted(affected, key=attrgetter("line", "column")):
                 self._check(node)
         Reads.subject = None
         return affected
@@ -124,10 +128,10 @@ class Checker:
             found += [*self._check_other(op, has_plain_names), *check_parent(op)]
             # An op with no regions binds no names, whatever its syntax.
             if shape.definition and not shape.definition.regions and not shape.error:
-                found += check_uses(op, self._tree.pages)
+                found += check_uses(op, self._later)
         else:
             if not has_plain_names:
-                found += [*check_uses(op, self._tree.pages), *check_definitions(op)]
+                found += [*check_uses(op, self._later), *check_definitions(op)]
             if shape.locations:
                 found += check_locations(op, self._tree.root)
             for body in () if has_plain_names else op.bodies:

@@ -49,7 +49,8 @@ class Dominators:
         while not is_settled:
             is_settled = True
             for number in range(1, len(parents)):
-                parent, *others = (each for each in self._predecessors[number] if parents[each] >= 0)
+                # The deepest first, or a chain of blocks that all branch here is climbed from each.
+                parent, *others = [each for each in self._predecessors[number][::-1] if parents[each] >= 0]
                 for other in others:
                     while parent != other:
                         parent, other = (parents[parent], other) if parent > other else (parent, parents[other])

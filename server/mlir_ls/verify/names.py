@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from ..ir.attributes import LocationAttr
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
-from ..syntax.pages import Pages
 from ..syntax.problems import ROW_SHIFT, Code, Note, Place, Problem, Span
 from ..syntax.shapes import Role, Use
 from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode, resolve
 from .dominance import dominators_of
+from .later_definitions import LaterDefinitions
 
 
 def definition_place(definer: Node, name: str) -> Place:
@@ -33,20 +33,20 @@ def on_name_line(op: OpNode, span: Span) -> Span:
     return span if span[0] >> ROW_SHIFT == op.shape.name_span[0] >> ROW_SHIFT else op.shape.name_span
 
 
-def check_uses(op: OpNode, pages: Pages) -> Iterator[Problem]:
+def check_uses(op: OpNode, later: LaterDefinitions) -> Iterator[Problem]:
     has_mismatch = False
     for position, use in enumerate(op.shape.operands):
-        problem = _check_use(op, position, use, pages)
+        problem = _check_use(op, position, use, later)
         if problem and not (has_mismatch and problem.code is Code.TYPE_MISMATCH):
             has_mismatch |= problem.code is Code.TYPE_MISMATCH
             yield problem
 
 
-def _check_use(op: OpNode, position: int, use: Use, pages: Pages) -> Problem | None:
+def _check_use(op: OpNode, position: int, use: Use, later: LaterDefinitions) -> Problem | None:
     name, here = op.names[use.slot], Place(op, use.span)
     definer, inner = resolve(op, name)
     if definer is None:
-        return _check_unseen(op, position, use, pages)
+        return _check_unseen(op, position, use, later)
     if _is_guess(definer):
         return None
     is_above = definer is not inner and definer.precedes(inner)
@@ -57,10 +57,10 @@ def _check_use(op: OpNode, position: int, use: Use, pages: Pages) -> Problem | N
     return _out_of_reach(op, position, use, definer)
 
 
-def _check_unseen(op: OpNode, position: int, use: Use, pages: Pages) -> Problem | None:
+def _check_unseen(op: OpNode, position: int, use: Use, later: LaterDefinitions) -> Problem | None:
     """To the compiler, the next definition of an undefined name is its definition, wherever that is."""
     name, here = op.names[use.slot], Place(op, use.span)
-    definer = _next_definition(op, name, pages)
+    definer = later.next_after(op, name)
     if definer is None or _is_guess(definer):
         cause = name, op.block.region.scope
         return Problem(Code.UNDEFINED, "use of undeclared SSA value name", here, misspelt=name, cause=cause)
@@ -104,19 +104,6 @@ def _differ(first: Type, second: Type) -> bool:
         return first != second
     except Undecided:
         return False
-
-
-def _next_definition(op: OpNode, name: str, pages: Pages) -> Node | None:
-    def definer_in(node: Node) -> Node | None:
-        if node is not op and name in node.bindings():
-            return node
-        return next((body.entry for body in node.bodies if name in body.entry.names), None)
-
-    # Only a hand-written parser resolves its operands before it reads its regions.
-    is_early = not op.shape.is_generic and op.shape.definition and op.shape.definition.is_hand_written
-    start = op if is_early or not op.bodies else op.bodies[-1]
-    found = pages.first_mentioning(name, start.line, lambda node: not node.precedes(start) and definer_in(node))
-    return found and definer_in(found)
 
 
 def _fence(region: RegionNode, home: RegionNode) -> RegionNode | None:
