@@ -1,7 +1,7 @@
 """Times every request and command on generated inputs, beside upstream's tools where they are installed.
 
 It prints Markdown tables. Figures are milliseconds of wall time, unless a row says otherwise. The parts `tablegen` and
-`own` need MLIR's development package, and are left out without it.
+`own` need MLIR's development package, and are left out without it. Each part starts with an empty cache on disk.
 """
 
 from __future__ import annotations
@@ -150,7 +150,7 @@ def grouped(figures: Figures) -> dict[str, list[float]]:
 
 
 def figure(value: float) -> str:
-    return f"{value:,.{0 if value >= 100 else 1}f}"
+    return f"{value:,.{0 if value >= 100 else 1 if value >= 1 else 2}f}"
 
 
 if __name__ == "__main__":

@@ -167,8 +167,9 @@ def _hard_edits(document: Document, top: Place) -> Figures:
     pasted = "".join(f"  %pasted{n} = arith.negf %x : f32\n" for n in range(10_000))
     yield from _insert_and_undo("an opening brace", document, top, "  scf.execute_region {\n", breaks=True)
     yield from _insert_and_undo("an opening quote", document, top, '  "demo.op\n', breaks=True)
-    yield from _insert_and_undo("a changed alias", document, _places(document, r"-> \(d0")[0], " + 1")
-    yield from _insert_and_undo("a changed signature", document, _places(document, r"@callee\(")[0], "i8, ")
+    if _places(document, r"#map\("):  # Only this kind of input uses the alias and the callee.
+        yield from _insert_and_undo("a changed alias", document, _places(document, r"-> \(d0")[0], " + 1")
+        yield from _insert_and_undo("a changed signature", document, _places(document, r"@callee\(")[0], "i8, ")
     yield from _insert_and_undo("10,000 lines pasted or deleted", document, top, pasted, breaks=False)
 
 
