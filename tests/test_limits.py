@@ -133,7 +133,9 @@ def test_what_is_absurd_gets_one_error(server, name):
 
 
 def test_100_000_errors_are_cut_with_a_count(server):
-    found = reported(server, function(numbered("math.absi %uN : i32", 100_000)))
+    document = Document(server, "untitled:a.mlir", function(numbered("math.absi %uN : i32", 100_000)))
+    found = [(each["code"], each["message"]) for each in document.diagnostics()]
+    document.close()
     assert len(found) == MOST_SHOWN + 1
     assert ("limit", "99000 more ops below have errors") in found
 
