@@ -60,3 +60,32 @@ def test_a_type_is_not_remembered_with_what_follows_it():
     workspace.document("llvm.func @f(!llvm.ptr <1>)")
     document = workspace.document("llvm.func @f(!llvm.ptr)")
     assert str(document.parts[0].tree.root.items[0].shape.attributes["function_type"]) == "!llvm.func<void (ptr)>"
+
+
+def test_alike_terminators_are_each_checked_against_their_parent():
+    def loop(type):
+        return f"scf.execute_region -> {type} {{", "scf.yield %a : index", "}"
+
+    assert [line for line, _ in errors(function(*loop("index"), *loop("index"), *loop("f32"), *loop("index")))] == [7]
+
+
+@pytest.mark.parametrize("location", ["#loc{}", '"model.py":{}:1'])
+def test_ops_that_differ_in_their_locations_share_a_shape(location):
+    loop = "scf.for %i loc({0}) = %a to %b step %b {{", "  arith.addi %i, %a : index loc({0})", "}} loc({0})"
+    lines = [line.format(location.format(10**n)) for n in range(3) for line in loop]
+    first, second, _, _ = ops(function(*lines))
+    assert first.shape is second.shape
+    assert first.bodies[0].items[0].shape is second.bodies[0].items[0].shape
+
+
+def test_each_location_alias_is_looked_up():
+    label = "^bb{0}(%p{0}: f32 loc(#{1}), %q{0}: f32 loc(#{2})):\nreturn loc(#{3})"
+    names = [("here", "here2", "here"), ("here", "lost", "here"), ("here2", "here", "number")]
+    body = "\n".join(label.format(n, *each) for n, each in enumerate(names))
+    text = f"func.func @f() {{\nreturn\n{body}\n}}\n#here = loc(unknown)\n#here2 = loc(unknown)\n#number = 1"
+    document = Workspace(is_loud=True).document(text)
+    found = [
+        (document.lines[start.line][start.column : end.column])
+        for start, end in (d.range for d in diagnostics(document))
+    ]
+    assert found == ["#lost", "#number"]

@@ -77,8 +77,9 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
         case Role.BLOCK_USE | Role.BLOCK_DEFINITION:
             name = node.names[mark.subject]
             return _found(node.block.region.names.get(name), name)
-        case Role.ALIAS_USE | Role.ALIAS_DEFINITION:
-            return _found(list(regions_around(node))[-1].names.get(mark.subject), mark.subject)
+        case Role.ALIAS_USE | Role.ALIAS_DEFINITION | Role.LOCATION_USE:
+            name = node.names[mark.subject] if mark.role is Role.LOCATION_USE else mark.subject
+            return _found(list(regions_around(node))[-1].names.get(name), name)
         case Role.SYMBOL_DEFINITION if isinstance(node, OpNode) and node.shape.symbol:
             name = node.shape.symbol.lstrip("?")
             return (find_symbol(node, (name[1:],)) if is_guessed_symbol(node) else None) or Entity(node, name)

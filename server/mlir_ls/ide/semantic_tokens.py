@@ -223,6 +223,8 @@ def _kind(node: Node, mark: Mark) -> Kind:
             return Kind.LABEL
         case Role.ALIAS_DEFINITION | Role.ALIAS_USE:
             return Kind.TYPE if mark.subject[0] == "!" else Kind.MACRO
+        case Role.LOCATION_USE:
+            return Kind.MACRO
         case Role.IDENTIFIER:
             return Kind.TYPE_PARAMETER if mark.subject.is_symbol else Kind.PARAMETER
     entity = entity_of(node, mark)

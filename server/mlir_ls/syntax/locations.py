@@ -8,7 +8,7 @@ from ..ir.attributes import LocationAttr
 from ..ir.base import Attribute
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
 from .shapes import Role
-from .tokens import HASH, INTEGER, STRING
+from .tokens import HASH, INTEGER, NAME, STRING
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -20,10 +20,11 @@ def parse_trailing_location(p: Parser) -> None:
         return
     p.expect("(", "expected '(' in location")
     if p.kind == HASH and "." not in p.token:
-        p.mark(Role.ALIAS_USE, p.token)
-        p.locations.append((p.token, p.span))
-        p.advance()
+        p.mark(Role.LOCATION_USE, ~len(p.locations))
+        p.locations.append(p.take())
     else:
+        if p.kind == STRING and (plain := NAME.match(p.text, p.start)):
+            p.locations.append(plain[0])
         parse_location(p)
     p.expect(")", "expected ')' in location")
 
@@ -68,6 +69,9 @@ def _named(p: Parser) -> LocationAttr:
             p.missing(f"expected integer {what} number in FileLineColRange")
         return p.take()
 
+    if plain := NAME.match(p.text, p.start):
+        p.jump(p.line, plain.end())
+        return LocationAttr("file", (plain[0],))
     text = p.take()
     if p.accept(":"):
         text += f":{number('line')}"

@@ -60,7 +60,7 @@ class Parser(Cursor):
         self.source = source
         self.registry = source.registry
         self.aliases: dict[str, Type | Attribute | None] = {}
-        self.locations: list[tuple[str, Span]] = []
+        self.locations: list[str] = []
         self.being_defined: list[str] = []
         super().__init__(source.lines, line, column)
 

@@ -90,7 +90,7 @@ class Reader(Scanner):
                 continue
             row = self.row = next(self.rows)
             step = steps.get((dialect, key, row[2]))
-            if type(step) is OpShape and not step.aliases:
+            if type(step) is OpShape and step.is_direct:
                 items.append(OpNode(step, names, line, column, ()))
             else:
                 items.append(self._item(step, names, line, column, dialect, depth))
@@ -136,10 +136,12 @@ class Reader(Scanner):
                 key = with_equalities(key, names)
             row = self.row = next(self.rows)
             step = self._steps.get((step, key, row[2]))
-        if type(step) is OpShape and (not step.aliases or self._aliases_hold(step)):
-            return OpNode(step, names, line, column, bodies)
-        if type(step) is BlockShape and depth and (not step.aliases or self._aliases_hold(step)):
-            return BlockNode(step, names, line, column, ())
+        if isinstance(step, Shape) and (step.is_direct or self._aliases_hold(step)):
+            names = names if step.is_direct else _locations_last(names)
+            if type(step) is OpShape:
+                return OpNode(step, names, line, column, bodies)
+            if type(step) is BlockShape and depth:
+                return BlockNode(step, names, line, column, ())
         for body in bodies:
             self.regions[body.line - body.height + 1, 0] = body
         return self._parse_item(line, column, dialect, depth)
@@ -195,8 +197,9 @@ class Reader(Scanner):
                 return
             pieces.append((key, following, body.dialect if body else None))
             line, column = body.position if body else (line + 1, 0)
-        if names != node.names:  # Some are in strings.
+        if names != node.names and _locations_last(names) != node.names:  # Some are in strings or attributes.
             return
+        node.shape.is_direct = names == node.names and len(node.shape.locations) < 2 and not node.shape.aliases
         node.shape.template = tuple(template)
         earlier: str | _Start = dialect
         for key, following, inner_dialect in pieces[:-1]:
@@ -205,3 +208,9 @@ class Reader(Scanner):
                 start = self._steps[earlier, key, following] = _Start(inner_dialect)
             earlier = start
         self._steps[earlier, *pieces[-1][:2]] = node.shape
+
+
+def _locations_last(names: tuple[str, ...]) -> tuple[str, ...]:
+    """From the order of the text to a node's."""
+    locations = [name for name in names if name[0] in '#"']
+    return (*[name for name in names if name[0] in "%^"], *locations[::-1]) if locations else names

@@ -9,20 +9,20 @@ from operator import attrgetter
 
 from ..text.positions import Position
 from ..turns import give_way
-from .tokens import NAME, SPACE, indentation, opening
+from .tokens import PLAIN_LOCATION, SIGIL_NAME, SPACE, indentation, opening
 
 LONGEST_SHARED_LINE = 2000
 END_OF_TEXT = "<end>"
 _SMALLEST_BATCH, _LARGEST_BATCH = 8, 512
 _find_comment = re.compile(r'[^"]*?\s(?=//)').match
-_split_at_names = re.compile(rf"\r{NAME.pattern}", re.A).split
+_split_at_names = re.compile(rf"\r({SIGIL_NAME}|{PLAIN_LOCATION})", re.A).split
 
 Row = tuple[int, int, str, str | None, tuple[str, ...]]
 """A token's line, column and opening; and if it is the line's first, the line's key and names."""
 
 
 class LineForm:
-    """What is left of a line once the names of its values and blocks are blanked."""
+    """What is left of a line once its names are blanked."""
 
     __slots__ = ("all_name_count", "indentation", "key", "name_count", "opening")
 
@@ -85,8 +85,7 @@ class Scanner:
         """The forms of a batch of lines, where the names of each start, and all the names."""
         give_way()
         lines = self.lines[first : first + self._batch_size]
-        # A pattern that starts with one character is found twice as fast, and no line holds a `\r`.
-        parts = _split_at_names("\n".join(lines).replace("%", "\r%").replace("^", "^\r^"))
+        parts = _split_at_names(_flagged("\n".join(lines)))
         blanked = "%".join(parts[::2]).split("\n")
         known = self._forms.get
         forms = [known(each) or self._new_form(line, each) for line, each in zip(lines, blanked)]
@@ -106,6 +105,15 @@ def with_equalities(key: str, names: tuple[str, ...]) -> str:
     return f"{key}\n{[*map(names.index, names[:LONGEST_SHARED_LINE])]}"
 
 
+def _flagged(text: str) -> str:
+    """With a CR, which no line holds, wherever a name may start: a pattern that starts so is found twice as fast.
+
+    What is put before the CR stays when the name is blanked, and tells its kind.
+    """
+    text = text.replace("%", "\r%").replace("^", "^\r^")
+    return text.replace("loc(#", "loc(\rA\r#").replace('loc("', 'loc(\rF\r"') if "loc(" in text else text
+
+
 def _count_names(blanked: str) -> int:
-    """Each has left a `%`, and a block's a `^` before it. A sigil that starts no name still has its `\\r`."""
+    """Each has left a `%`. A `%` that starts no name still has its CR."""
     return blanked.count("%") - blanked.count("\r%")

@@ -33,6 +33,8 @@ class Role(IntEnum):
     ALIAS_DEFINITION = auto()
     ALIAS_USE = auto()
     """Its name."""
+    LOCATION_USE = auto()
+    """An alias in a trailing location, which may be defined further down: the slot of its name."""
     IDENTIFIER = auto()
     """In a map or a set: the `Identifier`."""
     DECLARATION = auto()
@@ -100,8 +102,8 @@ class Shape:
     """The same in short: the slot of each and its type, or for a later result of a group, its number."""
     aliases: dict[str, Type | Attribute | None] = field(default_factory=dict)
     """The `meaning` of each alias that was read: the shape holds only while they mean the same."""
-    locations: list[tuple[str, Span]] = field(default_factory=list)
-    """Location aliases, which may be defined further down."""
+    locations: tuple[Mark, ...] = ()
+    """Its marks of `Role.LOCATION_USE`."""
     declarations: tuple[Declaration, ...] = ()
     mentions: frozenset[str] = frozenset()
     """Keys for the page index: aliases, `@symbols`, `=declarations`, and `?dialects` with no definition."""
@@ -110,7 +112,9 @@ class Shape:
     reach: int = 0
     """How many lines down a failed reading looked, if that is not just to the next token."""
     is_settled: bool = False
-    """Nothing can be wrong with a node of this shape but its names. `verify` finds that out."""
+    """Nothing can be wrong with a node of this shape but its names and locations. `verify` finds that out."""
+    is_direct: bool = False
+    """It is shared, holds whatever the aliases mean, and has its names in the order of the text."""
     template: tuple[str, ...] = ()
     """For a shared shape, the text of each row, in which the spans are counted."""
 
@@ -189,7 +193,7 @@ class OpShape(Shape):
     is_terminator: bool | None = None
     """None for unknown."""
     pending: dict[object, tuple[Any, ...]] = field(default_factory=dict)
-    """The checks that each op of this shape must run, by the outline of its regions and targets. The others passed."""
+    """The checks that each op of this shape must run, by the shapes around it that matter. The others passed."""
 
     @staticmethod
     def implied(name: str, definition: OpDefinition | None) -> OpShape:

@@ -48,12 +48,12 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
         shape.reach = max(_overreach(attempt, p) - line, 0)
         if shape.error and attempt.bodies != p.bodies[: len(attempt.bodies)]:
             shape.error.span, shape.error.note = shape.span_of(Role.OP_NAME) or (column, column), None
-    shape.marks, shape.aliases, shape.locations, shape.end = p.marks, p.aliases, p.locations, p.previous_end
+    shape.marks, shape.aliases, shape.end = p.marks, p.aliases, p.previous_end
     shape.uses = tuple([(use.slot, use.number or use.type) for use in shape.operands])
     if kind is OpNode and len(shape.defines) == 1 and not p.shape.symbol:
         shape.sole_type = shape.defines[0][0]
     _index(shape, p)
-    return kind(shape, tuple(p.names), line, column, tuple(p.bodies)), p
+    return kind(shape, (*p.names, *p.locations[::-1]), line, column, tuple(p.bodies)), p
 
 
 def parse_item(p: OpParser) -> None:
@@ -84,6 +84,8 @@ def _overreach(attempt: OpParser, final: OpParser) -> int:
 
 def _index(shape: Shape, p: OpParser) -> None:
     keys = [_KEYS[mark.role](mark.subject) for mark in p.marks if mark.role in _KEYS]
+    if p.locations:
+        shape.locations = tuple([mark for mark in p.marks if mark.role is Role.LOCATION_USE])
     if keys:
         shape.declarations = tuple(mark.subject for mark in p.marks if mark.role is Role.DECLARATION)
     if p.shape.symbol:

@@ -30,8 +30,10 @@ match_token = re.compile(
 ).match
 """The number of the group that matched is the token's kind. No match means that the line is used up."""
 
-NAME = re.compile(rf"([%^]{_SUFFIX})", re.A)
-"""The names of values and blocks: lines that differ only in these have one shape."""
+SIGIL_NAME = rf"[%^]{_SUFFIX}"
+PLAIN_LOCATION = r'(?:#[A-Za-z_][\w$]*+|"[^"\\\r\n]*+":\d{1,9}:\d{1,9})(?=\))'
+NAME = re.compile(rf"{SIGIL_NAME}|(?<=loc\(){PLAIN_LOCATION}", re.A)
+"""The names of values and blocks, and the usual locations: lines that differ only in these have one shape."""
 
 _INVALID = {
     "@": "@ identifier expected to start with letter or '_'",

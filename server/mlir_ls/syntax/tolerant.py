@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import TypeVar
 
 from ..ir.base import UNKNOWN, Undecided
+from .locations import parse_trailing_location
 from .op_parser import DEEPEST_NESTING, OpParser
 from .problems import ROW_SHIFT, ParseError
 from .shapes import ANY_DIALECT, Argument, Mark, Role, Use
@@ -20,6 +21,7 @@ from .tokens import (
     END,
     ENTRY,
     HASH,
+    NAME,
     OP,
     RESULTS,
     STRING,
@@ -84,9 +86,7 @@ class _Skimmer:
             elif self.is_at_end():
                 break
             else:
-                token = op.token
-                self._step()
-                self._previous = token
+                self._previous = self._step()
         if not op.bodies and (definition := op.shape.definition) and not self._is_broken:
             # An op that takes no operands may still name some, as a function's declaration does.
             op.shape.operands[:] = [
@@ -108,7 +108,7 @@ class _Skimmer:
             if op.kind == SYMBOL:
                 self._attempt(op.attribute) or op.symbol_name()
             else:
-                self._step()
+                token = self._step()
             self._previous = token
         return [use for use in op.shape.operands[first:] if use not in self._doubtful]
 
@@ -147,7 +147,8 @@ class _Skimmer:
     def _is_bare_op(self, word: str) -> bool:
         return word in BARE_OPS or (_is_word(word) and self._op.registry.op(f"{self._op.dialect}.{word}") is not None)
 
-    def _step(self) -> None:
+    def _step(self) -> str:
+        """Gives the token that stands for what it has passed."""
         op, token, kind = self._op, self._op.token, self._op.kind
         if kind == VALUE:
             self._value()
@@ -157,9 +158,13 @@ class _Skimmer:
             self._symbol()
         elif token == "{" and self._is_at_region():
             self._region(has_brace=True)
+        elif token == "loc" and NAME.match(op.text, op.end + 1) and op.text.startswith(("(#", '("'), op.end):
+            parse_trailing_location(op)
+            return ")"
         elif token not in ("affine_map", "affine_set") or self._attempt(op.attribute) is None:
             self._note(token, kind)
             op.advance()
+        return token
 
     def _note(self, token: str, kind: int) -> None:
         op = self._op

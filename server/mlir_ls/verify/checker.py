@@ -132,10 +132,9 @@ class Checker:
         else:
             if not has_plain_names:
                 found += [*check_uses(op, self._later), *check_definitions(op)]
-            if shape.locations:
                 found += check_locations(op, self._tree.root)
-            for body in () if has_plain_names else op.bodies:
-                found += check_definitions(body.entry)
+                for body in op.bodies:
+                    found += check_definitions(body.entry)
         if shape.successors or (shape.is_terminator and op.block.last is not op):
             found += check_position(op)
         if not shape.is_tolerant:
@@ -145,7 +144,7 @@ class Checker:
             if shape.symbol and (problem := check_symbol(op, shape.symbol)):
                 found.append(problem)
             if not (op.bodies or shape.is_terminator) and shape.pending.get(None) == ():
-                shape.is_settled = not (shape.successors or shape.symbol or shape.locations or shape.declarations)
+                shape.is_settled = not (shape.successors or shape.symbol or shape.declarations)
         return found
 
     def _check_other(self, node: Node, has_plain_names: bool) -> list[Problem]:
@@ -153,9 +152,9 @@ class Checker:
         if error := node.shape.error:
             notes = (Note(Place(node, error.note[0]), error.note[1]),) if error.note else ()
             return [Problem(error.code, error.message, Place(node, error.span), notes, error.misspelt), *found]
-        if node.shape.locations:
-            found += check_locations(node, self._tree.root)
         if type(node) is BlockNode:
+            if not has_plain_names:
+                found += check_locations(node, self._tree.root)
             found += check_label(node)
         return found
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from types import NoneType
 
 from ..ir.attributes import LocationAttr
 from ..ir.base import Type, Undecided
@@ -170,11 +171,17 @@ def _redefinition_message(node: Node, name: str) -> str:
 
 
 def check_locations(node: Node, root: RegionNode) -> Iterator[Problem]:
-    for name, span in node.shape.locations:
+    for _, span, slot in node.shape.locations:
+        name = node.names[slot]
         alias = root.names.get(name)
         if not isinstance(alias, AliasNode):
             yield Problem(
                 Code.UNDEFINED, "operation location alias was never defined", Place(node, span), misspelt=name
             )
-        elif (value := alias.shape.value) and not isinstance(value, LocationAttr | OpaqueAttr | DialectAttr):
-            yield Problem(Code.INVALID_ATTRIBUTE, f"expected location, but found '{value}'", Place(node, span))
+        elif not may_be_location(alias):
+            message = f"expected location, but found '{alias.shape.value}'"
+            yield Problem(Code.INVALID_ATTRIBUTE, message, Place(node, span))
+
+
+def may_be_location(alias: AliasNode) -> bool:
+    return isinstance(alias.shape.value, (LocationAttr, OpaqueAttr, DialectAttr, NoneType))

@@ -31,15 +31,23 @@ def check_op(node: OpNode) -> Problem | None:
     pending = shape.pending.get(key)
     if pending == ():
         return None
-    op = Op(node)
+    parent = node.block.region.owner
+    key_with_parent = "in", key, parent.shape
+    if key_with_parent in shape.pending:
+        _reads.append(parent)
+        return None
     checks = pending or (_checks_for(shape.definition) if shape.definition else (_dialect_attributes,))
     if shape.unread and not pending:
         checks = tuple(check for check in checks if check in _DECLARED and check is not constraints.check_counts)
-    problem, still_pending = _run(op, checks)
+    read_count = len(_reads)
+    Reads.parent_count = 0
+    problem, still_pending = _run(Op(node), checks)
+    if len(shape.pending) > _MOST_OUTLINES:
+        shape.pending.clear()
     if pending is None:
-        if len(shape.pending) > _MOST_OUTLINES:
-            shape.pending.clear()
         shape.pending[key] = still_pending
+    if problem is None and 0 < Reads.parent_count == len(_reads) - read_count:
+        shape.pending[key_with_parent] = ()
     return problem
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Set
 
 from ..ir.base import Type
-from ..syntax.tree import BlockNode, Node, RegionNode
+from ..syntax.tree import AliasNode, BlockNode, Node, RegionNode
 from .dominance import dominators_of
+from .names import may_be_location
 
 Visible = dict[str, Type]
 """Values that are sure to dominate the place that the walk has reached, in the order of their definitions."""
@@ -15,8 +16,9 @@ Visible = dict[str, Type]
 def screen(root: RegionNode, check: Callable[[Node, bool], None]) -> None:
     """Calls `check` for each node that may have a fault, and says whether its names at least are plainly right.
 
-    They are if each use is of a visible value of its type, and no name is defined twice.
+    They are if each use is of a visible value of its type or of a location, and no name is defined twice.
     """
+    locations = {name for name, node in root.names.items() if type(node) is AliasNode and may_be_location(node)}
 
     def walk(region: RegionNode, visible: Visible, around: list[Set[str]], clashes: Set[str]) -> bool:
         """Whether the names of the arguments that its op gives it are plainly right."""
@@ -36,6 +38,8 @@ def screen(root: RegionNode, check: Callable[[Node, bool], None]) -> None:
             for slot, wanted in shape.uses:
                 if type_of(names[slot]) is not wanted:
                     is_plain = False
+            if shape.locations and not locations.issuperset([names[mark.subject] for mark in shape.locations]):
+                is_plain = False
             if shape.is_settled and is_plain:
                 if shape.sole_type is not None:
                     visible[names[0]] = shape.sole_type

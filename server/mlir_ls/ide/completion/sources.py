@@ -197,7 +197,7 @@ def _is_exotic(keyword: str) -> bool:
 
 def _attributes(reading: Reading) -> Iterator[Offer]:
     site, probe = reading.site, reading.trial("#")
-    if not probe.is_alias and _role(probe) is Role.ALIAS_USE:
+    if _role(probe) is Role.LOCATION_USE:
         yield from _alias_offers(site, "#", is_location=True)
     # Just after a value, `#` would start a result number.
     has_hash, probe = probe.is_alias, probe if probe.is_alias else reading.trial(NOTHING)

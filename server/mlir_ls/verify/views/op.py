@@ -70,6 +70,8 @@ class Op(OpText):
         owner = node.block.region.owner
         if owner is not Reads.subject:
             record(owner)
+        if node is Reads.subject:
+            Reads.parent_count += 1
         return Op(owner)
 
     def ancestors(self) -> Iterator[Op]:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
-
 from ...syntax.tree import Node
 
 
-class Reads:
-    subject: ClassVar[Node | None] = None
-    """The node that is being checked."""
-    keys: ClassVar[list[object]] = []
+class _Reads:
+    __slots__ = ("keys", "parent_count", "subject")
+
+    def __init__(self) -> None:
+        self.subject: Node | None = None
+        """The node that is being checked."""
+        self.keys: list[object] = []
+        self.parent_count = 0
+        """How many of the keys are only for the text of the subject's parent."""
 
 
+Reads = _Reads()
 record = Reads.keys.append
