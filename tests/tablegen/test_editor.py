@@ -1,6 +1,7 @@
 """The features of an open `.td` file."""
 
 import asyncio
+import re
 import sys
 
 import pytest
@@ -13,6 +14,7 @@ from mlir_ls.ide.tablegen.hover import hover
 from mlir_ls.ide.tablegen.navigation import definition, references
 from mlir_ls.ide.tablegen.outline import outline
 from mlir_ls.text.positions import Position, Range
+from mlir_ls.text.size import LARGEST_FILE, TOO_LARGE
 from mlir_ls.workspace.project import Project
 from mlir_ls.workspace.survey import Survey
 from mlir_ls.workspace.tablegen_document import TableGenDocument, TableGenFiles
@@ -173,3 +175,45 @@ async def test_over_the_protocol(client, tmp_path):
     (location,) = await asyncio.wait_for(request, timeout=30)
     assert (location.uri, location.range.start) == ((tmp_path / "base.td").as_uri(), types.Position(0, 15))
     assert [each.message for each in client.diagnostics[document.uri]] == ["couldn't find class 'B'"]
+
+
+def doubling(step):
+    return "def o; defvar a0 = [1];\n" + "".join(
+        f"defvar a{n + 1} = {step.replace('$', f'a{n}')};\n" for n in range(100)
+    )
+
+
+@pytest.mark.parametrize("step", ["[$, $]", "(o $, $)"])
+@pytest.mark.parametrize(
+    ("use", "said"),
+    [
+        ("def X { int i = a100; }", ["expected a value of type 'int'"]),
+        ("def X { dag d = (o a100); }", []),
+        ("def X { string s = !repr(a100); }", ["runaway expansion"]),
+        ("def X { int i = !size(!listremove([a100], [a99])); }", ["runaway expansion"]),
+        ("class C<dag d>; def X { C c = C<(o a100)>; }", ["runaway expansion"]),
+        ("def X { list<list<dag>> l = [[(o a100)]]; }", ["runaway expansion"]),
+    ],
+)
+def test_a_value_that_doubles_is_never_gone_through(open_file, step, use, said):
+    opened = open_file(doubling(step) + use)
+    assert [re.split("[,:]", each.message)[0] for each in diagnostics(opened)] == said
+    assert "defvar a100 = " in hover(opened, Position(100, 8)).markdown
+
+
+def test_a_hint_counts_the_problems_that_are_not_shown(open_file):
+    found = diagnostics(open_file("".join(f"def X{n} : Missing{n};\n" for n in range(1200))))
+    assert (len(found), found[-1].message) == (1001, "200 more problems below are not shown")
+
+
+def test_unclosed_code_blocks_are_not_each_searched_to_the_end(open_file):
+    found = diagnostics(open_file(("[{" + " " * 300 + "\n") * 20_000))
+    assert [each.message for each in found] == ["unterminated code block"]
+
+
+def test_an_include_that_is_too_large_or_utf_16_says_so(open_file, tmp_path):
+    (tmp_path / "wide.td").write_text("def X;", "utf-16")
+    with (tmp_path / "large.td").open("wb") as large:
+        large.truncate(LARGEST_FILE + 1)
+    found = diagnostics(open_file('include "wide.td"\ninclude "large.td"'))
+    assert [each.message.rpartition(": ")[2] for each in found] == ["this file is not UTF-8", TOO_LARGE]

@@ -9,7 +9,7 @@ from pathlib import Path
 from .reader import Reading
 from .source import Problem
 from .statements import ENDLESS
-from .values import Dag, Fault, Record, Runaway, Unknown, Value
+from .values import Fault, Record, Runaway, Unknown, Value, parts_of
 
 
 def field_problems(reading: Reading, path: Path) -> list[Problem]:
@@ -50,11 +50,10 @@ def _faults(first: Record, seen: set[Record]) -> Iterator[Fault]:
 
 
 def _anonymous_records(value: Value) -> Iterator[Record]:
-    if type(value) is Record:
-        if value.is_anonymous:
-            yield value
-    elif type(value) is tuple:
-        for each in value:
-            yield from _anonymous_records(each)
-    elif type(value) is Dag:
-        yield from _anonymous_records((value.operator, value.arguments))
+    pending, seen = [value], set()
+    while pending:
+        if id(part := pending.pop()) not in seen:
+            seen.add(id(part))
+            pending += parts_of(part)
+            if type(part) is Record and part.is_anonymous:
+                yield part

@@ -26,13 +26,13 @@ _TOKEN = re.compile(
     | (?P<directive>\#(?:(?:ifn?def|define)\b[ \t]*\w*|else\b|endif\b))
     | (?P<INTEGER>0x[0-9a-fA-F]+|0b[01]+|[-+]?[0-9]++(?![A-Za-z_]))
     | (?P<NAME>[A-Za-z_0-9]+)
-    | (?P<CODE>\[\{(?s:.*?)\}\])
+    | (?P<code>\[\{)
     | (?P<STRING>"(?:[^"\\\n]++|\\[\\"'tn])*+")
     | (?P<PUNCTUATION>\.\.\.|\[(?!\{)|[-+\]{}()<>:;,.=?\#])
     | (?P<VARIABLE>\$[A-Za-z_][A-Za-z_0-9]*)
     | (?P<OPERATOR>![a-z]+)
     | (?P<comment>/\*)
-    | (?P<INVALID>"(?:[^"\\\n]|\\.)*+"?|\[\{|\S)
+    | (?P<INVALID>"(?:[^"\\\n]|\\.)*+"?|\S)
     | (?P<end>\Z))""",
     re.X,
 )
@@ -60,6 +60,7 @@ def lex(source: Source) -> list[Piece | Directive]:
     found: list[Piece | Directive] = []
     tokens: list[Lexeme] = []
     text, position = source.text, 0
+    last_closer = text.rfind("}]")  # Or each unclosed code block would be searched to the end.
     while True:
         for match in _TOKEN.finditer(text, position):
             group = match.lastgroup or ""
@@ -67,7 +68,11 @@ def lex(source: Source) -> list[Piece | Directive]:
                 break
             tokens.append((kind, match[group], match.start(group), source))
         start, position = match.span(group)
-        if group == "comment":
+        if group == "code":
+            is_closed = position <= last_closer
+            position = text.index("}]", position) + 2 if is_closed else position
+            tokens.append((CODE if is_closed else INVALID, text[start:position], start, source))
+        elif group == "comment":
             position = _comment_end(text, start)
             if position < 0:
                 tokens.append((INVALID, "/*", start, source))

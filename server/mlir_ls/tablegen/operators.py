@@ -13,15 +13,7 @@ from math import prod
 from ..ir.base import Undecided
 from . import regex
 from .types import bits, dag, integer, items, mismatch, record, string, text, wrapped
-from .values import Bits, Dag, Fault, Record, Runaway, Unknown, Value, is_opaque, show
-
-_LONGEST = 1_000_000
-
-
-def bounded(length: int) -> int:
-    if length > _LONGEST:
-        raise Runaway(f"runaway expansion: a value is longer than {_LONGEST:,}")
-    return length
+from .values import LONGEST, Bits, Dag, Fault, Record, Unknown, Value, bounded, is_opaque, show, walkable
 
 
 def joined(strings: Iterable[str], separator: str = "") -> str:
@@ -146,13 +138,13 @@ def _match(value: Value, pattern: Value) -> int:
 
 
 def _without(values: Value, unwanted: Value) -> tuple[Value, ...]:
-    return tuple(filterfalse(set(items(unwanted)).__contains__, items(values)))
+    return tuple(filterfalse(set(walkable(items(unwanted))).__contains__, walkable(items(values))))
 
 
 def _join_dags(first: Value, second: Value, *rest: Value) -> Dag:
     dags = list(map(dag, (first, second, *rest)))
     operators = [each.operator for each in dags if each.operator is not None]
-    if len({each for each in operators if not is_opaque(each)}) > 1:
+    if len({walkable(each) for each in operators if not is_opaque(each)}) > 1:
         raise Fault(f"cannot join dags with different operators: {show(tuple(operators))}")
     name = next((each.name for each in dags if each.name), None)
     return Dag(operators[0] if operators else None, name, concatenated(each.arguments for each in dags))
@@ -184,10 +176,15 @@ def _with_argument(value: Value, key: Value, **change: Value) -> Dag:
 
 def _represent(value: Value) -> str:
     if type(value) is not Record:
-        return show(value)
-    fields = (f"  {field.type.name} {name} = {show(value[name])};\n" for name, field in value.layout.fields.items())
+        return _whole(value)
+    fields = (f"  {field.type.name} {name} = {_whole(value[name])};\n" for name, field in value.layout.fields.items())
     classes = "\t// " + " ".join(value.layout.classes) if value.layout.classes else ""
-    return f"{value.name} {{{classes}\n{''.join(fields)}}}\n"
+    return f"{value.name} {{{classes}\n{joined(fields)}}}\n"
+
+
+def _whole(value: Value) -> str:
+    bounded(len(shown := show(walkable(value), LONGEST)))
+    return shown
 
 
 def pack_bits(values: Iterable[Value]) -> Bits:

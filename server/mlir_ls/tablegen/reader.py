@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import errno
 import os.path
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
 
+from ..text.size import LARGEST_FILE, TOO_LARGE
 from . import statements
 from .lexer import Directive, Piece, includes_of, lex
 from .names import Budget, Names, Table
@@ -16,7 +18,7 @@ from .preprocessor import Group, Preprocessor
 from .source import Place, Problem, Source
 from .values import Record
 
-__all__ = ["Place", "Problem", "Reader", "Reading", "includes_of"]
+__all__ = ["Place", "Problem", "Reader", "Reading", "includes_of", "read_text"]
 
 _ODS_OUTLINE = Path(str(resources.files("mlir_ls_grammar") / "ods_outline.td"))
 _VARIANTS_KEPT = 4
@@ -87,13 +89,20 @@ class Reader:
         self._budget.restore()
 
     def text(self, path: Path) -> str:
-        return self._overlay[path] if path in self._overlay else path.read_text("utf-8-sig", "replace")
+        """Empty if it cannot be read."""
+        try:
+            return self._text(path)
+        except OSError:
+            return ""
 
     def look_again(self) -> None:
         """Takes up what has changed on disk."""
         self._found.clear()
         for path in [path for path, stamp in self._stamps.items() if stamp != _stamp(path)]:
             self.update(path, None)
+
+    def _text(self, path: Path) -> str:
+        return self._overlay[path] if path in self._overlay else read_text(path)
 
     def _run(self, group: Group, table: Table) -> tuple[Parsed, Names]:
         if group not in self._groups:
@@ -115,7 +124,7 @@ class Reader:
         if path not in self._lexed:
             if path not in self._overlay:
                 self._stamps[path] = _stamp(path)
-            self._lexed[path] = lex(Source(path, self.text(path)))
+            self._lexed[path] = lex(Source(path, self._text(path)))
         return self._lexed[path]
 
     def _find(self, folder: Path, name: str) -> Path | None:
@@ -124,6 +133,16 @@ class Reader:
             exists = os.path.isfile(path) or Path(os.path.abspath(path)) in self._overlay
             self._found[folder, name] = Path(path).resolve() if exists else None
         return self._found[folder, name]
+
+
+def read_text(path: Path) -> str:
+    """Raises `OSError`, also for too large a file and for UTF-16. Stray bytes pass, as in TableGen's comments."""
+    if path.stat().st_size > LARGEST_FILE:
+        raise OSError(errno.EFBIG, TOO_LARGE)
+    text = path.read_text("utf-8-sig", "replace")
+    if text.startswith("\ufffd\ufffd") and "\0" in text:
+        raise OSError(errno.EILSEQ, "this file is not UTF-8")
+    return text
 
 
 def _stamp(path: Path) -> object:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textwrap import shorten
 from typing import NamedTuple, NoReturn
 
-from .values import Bits, Dag, Fault, Record, Unknown, Value, is_opaque, show
+from .values import Bits, Dag, Fault, Record, Runaway, Unknown, Value, is_opaque, show, walkable
 
 
 class Type(NamedTuple):
@@ -24,6 +24,8 @@ class Type(NamedTuple):
             raise Unknown
         try:
             self.accept(value)
+        except Runaway:
+            raise
         except Fault:
             return False
         return True
@@ -103,12 +105,11 @@ def bits_type(width: int) -> Type:
 
 
 def list_type(element: Type) -> Type:
-    convert = element.convert
-    return Type(
-        f"list<{element.name}>",
-        lambda value: tuple([None if each is None else convert(each) for each in items(value)]),
-        element,
-    )
+    def convert(value: Value) -> tuple[Value, ...]:
+        values = walkable(items(value)) if element.element else items(value)
+        return tuple([None if each is None else element.convert(each) for each in values])
+
+    return Type(f"list<{element.name}>", convert, element)
 
 
 def class_type(name: str) -> Type:

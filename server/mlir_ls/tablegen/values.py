@@ -5,8 +5,9 @@ A value is an `int` (also a bit), a `str`, a `tuple` (a list), `Bits`, a `Dag`, 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 Value = Any
 Expression = Any
 """A value, or a function from a `Frame` to one."""
+LONGEST = 1_000_000
 
 
 class Fault(Exception):
@@ -193,6 +195,9 @@ class Frame(dict[Any, Value]):
 def instantiate(layout: Layout, arguments: dict[str, Value], token: Token, maker: Record) -> Record:
     """The record `Class<arguments>`, which is the same one wherever it is written."""
     assert layout.instances is not None
+    for value in arguments.values():
+        if type(value) is tuple or type(value) is Dag:
+            walkable(value)  # Hashing walks it.
     key = tuple(arguments.items())
     record = layout.instances.get(key)
     if record is None:
@@ -217,22 +222,58 @@ def evaluate(expression: Expression, frame: Frame) -> Value:
     return expression(frame) if callable(expression) else expression
 
 
-def show(value: Value) -> str:
-    """As it would be written."""
+def bounded(length: int) -> int:
+    if length > LONGEST:
+        raise Runaway(f"runaway expansion: a value is longer than {LONGEST:,}")
+    return length
+
+
+def walkable(value: Value) -> Value:
+    """Lists and dags share their parts, so a few lines can make one that is too big to go through as a tree."""
+    bounded(_size(value, {}))
+    return value
+
+
+def parts_of(value: Value) -> Sequence[Value]:
+    if type(value) is Dag:
+        return [value.operator, *[argument for argument, _ in value.arguments]]
+    return value if type(value) is tuple else ()
+
+
+def _size(value: Value, known: dict[int, int]) -> int:
+    if id(value) not in known:
+        size = len(parts := parts_of(value))
+        for part in parts:
+            if type(part) is tuple or type(part) is Dag:
+                size += _size(part, known)
+        known[id(value)] = size
+    return known[id(value)]
+
+
+def show(value: Value, room: int = 1000) -> str:
+    """As it would be written, but lists and dags are cut short once they fill the room."""
     match value:
         case None:
             return "?"
         case str():
             return f'"{value}"'
         case tuple():
-            return f"[{', '.join(map(show, value))}]"
+            return f"[{_listed(zip(value, repeat(None)), room - 1)}]"
         case Bits(bits):
             return f"{{ {', '.join(map(show, reversed(bits)))} }}"
         case Dag(operator, name, arguments):
-            head, *rest = (
-                show(each) + (f":${label}" if label else "") for each, label in ((operator, name), *arguments)
-            )
-            return f"({head} {', '.join(rest)})" if rest else f"({head})"
+            head = _listed([(operator, name)], room - 1)
+            return f"({head} {_listed(arguments, room - len(head) - 2)})" if arguments else f"({head})"
         case Record():
             return value.name
     return str(value)
+
+
+def _listed(labelled: Iterable[tuple[Value, str | None]], room: int) -> str:
+    pieces: list[str] = []
+    for value, label in labelled:
+        if room <= 0:
+            return ", ".join([*pieces, "..."])
+        pieces.append(show(value, room) + (f":${label}" if label else ""))
+        room -= len(pieces[-1]) + 2
+    return ", ".join(pieces)

@@ -26,5 +26,8 @@ def diagnostics(document: TableGenDocument) -> list[Diagnostic]:
             cause, code, message = firsts[path]
             found.append((place, "warning", code, f"in {cause.path.name}, line {cause.line + 1}: {message}"))
     found += [(place, "hint", Code.TABLEGEN, text) for _, names in reading.parts for place, text in names.notes]
-    own = sorted({each for each in found if each[0].path == document.path})[:MOST_OPS_REPORTED]
+    own = sorted({each for each in found if each[0].path == document.path})
+    if hidden := own[MOST_OPS_REPORTED:]:
+        last = own[MOST_OPS_REPORTED - 1][0]
+        own[MOST_OPS_REPORTED:] = [(last, "hint", Code.LIMIT, f"{len(hidden)} more problems below are not shown")]
     return [Diagnostic(place.range, severity, code, text[:LONGEST_MESSAGE]) for place, severity, code, text in own]
