@@ -162,8 +162,8 @@ def test_edits_end_in_what_a_fresh_open_gives(seed):
 def test_an_edit_examines_only_what_it_touches(monkeypatch):
     opened = document(HEADER + f"{loop(LOAD('%i'), '0 to 40')}\n" * 200 + "return\n}")
     assert affine_findings(opened) == []
-    examined, find = [], faults.find_faults
-    monkeypatch.setattr(faults, "find_faults", lambda node, scopes: examined.append(node) or find(node, scopes))
+    examined, find = [], faults.Examiner.examine
+    monkeypatch.setattr(faults.Examiner, "examine", lambda *given: examined.append(given) or find(*given))
     opened.edit(Range(Position(301, 22), Position(301, 23)), "1")
     assert [each.range.start.line for each in affine_findings(opened)] == [302]
     assert len(examined) < 8

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..ir.affine import AffineExpr, AffineStructure
@@ -47,16 +48,21 @@ def with_names(expression: AffineExpr | AffineStructure, dims: Sequence[str], sy
     )
 
 
-def applications(shape: OpShape) -> list[Application]:
+def applications(shape: OpShape) -> Sequence[Application]:
     """None at all for an op that is broken."""
+    return _applications(shape) if shape.name in _LAYOUTS and not shape.is_tolerant else ()
+
+
+@lru_cache(maxsize=1024)
+def _applications(shape: OpShape) -> Sequence[Application]:
     found, start = [], 0
-    for name in () if shape.is_tolerant else _LAYOUTS.get(shape.name, ()):
+    for name in _LAYOUTS[shape.name]:
         if name is None:
             start += 1
             continue
         structure = shape.attributes.get(name)
         if not isinstance(structure, AffineStructure) or start + structure.inputs > len(shape.operands):
-            return []
+            return ()
         found.append(Application(structure, shape.operands[start : start + structure.inputs]))
         start += structure.inputs
     return found

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 from ..ir.affine import AffineExpr, Binary, Dim
@@ -59,7 +60,7 @@ def _solver(nest: Nest) -> Iterator[tuple[Any, Callable[[str], Any]]]:
     except ImportError:
         raise Undecided from None
     context = islpy.Context()
-    context.set_max_operations(_MOST_OPERATIONS // (1 if _divided_terms(nest) <= _MOST_DIVIDED_TERMS else 4))
+    context.set_max_operations(_MOST_OPERATIONS // (4 if _divides_much(nest) else 1))
     names, facts = joined(f"d{n}" for n in range(len(nest.variables))), list(_facts(nest))
 
     def passes(condition: str) -> Any:
@@ -71,9 +72,10 @@ def _solver(nest: Nest) -> Iterator[tuple[Any, Callable[[str], Any]]]:
         raise Undecided from None
 
 
-def _divided_terms(nest: Nest) -> int:
+def _divides_much(nest: Nest) -> bool:
     divisions = {part for expression in nest.expressions for part in expression.divisions()}
-    return sum(isinstance(part, Dim) for division in divisions for part in division.walk())
+    terms = (part for division in divisions for part in division.walk() if isinstance(part, Dim))
+    return any(islice(terms, _MOST_DIVIDED_TERMS, None))
 
 
 def _facts(nest: Nest) -> Iterator[str]:

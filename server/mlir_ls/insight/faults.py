@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..ir.affine import AffineExpr, AffineStructure, Binary, Constant
@@ -25,80 +28,125 @@ class Fault(NamedTuple):
     message: str
 
 
-def may_have_faults(shape: Shape) -> bool:
-    return bool(isinstance(shape, OpShape) and applications(shape)) or any(_spelt_zero_divisors(shape))
+class _Suspect(NamedTuple):
+    """What the shape of a node says by itself."""
+
+    faults: tuple[Fault, ...]
+    divisions: list[tuple[Application, Binary]]
+    """Those whose divisors are given as operands."""
+    access: Application | None
+    has_conditional_bodies: bool
 
 
-def find_faults(node: Node, scopes: Scopes) -> tuple[list[Fault], tuple[Node, ...]]:
-    """Its faults, and the other nodes that decide them."""
-    faults = list(_spelt_zero_divisors(node.shape))
-    if not isinstance(node, OpNode) or not (found := applications(node.shape)):
-        return faults, ()
-    scope = scopes.at(node)
-    faults += [fault for each in found if each.structure.symbols for fault in _given_zero_divisors(node, each, scope)]
-    if node.shape.name in ACCESSES:
-        faults += _escapes(node, found[0], scope)
-    inner = [scopes.inside(body) for body in node.bodies]
-    for number, body in enumerate(inner):
-        # Only the outermost of what never runs is worth a hint.
-        if never_runs(body.nest) and not never_runs(scope.nest):
-            branch = f"the {'else' if number else 'then'} branch is never taken"
-            message = "this loop never runs" if node.shape.name in LOOPS else branch
-            faults.append(Fault(Code.NEVER_RUNS, message))
-    return list(dict.fromkeys(faults)), sum((body.reads for body in inner), scope.reads)
+class Examiner:
+    """Shares the work on the shapes and the regions of a tree, until that is edited."""
+
+    def __init__(self) -> None:
+        self._scopes = Scopes()
+        self.suspect = cache(_suspect)
+        self._escapes = cache(_escapes)
+
+    def examine(self, node: Node, suspect: _Suspect) -> tuple[list[Fault], tuple[Node, ...]]:
+        """Its faults, and the other nodes that decide them."""
+        faults = list(suspect.faults)
+        if not isinstance(node, OpNode):
+            return faults, ()
+        scope = self._scopes.at(node)
+        if suspect.divisions:
+            faults += _given_zero_divisors(node, suspect.divisions, scope)
+        if suspect.access:
+            indices = scope.results(node, suspect.access)
+            faults += self._escapes(node.shape, scope.nest, indices)
+        reads = scope.reads
+        for number, body in enumerate(node.bodies if suspect.has_conditional_bodies else ()):
+            inner = self._scopes.inside(body)
+            reads += inner.reads
+            # Only the outermost of what never runs is worth a hint.
+            if never_runs(inner.nest) and not never_runs(scope.nest):
+                branch = f"the {'else' if number else 'then'} branch is never taken"
+                faults.append(Fault(Code.NEVER_RUNS, "this loop never runs" if node.shape.name in LOOPS else branch))
+        return faults and list(dict.fromkeys(faults)), reads
 
 
-def _spelt_zero_divisors(shape: Shape) -> Iterator[Fault]:
+def _suspect(shape: Shape) -> _Suspect | None:
+    """None if no node of this shape can have a fault."""
+    faults = _spelt_zero_divisors(shape)
+    if not isinstance(shape, OpShape) or not (found := applications(shape)):
+        return _Suspect(faults, [], None, False) if faults else None
+    divisions = [
+        (each, division)
+        for each in found
+        if each.structure.symbols
+        for division in _divisions(each.structure)
+        if not isinstance(division.right, Constant)
+    ]
+    suspect = _Suspect(faults, divisions, found[0] if shape.name in ACCESSES else None, bool(shape.bodies))
+    return suspect if any(suspect) else None
+
+
+def _spelt_zero_divisors(shape: Shape) -> tuple[Fault, ...]:
     """That of an alias is reported where the alias is defined."""
-    values: Iterable[object] = ()
-    if isinstance(shape, OpShape | AliasShape):
-        values = shape.attributes.values() if isinstance(shape, OpShape) else [shape.value]
-    for structure in _structures(values):
-        for division in _divisions(structure):
-            if division.right is Constant(0) and structure not in _structures(shape.aliases.values()):
-                yield Fault(Code.DIVISION_BY_ZERO, f"the divisor of '{division.operator}' is zero")
+    if not isinstance(shape, OpShape | AliasShape):
+        return ()
+    values, aliased = shape.attributes.values() if isinstance(shape, OpShape) else [shape.value], shape.aliases.values()
+    zeros = [
+        (structure, division.operator)
+        for structure in _structures(values, excluded=aliased)
+        for division in _divisions(structure)
+        if division.right is Constant(0)
+    ]
+    if not zeros:
+        return ()
+    reported = set(_structures(aliased))
+    operators = dict.fromkeys(operator for structure, operator in zeros if structure not in reported)
+    return tuple(Fault(Code.DIVISION_BY_ZERO, f"the divisor of '{operator}' is zero") for operator in operators)
 
 
-def _given_zero_divisors(op: OpNode, application: Application, scope: Scope) -> Iterator[Fault]:
-    divisions = [each for each in _divisions(application.structure) if not isinstance(each.right, Constant)]
-    inputs = scope.inputs(op, application) if divisions else ([], [])
-    for division in divisions:
-        if division.right.substitute(*inputs) is Constant(0):
-            divisor = application.spelt(division.right, op)
-            yield Fault(Code.DIVISION_BY_ZERO, f"the divisor of '{division.operator}' is zero: {divisor} = 0")
+def _given_zero_divisors(op: OpNode, divisions: list[tuple[Application, Binary]], scope: Scope) -> Iterator[Fault]:
+    for application, group in groupby(divisions, key=itemgetter(0)):
+        inputs = scope.inputs(op, application)
+        for _, division in group:
+            if division.right.substitute(*inputs) is Constant(0):
+                divisor = application.spelt(division.right, op)
+                yield Fault(Code.DIVISION_BY_ZERO, f"the divisor of '{division.operator}' is zero: {divisor} = 0")
 
 
-def _structures(values: Iterable[object]) -> Iterator[AffineStructure]:
-    for value in values:
-        if isinstance(value, AffineStructure):
-            yield value
-        elif isinstance(value, ArrayAttr):
-            yield from _structures(value.elements)
+def _structures(values: Iterable[object], excluded: Iterable[object] = ()) -> Iterator[AffineStructure]:
+    """Each array is entered once, since aliases can double one at each step."""
+    pending, seen = list(values)[::-1], set(map(id, excluded))
+    while pending:
+        if id(value := pending.pop()) not in seen:
+            seen.add(id(value))
+            if isinstance(value, AffineStructure):
+                yield value
+            elif isinstance(value, ArrayAttr):
+                pending += reversed(value.elements)
 
 
 def _divisions(structure: AffineStructure) -> list[Binary]:
     return [division for expression in structure.expressions for division in expression.divisions()]
 
 
-def _escapes(op: OpNode, application: Application, scope: Scope) -> Iterator[Fault]:
-    shape, is_store = op.shape, op.shape.name.endswith("store")
+def _escapes(shape: OpShape, nest: Nest, indices: tuple[AffineExpr, ...]) -> list[Fault]:
+    is_store = shape.name.endswith("store")
     memref = shape.operands[is_store].type
     element = shape.operands[0].type if is_store else next(iter(shape.result_types), None)
-    indices = scope.results(op, application)
     if not isinstance(memref, MemRefType) or memref.rank != len(indices):
-        return
+        return []
     # A vector lies along the last dimensions.
     lanes = element.shape if "vector" in shape.name and isinstance(element, VectorType) else ()
     widths = ((1,) * memref.rank + lanes)[len(lanes) :]
+    faults = []
     for dimension, (index, size, width) in enumerate(zip(indices, memref.shape, widths)):
-        point = escape(scope.nest, index, Interval(0, math.inf if size == DYNAMIC else size - width))
+        point = escape(nest, index, Interval(0, math.inf if size == DYNAMIC else size - width))
         if point is None or not all(map(INDICES.holds, (*point, start := index.evaluate(point)))):
             continue
         message = f"index {start if start < 0 else max(start, size)} is {_beyond(size)}"
-        message += _witness(scope.nest, index, point)
+        message += _witness(nest, index, point)
         details = [f"dimension {dimension}"] * (memref.rank > 1)
         details += [f"the vector covers {start}..{start + width - 1}"] * (width > 1)
-        yield Fault(Code.OUT_OF_BOUNDS, f"{message} ({'; '.join(details)})" if details else message)
+        faults.append(Fault(Code.OUT_OF_BOUNDS, f"{message} ({'; '.join(details)})" if details else message))
+    return faults
 
 
 def _beyond(size: int) -> str:

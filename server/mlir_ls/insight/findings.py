@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..syntax.grafting import Change, is_alive
-from ..syntax.shapes import OpShape, Shape
+from ..syntax.shapes import OpShape
 from ..syntax.tree import Node
 
 if TYPE_CHECKING:
-    from .faults import Fault
-    from .scope import Scopes
+    from .faults import Examiner, Fault
 
 _logger = logging.getLogger(__name__)
 _MOST_PASSED_OVER = 500
@@ -28,8 +27,7 @@ class Findings:
         self._waiting = nodes[::-1]
         self._changed: set[Node] = set()
         self._reads: dict[Node, tuple[Node, ...]] = {}
-        self._scopes: Scopes | None = None
-        self._is_subject: dict[Shape, bool] = {}
+        self._examiner: Examiner | None = None
 
     @property
     def is_settled(self) -> bool:
@@ -37,7 +35,7 @@ class Findings:
 
     def note(self, change: Change, affected: Iterable[Node]) -> None:
         """`affected` are the nodes that were checked again: the new ones, and those whose names may mean others."""
-        self._scopes = None
+        self._examiner = None
         self._changed.update(affected, change.removed)
         if self.faults and not self.faults.keys().isdisjoint(change.removed):
             heirs = _heirs(change)
@@ -62,7 +60,7 @@ class Findings:
                     raise
                 _logger.exception("could not examine an affine op")
         if self.is_settled:
-            self._scopes, self._is_subject = None, {}
+            self._examiner = None
 
     def _requeue(self) -> None:
         changed, self._changed = self._changed, set()
@@ -72,19 +70,17 @@ class Findings:
         self._waiting += stale
 
     def _examine_next(self) -> None:
-        from .faults import find_faults, may_have_faults  # Only now, since the first errors do not need them.
-        from .scope import Scopes
+        if self._examiner is None:
+            from .faults import Examiner  # Only now, since the first errors do not need it.
 
+            self._examiner = Examiner()
         for _ in range(min(len(self._waiting), _MOST_PASSED_OVER)):
             node = self._waiting.pop()
             if node in self._reads or not is_alive(node):
                 continue
             self.faults.pop(node, None)
-            if node.shape not in self._is_subject:
-                self._is_subject[node.shape] = may_have_faults(node.shape)
-            if self._is_subject[node.shape]:
-                self._scopes = self._scopes or Scopes()
-                faults, self._reads[node] = find_faults(node, self._scopes)
+            if suspect := self._examiner.suspect(node.shape):
+                faults, self._reads[node] = self._examiner.examine(node, suspect)
                 if faults:
                     self.faults[node] = faults
                 return

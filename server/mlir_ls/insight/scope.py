@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from copy import copy
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from ..ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet
+from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Constant, Dim, IntegerSet
 from ..ir.attributes import IntegerAttr
 from ..ir.base import Undecided, expect
 from ..ir.types import DYNAMIC, INDEX, RankedType
@@ -20,13 +20,15 @@ _MOST_DEFINITIONS = 100
 """A value that is further up the chains than this is unknown."""
 _ARITHMETIC = {"arith.addi": int.__add__, "arith.subi": int.__sub__, "arith.muli": int.__mul__}
 _EXTENTS = ("memref.dim", "tensor.dim")
+_OUTSIDE = Nest()
+_dim = lru_cache(maxsize=256)(Dim)
 
 
 class Scope:
     """A nest, and what the values named so far are in it. Naming another may add variables."""
 
     def __init__(self) -> None:
-        self.nest = Nest()
+        self.nest = _OUTSIDE
         self.reads: tuple[Node, ...] = ()
         """It holds until one of these is removed, or one of the names that it uses gets another definition."""
         self._values: dict[tuple[Node, str, int], AffineExpr] = {}
@@ -35,8 +37,9 @@ class Scope:
         """The depth of the outermost loop's body."""
 
     def fork(self) -> Scope:
-        other = copy(self)
-        other._values = self._values.copy()
+        other = Scope()
+        other.nest, other.reads, other._values = self.nest, self.reads, self._values.copy()
+        other._followed, other._loop_depth = self._followed, self._loop_depth
         return other
 
     def inside(self, body: RegionNode) -> Scope:
@@ -67,9 +70,9 @@ class Scope:
 
     def results(self, op: OpNode, application: Application) -> tuple[AffineExpr, ...]:
         """Its expressions in those terms, with an unknown for each that is not purely affine."""
-        dims, symbols = self.inputs(op, application)
-        found = [each.substitute(dims, symbols) for each in application.structure.expressions]
-        return tuple(each if each.is_pure else self._add(Unknown("", is_varying=True)) for each in found)
+        structure, operands = application
+        found = _substituted(structure, *[self._operand(op, use) for use in operands])
+        return tuple([each or self._add(Unknown("", is_varying=True)) for each in found])
 
     def value(self, definer: Node, name: str, number: int = 0) -> AffineExpr:
         key = definer, name, number
@@ -149,7 +152,7 @@ class Scope:
     def _add(self, variable: Variable) -> Dim:
         variables, conditions, is_guarded = self.nest
         self.nest = Nest((*variables, variable), conditions, is_guarded)
-        return Dim(len(variables))
+        return _dim(len(variables))
 
 
 class Scopes:
@@ -174,6 +177,14 @@ class Scopes:
             scope = scope.fork()
             scope.guard()
         return scope
+
+
+@lru_cache(maxsize=4096)
+def _substituted(structure: AffineStructure, *inputs: AffineExpr) -> list[AffineExpr | None]:
+    """None stands for an expression that is not purely affine."""
+    dims, symbols = inputs[: structure.dims], inputs[structure.dims :]
+    found = (each.substitute(dims, symbols) for each in structure.expressions)
+    return [each if each.is_pure else None for each in found]
 
 
 def _grouped(bounds: tuple[AffineExpr, ...], sizes: tuple[int, ...]) -> list[tuple[AffineExpr, ...]]:

@@ -6,11 +6,13 @@ import math
 from itertools import count
 from typing import TypeVar
 
-from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Binary, Constant, Dim, IntegerSet, Symbol, combine
+from ..ir.affine import AffineExpr, AffineStructure, Binary, Constant, Dim, IntegerSet, Symbol, combine
+from ..ir.base import HEAVIEST, Interned, Undecided
 from .nest import Condition, Nest, Unknown
 from .questions import never_runs
 
 S = TypeVar("S", bound=AffineStructure)
+V = TypeVar("V", bound=Interned)
 Terms = dict[AffineExpr, int]
 """A sum: the factor of each identifier, of each part that is no sum, and of `_ONE`."""
 
@@ -19,10 +21,14 @@ _TRUE, _FALSE = ((Constant(0), True),), ((Constant(1), True),)
 
 
 def simplified(structure: S) -> S:
-    if isinstance(structure, IntegerSet):
-        return structure.replace(constraints=_constraints(structure))
-    assert isinstance(structure, AffineMap)
-    return structure.replace(results=tuple(map(_expression, structure.results)))
+    """It stays as it is if it is too big to print, or grows so on the way: each remainder doubles its operand."""
+    try:
+        _printable(structure)
+        if isinstance(structure, IntegerSet):
+            return _printable(structure.replace(constraints=_constraints(structure)))
+        return _printable(structure.replace(results=tuple(map(_expression, structure.expressions))))
+    except Undecided:
+        return structure
 
 
 def is_empty(points: IntegerSet) -> bool:
@@ -32,6 +38,12 @@ def is_empty(points: IntegerSet) -> bool:
 
 def holds_everything(points: IntegerSet) -> bool:
     return never_runs(_nest_of(points, holds=False))
+
+
+def _printable(value: V) -> V:
+    if value.weight > HEAVIEST:
+        raise Undecided
+    return value
 
 
 def _nest_of(points: IntegerSet, holds: bool) -> Nest:
@@ -103,7 +115,7 @@ class _Flattener:
 
     def spelt(self, terms: Terms, is_semi_affine: bool = False) -> AffineExpr:
         order = sorted(terms, key=self._semi_affine_place if is_semi_affine else self._place)
-        return sum((term * terms[term] for term in order), Constant(0))
+        return _printable(sum((term * terms[term] for term in order), Constant(0)))
 
     def _quotient(self, operator: str, terms: Terms, by: int) -> Terms:
         common = math.gcd(by, *terms.values())
@@ -157,7 +169,12 @@ def _exact_quotient(expression: AffineExpr, by: Symbol) -> AffineExpr | None:
 
 
 def _sum(first: Terms, second: Terms) -> Terms:
-    return {term: factor for term in first | second if (factor := first.get(term, 0) + second.get(term, 0))}
+    """It is made in the first, which may be long."""
+    for term, factor in second.items():
+        first[term] = first.get(term, 0) + factor
+        if not first[term]:
+            del first[term]
+    return first
 
 
 def _scaled(terms: Terms, by: int) -> Terms:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 
 from .base import Attribute, Interned, expect, joined
 
@@ -36,7 +37,13 @@ class AffineExpr(Interned):
         return True
 
     def walk(self) -> Iterator[AffineExpr]:
-        yield self
+        """From left to right, each part after its operands."""
+        parts, pending = [], [self]
+        while pending:
+            parts.append(part := pending.pop())
+            if isinstance(part, Binary):
+                pending += part.left, part.right
+        return reversed(parts)
 
     def divisions(self) -> list[Binary]:
         """Each `floordiv`, `ceildiv` and `mod` in it."""
@@ -109,11 +116,11 @@ class Binary(AffineExpr):
     left: AffineExpr
     right: AffineExpr
 
-    @property
+    @cached_property
     def is_symbolic(self) -> bool:
         return self.right.is_symbolic and self.left.is_symbolic
 
-    @property
+    @cached_property
     def divisor(self) -> int:
         if self.operator == "*":
             return self.left.divisor * self.right.divisor
@@ -123,16 +130,11 @@ class Binary(AffineExpr):
             return abs(self.left.divisor // self.right.value)
         return 1
 
-    @property
+    @cached_property
     def is_pure(self) -> bool:
         if self.operator == "+":
             return self.left.is_pure and self.right.is_pure
         return isinstance(self.right, Constant) and (self.operator == "*" or self.right.value > 0) and self.left.is_pure
-
-    def walk(self) -> Iterator[AffineExpr]:
-        yield from self.left.walk()
-        yield from self.right.walk()
-        yield self
 
     def __str__(self) -> str:
         match self:
@@ -169,7 +171,9 @@ def combine(operator: str, left: AffineExpr, right: AffineExpr) -> AffineExpr:
         folded = _fold_remainder(left, right.value) if right.value > 0 else None
     else:
         folded = _fold_quotient(operator, left, right.value)
-    return folded or Binary(operator, left, right)
+    result = folded or Binary(operator, left, right)
+    _ = result.is_symbolic, result.divisor, result.is_pure  # Cached as it grows, so that asking never goes deep.
+    return result
 
 
 def _is_out_of_order(left: AffineExpr, right: AffineExpr) -> bool:
