@@ -48,3 +48,7 @@ def test_backticks_cannot_end_the_code_block():
 
 def test_a_long_value_is_cut():
     assert len(hover(*at_cursor(f'#‸a = "{"x" * 100_000}"')).markdown) < 5000
+
+
+def test_a_symbol_keeps_the_quotes_that_it_needs():
+    assert 'func.func @"a b" : ' in hover(*at_cursor('func.func private @"a‸ b"()')).markdown

@@ -14,7 +14,7 @@ from ..insight.questions import Extent, extent
 from ..insight.scope import Scopes
 from ..insight.simplify import simplified
 from ..ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet
-from ..ir.base import Undecided, joined
+from ..ir.base import HEAVIEST, Undecided, joined
 from ..syntax.problems import Place
 from ..syntax.tree import BlockNode, OpNode
 from .affine_sites import Site
@@ -26,7 +26,7 @@ _LONGEST_EXPLAINED = 2000
 
 def explain_structure(site: Site | None) -> Iterator[str]:
     """Identifiers go by the names that the compiler prints: `d0`, `s0`."""
-    if site is None or len(str(site.structure)) > _LONGEST_EXPLAINED:
+    if site is None or site.structure.weight > HEAVIEST or len(str(site.structure)) > _LONGEST_EXPLAINED:
         return
     simpler = simplified(site.structure)
     if simpler is not site.structure:
@@ -75,7 +75,8 @@ def explain_op(node: OpNode) -> Iterator[str]:
     with suppress(Undecided):
         loops, inputs, outputs = structure_of(node)
         lines = [f"for {name} in 0..{'?' if size is None else size - 1}" for name, _, size in loops]
-        lines = [f"{line:{max(map(len, lines))}}  {loop.kind}" for line, loop in zip(lines, loops)]
+        width = max(map(len, lines), default=0)
+        lines = [f"{line:{width}}  {loop.kind}" for line, loop in zip(lines, loops)]
         lines += [f"{role:4} {joined(accesses)}" for role, accesses in (("ins", inputs), ("outs", outputs)) if accesses]
         yield code_block("\n".join(lines), "text")
 

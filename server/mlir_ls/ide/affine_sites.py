@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from ..ir.affine import AffineStructure
@@ -17,8 +19,9 @@ from ..workspace.document import Document, Part
 from .cursor import in_part, mark_at, text_of
 from .own_text import own_lines
 
+_OPENER = r"affine_(?:map|set)\s*<"
 # Strings and comments are matched only to be passed over.
-_SPELT = re.compile(r'"(?:\\.|[^"\\\n])*+"|//.*|(?<![\w.#!@%^$])(affine_(?:map|set)\s*<[^"{}]*?\)\s*>(?!\s*=))')
+_SPELT = re.compile(rf'"(?:\\.|[^"\\\n])*+"?|//.*|(?<![\w.#!@%^$])({_OPENER}(?:(?!{_OPENER})[^"{{}}])*?\)\s*>(?!\s*=))')
 
 
 class Site(NamedTuple):
@@ -66,16 +69,20 @@ def site_at(document: Document, position: Position) -> Site | None:
 def spelt_in(part: Part, node: Node) -> Iterator[Range]:
     """The maps and sets in a node's own text."""
     for lines in own_lines(node):
-        text = "\n".join(part.tree.lines[lines.start : lines.stop])
-        for found in _SPELT.finditer(text) if "affine_" in text else ():
+        rows = part.tree.lines[lines.start : lines.stop]
+        if "affine_" not in (text := "\n".join(rows)):
+            continue
+        starts = list(accumulate((len(row) + 1 for row in rows), initial=0))
+        for found in _SPELT.finditer(text):
             if found[1]:
-                where = Range(*(_position(text, offset, part.first_line + lines.start) for offset in found.span()))
+                where = Range(*(_position(starts, offset, part.first_line + lines.start) for offset in found.span()))
                 if where.start >= (part.first_line + node.line, node.column):
                     yield where
 
 
-def _position(text: str, offset: int, first_line: int) -> Position:
-    return Position(first_line + text.count("\n", 0, offset), offset - text.rfind("\n", 0, offset) - 1)
+def _position(line_starts: list[int], offset: int, first_line: int) -> Position:
+    row = bisect_right(line_starts, offset) - 1
+    return Position(first_line + row, offset - line_starts[row])
 
 
 def _read(text: str, document: Document) -> AffineStructure | None:

@@ -16,7 +16,7 @@ from ..workspace.document import Document, Part
 from .own_text import own_lines
 
 _COMMENT = re.compile(
-    r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *"
+    r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *+"
     r"(?:@(?:(?P<offset>[+-][0-9]{1,9})|(?P<place>above|below|unknown)))? *\{\{(?=(?P<text>.*)\}\}$)"
 )
 _UNREACHED = "the compiler stops at the expected error before it finds this one"
@@ -111,14 +111,17 @@ def expectations(part: Part) -> Iterator[Expectation]:
 
 @lru_cache(maxsize=4096)
 def _comment(line: str) -> re.Match[str] | None:
-    return _COMMENT.search(line.rstrip())
+    line = line.rstrip()
+    return _COMMENT.search(line) if line.endswith("}}") else None
 
 
 def _matches_pattern(text: str, message: str) -> bool:
     """Only what stands between double braces is a regular expression."""
     from ..tablegen import regex  # Only here, since few files have one.
 
-    pieces = re.split(r"\{\{(.*?)\}\}", text)
+    closed, closer, rest = text.rpartition("}}")  # Each `{{` in the rest would be searched to the end.
+    pieces = re.split(r"\{\{(.*?)\}\}", closed + closer)
+    pieces[-1] += rest
     pattern = "".join(f"(?:{piece})" if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
     try:
         return regex.search(pattern, message)

@@ -21,7 +21,12 @@ _DIRECTIVE = re.compile(
 )
 _LIT_KEYWORDS = frozenset({"RUN", "COM", "DEFINE", "REDEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL"})
 # In `[[[`, the first bracket is plain text. A pattern may hold brackets of its own, as in `[[N:[0-9]]]`.
-_SUBSTITUTION = re.compile(r"\{\{.*?\}\}+|\[\[(?!\[)(?P<inside>(?:\\.|\[(?:\\.|\[:\w+:\]|[^\]])*+\]|[^\[\]])*+)\]\]")
+_SUBSTITUTION = re.compile(
+    r"""\{\{.*?\}\}+
+      | \[\[(?!\[)(?P<inside>(?:\\.|\[(?:\\.|\[:\w+:\]|[^\]])*+\]|[^\[\]])*+)\]\]
+      | (?P<unclosed>\{\{|\[\[(?!\[))""",
+    re.X,
+)
 _STRING_VARIABLE = re.compile(rf"(?P<name>\$?{NAME})(?:(?P<colon>:).*)?")
 _NUMERIC_VARIABLE = re.compile(rf"(?<![\w@%.$])(?<!%#)(?P<name>\$?{NAME})\b(?!\s*\()\s*(?P<colon>:)?", re.A)
 
@@ -66,6 +71,8 @@ class Checks:
         if prefix in _LIT_KEYWORDS or directive["literal"]:
             return
         for substitution in _SUBSTITUTION.finditer(text, directive.end()):
+            if substitution["unclosed"]:  # FileCheck reads no further either.
+                return
             if substitution["inside"] is None:
                 yield Token(_range(line, *substitution.span()), "pattern", prefix)
             for variable in _variables(text, *substitution.span("inside")):

@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
+from ..ir.attributes import bare_or_quoted
 from ..ir.base import UNKNOWN, Type, Undecided, joined
 from ..ods import hooks
 from ..ods.definitions import OpDefinition, Part
@@ -104,7 +105,7 @@ def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
 def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
     assert isinstance(entity.definer, OpNode)
     type = symbol_type(entity.definer)
-    yield code_block(f"{entity.definer.shape.name} {entity.name}" + (f" : {type}" if type else ""))
+    yield code_block(f"{entity.definer.shape.name} @{bare_or_quoted(entity.name[1:])}" + (f" : {type}" if type else ""))
     yield f"A symbol, defined on line {entity.line_number(found.part)}."
 
 

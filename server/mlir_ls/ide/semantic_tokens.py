@@ -86,10 +86,6 @@ def all_tokens(document: Document) -> list[tuple[int, Batch]]:
     return [(part.first_line + first, batch) for part in document.parts for first, batch in _refresh(part, checks)]
 
 
-def _add(rows: dict[int, Row], line: int, row: Row) -> None:
-    rows[line] = tuple(sorted(rows[line] + row)) if line in rows else row
-
-
 class _Painted(NamedTuple):
     anchors: list[Anchor]
     lines: list[str]
@@ -149,13 +145,14 @@ class _Painter:
 
     def batch(self, first: int, stop: int) -> Batch:
         rows: dict[int, Row] = {}
+        loose: dict[int, list[Token]] = defaultdict(list)
         known = self._rows
         for node in nodes_between(self._tree.root, first, stop):
             shape = node.shape
             if len(shape.template) != 1 or (shape.mentions and any(key[0] == "@" for key in shape.mentions)):
                 for line, token in self._tokens(node):
                     if first <= line < stop:
-                        _add(rows, line - first, (token,))
+                        loose[line - first].append(token)
             elif (line := node.line) >= first:
                 key = (shape, node.column, *_signs(node, node.block.region))
                 row = known.get(key)
@@ -164,7 +161,9 @@ class _Painter:
                 rows[line - first] = row
         for offset, text in enumerate(self._tree.lines[first:stop]):
             if "//" in text and (row := tuple(self._directive(first + offset))):
-                _add(rows, offset, row)
+                loose[offset] += row
+        for line, tokens in loose.items():
+            rows[line] = tuple(sorted([*rows.get(line, ()), *tokens]))
         return Batch(rows)
 
     def _directive(self, line: int) -> Iterator[Token]:

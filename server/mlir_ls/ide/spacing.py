@@ -6,11 +6,13 @@ import re
 
 from ..syntax.tokens import LOOSE_STRING
 
+_WORD = r"[\w$.]++(?:(?<=\d[eE]|\.[eE])[-+]\d++)?"
 _match_token = re.compile(
     rf"""(?P<gap>[ \t]*+)(?:
         (?P<body>[!\#][\w$.\-]++<)          # A dialect's type or attribute.
       | <[a-z]++(?:,[a-z]++)++>             # Flags, which the compiler prints with no spaces.
-      | [%^!\#][\w$.\-]++ | @?{LOOSE_STRING} | [\w$.]++(?:(?<=\d[eE]|\.[eE])[-+]\d++)?
+      | (?=\d){_WORD}(?:,[ ]-?(?=\d){_WORD})*+  # Numbers that are spaced already. A constant may have millions.
+      | [%^!\#][\w$.\-]++ | @?{LOOSE_STRING} | {_WORD}
       | :\d++(?![\w.])                      # As in `%pair:2` and `"model.py":40:7`.
       | -> | :: | [<>=]= | [^ \t]
     )""",

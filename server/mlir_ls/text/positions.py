@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_STRIDE = 256
 
 
 class Position(NamedTuple):
@@ -34,8 +37,9 @@ def to_units(line: str, column: int, encoding: str) -> int:
     """The client's column for one of ours."""
     if line.isascii():
         return column
-    codec, size = _CODECS[encoding]
-    return len(line[:column].encode(codec, "surrogatepass")) // size
+    strides = min(column, len(line)) // _STRIDE
+    before = _milestones(line, encoding)[strides] if strides else 0
+    return before + _units(line[strides * _STRIDE : column], encoding)
 
 
 def from_units(line: str, units: int, encoding: str) -> int:
@@ -44,3 +48,15 @@ def from_units(line: str, units: int, encoding: str) -> int:
         return min(units, len(line))
     codec, size = _CODECS[encoding]
     return len(line.encode(codec, "replace")[: units * size].decode(codec, "ignore"))
+
+
+def _units(text: str, encoding: str) -> int:
+    codec, size = _CODECS[encoding]
+    return len(text.encode(codec, "surrogatepass")) // size
+
+
+@lru_cache(maxsize=4)
+def _milestones(line: str, encoding: str) -> list[int]:
+    """The client's column at each stride, so that a long line is not encoded again for each of its tokens."""
+    lengths = (_units(line[start : start + _STRIDE], encoding) for start in range(0, len(line), _STRIDE))
+    return list(accumulate(lengths, initial=0))

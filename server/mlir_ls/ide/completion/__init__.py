@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ...ods.registry import Registry
 from ...text.positions import Position, Range
 from ...workspace.document import Document
+from ..fuzzy import LONGEST_WORD
 from .catalogue import parameters
 from .offers import Offer, matcher
 from .reading import NOTHING, readings
@@ -31,7 +32,7 @@ def complete(document: Document, position: Position, is_asked_for: bool = True) 
     """Unless it `is_asked_for`, the user is just typing, and is not shown what may follow a finished word."""
     line, column = position
     start = word_start(document.lines[line], column)
-    if start is None:
+    if start is None or column - start > LONGEST_WORD:
         return None
     Registry.current = document.registry
     site = Site(document, line, start, column)

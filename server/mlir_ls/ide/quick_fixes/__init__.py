@@ -18,6 +18,8 @@ from .terminators import terminators
 from .types import quoted, retypings
 
 _MOST_ERRORS = 5
+_LONGEST_SHARED_LINE = 2000
+"""A trial reads its line again, so on a longer one only the first error is tried."""
 _MOST_GUESSES = 12
 _MOST_OFFERS = 3
 _PLAIN_FAULTS = (Code.UNDEFINED, Code.UNKNOWN_OP, Code.NEWER_MLIR, Code.TERMINATOR)
@@ -43,6 +45,7 @@ def quick_fixes(document: Document, selection: Range) -> list[Action]:
         if each.problems and each.range.start.line <= last and first <= each.range.end.line
     ]
     errors.sort(key=lambda each: not each.range.holds(selection.start))
+    errors[1:] = [each for each in errors[1:] if len(document.lines[each.range.start.line]) <= _LONGEST_SHARED_LINE]
     cases = [_case(document, each) for each in errors[:_MOST_ERRORS]]
     actions = []
     for case in cases:
