@@ -143,3 +143,35 @@ def test_100_000_errors_are_cut_with_a_count(server):
 @pytest.mark.parametrize("piece", PILES)
 def test_thousands_of_unbalanced_brackets(server, piece):
     assert 0 < len(reported(server, piece * 3000)) <= MOST_SHOWN + 1
+
+
+def chain(sigil, first, step, count):
+    steps = (f"{sigil}a{n + 1} = {step.format(f'{sigil}a{n}')}\n" for n in range(count))
+    return f"{sigil}a0 = {first}\n{''.join(steps)}"
+
+
+def test_a_lost_definition_with_100_000_uses(server):
+    assert "undefined" in dict(reported(server, function("math.absi %lost : i32\n" * 100_000)))
+
+
+def test_many_errors_on_one_line(server):
+    assert len(reported(server, function(numbered("math.absi %uN : i32", 40_000, " ")))) == MOST_SHOWN + 1
+
+
+def test_an_edit_at_the_head_of_a_chain_of_aliases(server):
+    document = Document(server, "untitled:a.mlir", chain("#", 'loc("a":1:1)', 'loc("n"({0}))', 5000))
+    assert document.edit((0, 11), (0, 11), "b") == []
+    document.close()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        function(type=nested("!async.value<", "i8", ">", 20_000)),
+        nested("module {\n", "", "}\n", 20_000),
+        attribute(nested("{a = ", "1", "}", 20_000)),
+    ],
+    ids=["dialect types", "regions", "dictionaries"],
+)
+def test_far_past_the_limit_of_nesting(server, text):
+    assert [code for code, _ in reported(server, text)] == ["limit"]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Set
 from itertools import groupby
 from operator import attrgetter
 
@@ -61,14 +61,18 @@ class Pages:
         self._pages[low:high] = _blank_pages(first, end) if end > first or high == len(self._pages) else []
         self.place(anchors)
 
-    def mentioning(self, keys: Set[object], first_line: int = 0, last_line: int | None = None) -> Iterator[Node]:
-        """The nodes that have one of the keys among their names, their reads or their shape's mentions."""
+    def having(self, keys: Set[object], first_line: int = 0, last_line: int | None = None) -> Iterator[Page]:
+        """Those on which a node mentions one of the keys."""
         stop = None if last_line is None else self._index(last_line) + 1
         for page in self._pages[self._index(first_line) : stop]:
             if page.keys is None:
                 page.keys = _keys(page)
-            if keys.isdisjoint(page.keys):
-                continue
+            if not keys.isdisjoint(page.keys):
+                yield page
+
+    def mentioning(self, keys: Set[object], first_line: int = 0, last_line: int | None = None) -> Iterator[Node]:
+        """The nodes that have one of the keys among their names, their reads or their shape's mentions."""
+        for page in self.having(keys, first_line, last_line):
             for node in page.anchors:
                 if not isinstance(node, Node) or (
                     keys.isdisjoint(node.names) and keys.isdisjoint(node.reads) and keys.isdisjoint(node.shape.mentions)
@@ -77,11 +81,8 @@ class Pages:
                 if first_line <= node.line and (last_line is None or node.line <= last_line):
                     yield node
 
-    def first_mentioning(
-        self, key: object, first_line: int = 0, test: Callable[[Node], object] = lambda _: True
-    ) -> Node | None:
-        """The first in the text of those that pass the test."""
-        for _, nodes in groupby(filter(test, self.mentioning({key}, first_line)), key=attrgetter("page")):
+    def first_mentioning(self, key: object) -> Node | None:
+        for _, nodes in groupby(self.mentioning({key}), key=attrgetter("page")):
             return min(nodes, key=attrgetter("position"))
         return None
 

@@ -16,7 +16,8 @@ from .statements import read_item
 from .tokens import BARE_RESULTS, BLANK, END, opening
 from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 
-_MOST_SHAPES = 50_000
+_MOST_SHAPES = 5_000
+"""That are kept from one reading to the next. Each takes about 3 KB."""
 _MOST_SHARED_ROWS = 12
 
 

@@ -66,7 +66,7 @@ class Node(Anchor):
         self.column = column
         self.shape = shape
         self.names = names
-        """Every `%name` and `^name` in its own text, in order; then, backwards, what its plain trailing locations say."""
+        """Every `%name` and `^name` in its own text, in order; then, backwards, its plain trailing locations."""
         self.bodies = bodies
         self.reads: tuple[object, ...] = ()
         """What its checks read beyond itself."""
