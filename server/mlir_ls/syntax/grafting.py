@@ -143,12 +143,14 @@ def _adopt(
         if type(item) is OpNode:
             block.last = item
         elif type(item) is BlockNode:
-            block, item.region, item.last = item, region, None
+            block, item.label, item.region, item.last = item, item.names[0], region, None
             labels.append(item)
         item.block = block
-        if item.shape.sole_type is None or bind_if_new(item.names[0], item) is not item:
+        if item.shape.sole_type is None:
             for name in item.bindings():
                 region.bind(name, item)
+        elif bind_if_new(item.names[0], item) is not item:
+            region.bind(item.names[0], item)
         if item.bodies:
             assert isinstance(item, OpNode)
             _adopt_bodies(change, anchors, item)

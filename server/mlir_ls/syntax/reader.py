@@ -62,6 +62,8 @@ class Reader(Scanner):
         self.types = cache.types
         self.regions: dict[tuple[int, int], RegionNode] = {}
         """Regions that need not be read again, by where their text starts."""
+        self.far_sighted: list[Node] = []
+        """Nodes whose reading looked beyond the next token."""
         self._steps = cache.steps
         self._earlier_alias = earlier_alias
         self._aliases: dict[str, AliasShape] = {}
@@ -160,6 +162,8 @@ class Reader(Scanner):
 
     def _parse_item(self, line: int, column: int, dialect: str, depth: int) -> Node:
         node, parser = read_item(self, line, column, dialect, depth)
+        if node.shape.reach:
+            self.far_sighted.append(node)
         if isinstance(node, AliasNode):
             self._aliases.setdefault(node.names[0], node.shape)
         elif self._is_shareable(node, parser):

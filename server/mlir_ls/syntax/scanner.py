@@ -111,7 +111,7 @@ def _flagged(text: str) -> str:
     What is put before the CR stays when the name is blanked, and tells its kind.
     """
     text = text.replace("%", "\r%").replace("^", "^\r^")
-    return text.replace("loc(#", "loc(\rA\r#").replace('loc("', 'loc(\rF\r"') if "loc(" in text else text
+    return text.replace("loc(#", "loc(\rA\r#").replace('loc("', 'loc(\rF\r"') if text.rfind(" loc(") >= 0 else text
 
 
 def _count_names(blanked: str) -> int:

@@ -15,7 +15,7 @@ from .problems import Place
 from .reader import Reader, ShapeCache
 from .shapes import AliasShape, OpShape, RegionShape, Shape, meaning
 from .tolerant import starts_region
-from .tree import AliasNode, Node, OpNode, RegionNode
+from .tree import GONE, NEW, AliasNode, Node, OpNode, RegionNode
 
 _line = attrgetter("line")
 
@@ -28,7 +28,7 @@ class TextTree:
         self._braces = Braces(lines)
         self.pages = Pages(len(lines))
         self.root = _implicit_module(cache)
-        self._far_sighted: set[Node] = set()
+        self._far_sighted: list[Node] = []
         """Nodes whose reading depends on lines beyond the next token."""
 
     def read(self) -> Change:
@@ -71,13 +71,10 @@ class TextTree:
         for region, _ in path:
             region.height += shift
         self._cache.trim()
-        first_added, first_removed = len(change.added), len(change.removed)
         edit = _Edit(start, stop + shift, {region for region, _ in path})
         for region, index in reversed(path):
             if self._reread_items(change, edit, region, index):
                 break
-        self._far_sighted.difference_update(change.removed[first_removed:])
-        self._far_sighted.update([node for node in change.added[first_added:] if node.shape.reach])
 
     def _path(self, start: int, stop: int) -> list[tuple[RegionNode, int]]:
         """The regions that hold these lines, outermost first, each with its last item that starts above them."""
@@ -114,6 +111,7 @@ class TextTree:
         if index >= 0 and new and stop > first and _is_same(new[0], region.items[first]):
             first, new = first + 1, new[1:]  # All that depends on it is spared a check.
         graft(self.pages, change, region, first, stop, new)
+        self._far_sighted = [node for node in self._far_sighted + reader.far_sighted if node.page not in (NEW, GONE)]
         return True
 
     def _follow_aliases(self, change: Change) -> None:

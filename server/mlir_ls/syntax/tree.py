@@ -116,18 +116,16 @@ class AliasNode(Node):
 class BlockNode(Node):
     """A label, or the unlabelled start of a region, whose names are the arguments that the op gives it."""
 
-    __slots__ = ("last", "region")
+    __slots__ = ("label", "last", "region")
     shape: BlockShape
+    label: str
+    """Empty for an entry."""
     region: RegionNode
     last: OpNode | None
 
     @property
     def is_entry(self) -> bool:
         return self is self.region.entry
-
-    @property
-    def label(self) -> str:
-        return "" if self.is_entry else self.names[0]
 
     @property
     def items(self) -> list[Node]:
@@ -174,6 +172,7 @@ class RegionNode(Anchor):
         """Kept here by `verify`."""
         entry = self.entry = BlockNode(_NO_ARGUMENTS, (), 0, 0)
         entry.page, entry.block, entry.region, entry.last = _BEFORE_ALL, entry, self, None
+        entry.label = ""
 
     @property
     def outer(self) -> RegionNode | None:

@@ -16,10 +16,11 @@ class MarkedLines:
         low, high = bisect_left(numbers, start), bisect_left(numbers, stop)
         if shift:
             numbers[high:] = [number + shift for number in numbers[high:]]
-        numbers[low:high] = lines_holding(self._word, new, start)
+        numbers[low:high] = [start + number for number in lines_holding(new, self._word)]
 
 
-def lines_holding(word: str, lines: list[str], first_number: int) -> list[int]:
-    if word not in "\n".join(lines):  # As in most big files, and far quicker to find out.
-        return []
-    return [number for number, line in enumerate(lines, first_number) if word in line]
+def lines_holding(lines: list[str], *words: str) -> list[int]:
+    """Most big files have no such line, and that is far quicker to find out than by looking at each."""
+    text = "\n".join(lines)
+    present = [word for word in words if text.rfind(word) >= 0]
+    return sorted({number for word in present for number, line in enumerate(lines) if word in line})

@@ -50,8 +50,12 @@ class Dominators:
             is_settled = True
             for number in range(1, len(parents)):
                 # The deepest first, or a chain of blocks that all branch here is climbed from each.
-                parent, *others = [each for each in self._predecessors[number][::-1] if parents[each] >= 0]
-                for other in others:
+                parent = -1
+                for other in reversed(self._predecessors[number]):
+                    if parents[other] < 0:
+                        continue
+                    if parent < 0:
+                        parent = other
                     while parent != other:
                         parent, other = (parents[parent], other) if parent > other else (parent, parents[other])
                 if parents[number] != parent:

@@ -52,7 +52,7 @@ def screen(root: RegionNode, check: Callable[[Node, bool], None]) -> None:
                     _enter(node, blocks, visible)
             if shape.defines:
                 _define(visible, node, clashes)
-        while len(visible) > outer_count:
+        while len(visible) > outer_count and not region.form.is_isolated:
             visible.popitem()
         around.pop()
         return not clashes or clashes.isdisjoint(region.entry.names)

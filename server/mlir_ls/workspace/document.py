@@ -111,7 +111,8 @@ class Document:
 
     def _read_parts(self, start: int, stop: int) -> list[Part]:
         lines = self.lines
-        separators = [n for n in lines_holding("// ", lines[start + 1 : stop], start + 1) if _is_separator(lines[n])]
+        dashed = (start + number for number in lines_holding(lines[start:stop], "// -----", "// *** IR"))
+        separators = [number for number in dashed if number > start and _is_separator(lines[number])]
         bounds = zip([start, *separators], [*separators, stop])
         return [Part(first, lines[first:end], self._cache, self._is_loud) for first, end in bounds]
 
