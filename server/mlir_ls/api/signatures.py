@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ..ir.base import UNKNOWN, Attribute, Type, Undecided, any_vague, quoted
+from ..ir.base import UNKNOWN, Attribute, Type, Undecided, is_vague, quoted
 from ..ods.definitions import OpDefinition, Part
 from ..syntax.op_parser import OpParser
 from ..syntax.problems import Code
@@ -67,7 +67,7 @@ class Rule:
             is_attribute = name in definition.attributes
             values = ([attributes[name]] if name in attributes else []) if is_attribute else types_of(name)
             # A rule sees only what is fully known and meets its constraint.
-            if any_vague(tuple(values)) or any(map(part.constraint.rejects, values)) or not (values or part.arity):
+            if is_vague(tuple(values)) or any(map(part.constraint.rejects, values)) or not (values or part.arity):
                 raise Undecided
             return list(values) if "*" in part.arity else next(iter(values), None)
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
-from weakref import WeakValueDictionary
+from weakref import ref
 
 T = TypeVar("T")
 
@@ -35,7 +36,8 @@ def all_hold(test: Callable[[T], object], items: Iterable[T]) -> bool:
 
 HEAVIEST = 5000
 """Aliases can double a value at each step, so one with more parts than this is neither printed nor walked."""
-_pool: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+_pool: dict[tuple[object, ...], ref[Any]] = {}
+"""A `WeakValueDictionary` would double the cost of making a value."""
 
 
 @dataclass_transform(eq_default=False)
@@ -55,28 +57,28 @@ class _Interning(type):
         if len(values) < len(cls.fields):
             values += tuple(named[f] if f in named else getattr(cls, f) for f in cls.fields[len(values) :])
         key = (cls, *values)
-        found = _pool.get(key)
-        if found is None:
-            found = _pool[key] = super().__call__()
-            found.__dict__.update(zip(cls.fields, values))
-            if any_vague(values):
-                found.vague = True
-            found.weight = 1 + _weight(values)
-        return found
+        if (known := _pool.get(key)) and (found := known()) is not None:
+            return found
+        made = super().__call__()
+        made.__dict__.update(zip(cls.fields, values))
+        made.weight = 1
+        _absorb(made, values)
+        _pool[key] = ref(made, partial(_pool.pop, key))
+        return made
 
 
-def _weight(values: tuple[object, ...]) -> int:
-    total = 0
-    for value in values:
-        total += value.weight if isinstance(value, Interned) else _weight(value) if isinstance(value, tuple) else 0
-    return total
+def _absorb(whole: Any, parts: tuple[object, ...]) -> None:
+    for part in parts:
+        if isinstance(part, Interned):
+            whole.weight += part.weight
+            if part.vague:
+                whole.vague = True
+        elif isinstance(part, tuple):
+            _absorb(whole, part)
 
 
-def any_vague(values: tuple[object, ...]) -> bool:
-    for value in values:
-        if value.vague if isinstance(value, Interned) else isinstance(value, tuple) and any_vague(value):
-            return True
-    return False
+def is_vague(value: object) -> bool:
+    return value.vague if isinstance(value, Interned) else isinstance(value, tuple) and any(map(is_vague, value))
 
 
 class Interned(metaclass=_Interning):

@@ -80,7 +80,7 @@ class Registry:
 
     def op(self, name: str) -> OpDefinition | None:
         prefix, _, mnemonic = name.partition(".")
-        dialect = self.dialect(prefix)
+        dialect = self._dialects.get(prefix) or self.dialect(prefix)
         return dialect.op(mnemonic) if dialect else None
 
     def value(self, key: str) -> ValueDefinition | None:

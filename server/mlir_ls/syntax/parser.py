@@ -8,7 +8,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..ir.affine import AffineExpr, AffineMap
 from ..ir.attributes import DenseArrayAttr
-from ..ir.base import Attribute, Type, Undecided, any_vague, expect
+from ..ir.base import Attribute, Type, Undecided, expect, is_vague
 from ..ir.types import F32, F64, I1, I8, I16, I32, I64, FloatType, FunctionType, is_foreign
 from ..ods import hooks
 from ..ods.definitions import Enum
@@ -210,7 +210,7 @@ class Parser(Cursor):
 
     def declare(self, name: str, value: Hashable, span: Span, message: str) -> None:
         """The name must have this value wherever the text declares it. One unlike the first is an error."""
-        if not any_vague((value,)):
+        if not is_vague(value):
             self.marks.append(Mark(Role.DECLARATION, span, Declaration(f"={name}", value, span, message)))
 
     @contextmanager

@@ -168,7 +168,9 @@ class Reader(Scanner):
             self._aliases.setdefault(node.names[0], node.shape)
         elif self._is_shareable(node, parser):
             self._share(node, dialect)
-        self.seek(*((len(self.lines), 0) if parser.kind == END else (parser.line, parser.start)))
+        end = (len(self.lines), 0) if parser.kind == END else (parser.line, parser.start)
+        if self.row[:2] != end:
+            self.seek(*end)
         return node
 
     def _is_shareable(self, node: Node, parser: OpParser) -> bool:
@@ -197,7 +199,8 @@ class Reader(Scanner):
                 key = with_equalities(key, names)
             template.append(self.lines[line])
             body = opened.get(line)
-            following = next(self.rows)[2]
+            self.row = next(self.rows)
+            following = self.opening
             if node.shape.error and following == BARE_RESULTS:  # Indentation says whether a broken op ends there.
                 return
             pieces.append((key, following, body.dialect if body else None))

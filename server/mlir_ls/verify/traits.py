@@ -109,7 +109,7 @@ def same_type_operands(op: Op) -> Problems:
 
 def same_operands_and_result_type(op: Op) -> Problems:
     types = _types(op)
-    for type in types:
+    for type in types if len(set(types)) > 1 else ():
         if element_of(type) != element_of(types[-1]) or not _shapes_agree([type, types[-1]]):
             yield op.error("requires the same type for all operands and results")
         encoding = types[-1].encoding if isinstance(types[-1], RankedTensorType) else None
