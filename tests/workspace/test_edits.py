@@ -114,3 +114,13 @@ def test_an_edit_below_a_value_with_many_users_leaves_it_alone():
     constant = edited.parts[0].tree.root.items[0]
     edited.edit(Range(Position(1, 20), Position(1, 21)), "2")
     assert edited.parts[0].tree.root.items[0] is constant
+
+
+def test_a_loop_whose_last_op_changes_with_an_alias_is_checked_again():
+    loop = '"affine.for"() <{lowerBoundMap = #zero, upperBoundMap = #zero, step = 1 : index, SIZES}> ({\n'
+    loop = loop.replace("SIZES", "operandSegmentSizes = array<i32: 0, 0, 0>")
+    body = "^bb0(%i: index):\n  %a = affine.apply #map(%i)\n}) : () -> ()\n"
+    edited = document(f"#map = affine_map<(d0) -> (d0)>\n#zero = affine_map<() -> (0)>\n{(loop + body) * 3}")
+    for name, code in (("#lost", "undefined"), ("#map", "terminator")):
+        edited.edit(Range(Position(0, 0), Position(0, edited.lines[0].index(" "))), name)
+        assert [each.code for each in diagnostics(edited)] == [code] * 3

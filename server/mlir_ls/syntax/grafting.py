@@ -17,7 +17,7 @@ _FEW_NAMES = 32
 class _ManyNames(tuple[str, ...]):
     """Each use of a function's argument looks it up, and a function may have thousands."""
 
-    def __init__(self, names: tuple[str, ...]) -> None:
+    def __init__(self, names: list[str]) -> None:
         self._positions = {name: position for position, name in reversed(list(enumerate(names)))}
 
     def index(self, name: str) -> int:  # type: ignore[override]
@@ -110,9 +110,14 @@ def can_replace(new: Node, old: Node) -> bool:
 
 
 def reshape(change: Change, node: Node, shape: Shape) -> None:
+    """Give the node a shape that `can_replace` its own."""
+    block, region = node.block, node.block.region
     node.shape = shape
     change.disturbed.append(node)
-    change.names[node.block.region].update(node.bindings())
+    change.names[region].update(node.bindings())
+    change.edited.add(region)
+    if node is block.last:
+        change.disturbed += [block] * (not block.is_entry) + [region.owner] * (region.depth > 0)
 
 
 def _first_label(region: RegionNode) -> str:
@@ -170,11 +175,11 @@ def _adopt_bodies(change: Change, anchors: list[Anchor], op: OpNode) -> None:
             change.names[body].update(entry.names, (op.names[each.slot] for each in form.entry.arguments))
             change.disturbed += (*body.labels[:1], *body.labels[-1:])
         body.owner, body.form, entry.shape = op, form, form.entry
-        entry.names = tuple([op.names[argument.slot] for argument in form.entry.arguments])
-        if len(entry.names) > _FEW_NAMES:
-            entry.names = _ManyNames(entry.names)
-        for name in entry.names:
-            body.bind(name, entry)
+        names = []
+        for argument in form.entry.arguments:
+            names.append(op.names[argument.slot])
+            body.bind(names[-1], entry)
+        entry.names = _ManyNames(names) if len(names) > _FEW_NAMES else tuple(names)
         if is_new:
             body.labels = tuple(_adopt(change, anchors, body, entry, body.items))
             anchors.append(body)

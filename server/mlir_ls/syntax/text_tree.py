@@ -134,7 +134,7 @@ class TextTree:
     def _renew(self, change: Change, node: Node, heirs: dict[Shape, Shape]) -> None:
         """Of many alike ops only the first is read again. The others take its new shape where they stand."""
         heir = heirs.get(node.shape)
-        if heir and node is not node.block.last and self._holds(heir, node):
+        if heir and self._holds(heir, node):
             reshape(change, node, heir)
             return
         position, first_added = node.position, len(change.added)

@@ -15,7 +15,6 @@ from .names import definition_place
 def check_position(op: OpNode) -> Iterator[Problem]:
     """For a terminator, or an op with successors."""
     shape, region, last = op.shape, op.block.region, op.block.last
-    here = Place(op, shape.name_span)
     if not shape.is_tolerant:
         for slot, span in shape.successors:
             target = region.names.get(op.names[slot])
@@ -23,12 +22,13 @@ def check_position(op: OpNode) -> Iterator[Problem]:
                 yield Problem(
                     Code.UNDEFINED, "reference to an undefined block", Place(op, span), misspelt=op.names[slot]
                 )
-            elif target is region.first_block:
+            elif target is region.labels[0] and target is region.first_block:
                 message = f"'{region.owner.shape.name}' op entry block of region may not have predecessors"
                 notes = (Note(Place(op, span), "branched to here"),)
                 yield Problem(Code.SUCCESSOR, message, Place(region.owner, region.owner.shape.name_span), notes)
     if last is op or shape.error or _precedes_debris(op):
         return
+    here = Place(op, shape.name_span)
     if shape.successors and not shape.is_tolerant:
         yield Problem(Code.TERMINATOR, "operation with block successors must terminate its parent block", here)
     elif shape.is_terminator:
@@ -47,7 +47,7 @@ def check_label(block: BlockNode) -> Iterator[Problem]:
     if block is region.labels[0] and region.entry.names and not region.entry.last and not region.entry.shape.is_guess:
         message = "invalid block name in region with named arguments"
         yield Problem(Code.SYNTAX, message, definition_place(block, block.label))
-    if block is not region.first_block:
+    if not (block.last and block.last.shape.is_terminator) and block is not region.first_block:
         yield from check_terminator(block)
 
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from ..syntax.grafting import Change, is_alive
 from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.text_tree import TextTree
-from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
+from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
 from ..turns import give_way
 from .blocks import blocks_with_new_dominators, check_label, check_position
 from .declarations import Declarations
@@ -17,10 +17,10 @@ from .later_definitions import LaterDefinitions
 from .names import check_definitions, check_locations, check_uses
 from .ops import check_op, check_parent, check_symbol
 from .screen import screen
-from .views import Reads
+from .views import current_check
 
 _logger = logging.getLogger(__name__)
-_reads = Reads.keys
+_reads = current_check.reads
 _SMALL_REGION = 30
 """In lines. Walking it costs less than searching its page."""
 _SCREENED_SHARE, _FEW = 0.1, 20
@@ -39,7 +39,7 @@ class Checker:
     def check_all(self, change: Change) -> None:
         self._declarations.update(change)
         screen(self._tree.root, self._check)
-        Reads.subject = None
+        current_check.subject = None
 
     def update(self, change: Change) -> set[Node]:
         """Gives the nodes that it checked again."""
@@ -54,23 +54,14 @@ class Checker:
         else:
             for node in sorted(affected, key=attrgetter("line", "column")):
                 self._check(node)
-        Reads.subject = None
+        current_check.subject = None
         return affected
 
     def _affected(self, change: Change) -> set[Node]:
-        pages = self._tree.pages
         rebound: set[Node] = set(change.disturbed)
         symbols: set[object] = {*self._declarations.update(change)}
         for region, names in change.names.items():
-            if local := {name for name in names if name[0] in "%^"}:
-                is_small = region.depth and region.height < _SMALL_REGION
-                nodes = region.owner.walk() if is_small else pages.mentioning(local, *region.extent)
-                rebound.update([node for node in nodes if not local.isdisjoint(node.names)])
-        if aliases := {name for name in change.names.get(self._tree.root, ()) if name[0] in "#!"}:
-            # Its other uses are part of a node's shape.
-            rebound.update(
-                node for node in pages.mentioning(aliases) if node.shape.locations or type(node) is AliasNode
-            )
+            rebound.update(self._naming(region, names))
         for region in change.rewired:
             rebound.update(_in_blocks(region, blocks_with_new_dominators(region)))
         if change.rewired:  # In a block that is no longer reached, errors can only go.
@@ -87,7 +78,15 @@ class Checker:
             if isinstance(node, OpNode) and node.shape.symbol:
                 symbols.add(node.shape.symbol.lstrip("?"))
         keys = {*symbols, *change.removed, *change.edited, *rebound}
-        return {*change.added, *rebound, *pages.mentioning(keys)}
+        return {*change.added, *rebound, *self._tree.pages.mentioning(keys)}
+
+    def _naming(self, region: RegionNode, names: set[str]) -> Iterator[Node]:
+        """Those with one of these among their own names. Symbols are found by reads, and other aliases by shapes."""
+        if region.depth and region.height < _SMALL_REGION:
+            nodes = region.owner.walk()
+        else:
+            nodes = self._tree.pages.mentioning({name for name in names if name[0] in "%^#!"}, *region.extent)
+        return (node for node in nodes if not names.isdisjoint(node.names))
 
     def _is_stale(self, node: Node) -> bool:
         """Whether one of its problems points at a node that has gone."""
@@ -98,7 +97,7 @@ class Checker:
 
     def _check(self, node: Node, has_plain_names: bool = False) -> None:
         give_way()
-        Reads.subject = node
+        current_check.subject = node
         try:
             if type(node) is OpNode:
                 found = self._check_op(node, has_plain_names)
@@ -129,12 +128,10 @@ class Checker:
             # An op with no regions binds no names, whatever its syntax.
             if shape.definition and not shape.definition.regions and not shape.error:
                 found += check_uses(op, self._later)
-        else:
-            if not has_plain_names:
-                found += [*check_uses(op, self._later), *check_definitions(op)]
-                found += check_locations(op, self._tree.root)
-                for body in op.bodies:
-                    found += check_definitions(body.entry)
+        elif not has_plain_names:
+            found += [*check_uses(op, self._later), *check_definitions(op), *check_locations(op, self._tree.root)]
+            for body in op.bodies:
+                found += check_definitions(body.entry)
         if shape.successors or (shape.is_terminator and op.block.last is not op):
             found += check_position(op)
         if not shape.is_tolerant:

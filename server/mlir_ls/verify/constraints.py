@@ -13,7 +13,7 @@ from ..ods.predicates import evaluate
 from ..ods.vocabulary import OpTypes
 from ..syntax.inference import untyped
 from ..syntax.tree import OpNode
-from .views import Op, Problems, Reads
+from .views import Op, Problems, current_check
 
 _EXACT = {
     "region": ("requires zero regions", "requires one region", "expected {wanted} regions"),
@@ -131,8 +131,8 @@ def require_known_types(op: Op) -> Problems:
 
 def unread() -> frozenset[str]:
     """What was passed over in the op being checked."""
-    assert isinstance(Reads.subject, OpNode)
-    return Reads.subject.shape.unread
+    assert isinstance(current_check.subject, OpNode)
+    return current_check.subject.shape.unread
 
 
 def _types_of(op: Op, name: str) -> list[Type]:

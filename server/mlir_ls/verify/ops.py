@@ -16,18 +16,21 @@ from . import constraints, traits
 from .blocks import check_terminator
 from .names import definition_place
 from .traits import Check
-from .views import Op, Problems, Reads, outline
+from .views import Op, Problems, current_check, outline
 
 _MOST_OUTLINES = 64
-_reads = Reads.keys
+_reads = current_check.reads
 
 
 def check_op(node: OpNode) -> Problem | None:
+    """Verdicts are kept by all that a check can see without a read: the outlines of regions, the shapes of targets."""
     shape, bodies = node.shape, node.bodies
     key: object = (outline(bodies[0]) if len(bodies) == 1 else tuple(map(outline, bodies))) if bodies else None
     if shape.successors:
         labels, names = node.block.region.names, node.names
-        key = (key, *[label and label.shape for slot, _ in shape.successors for label in [labels.get(names[slot])]])
+        for slot, _ in shape.successors:
+            label = labels.get(names[slot])
+            key = key, label and label.shape
     pending = shape.pending.get(key)
     if pending == ():
         return None
@@ -40,13 +43,13 @@ def check_op(node: OpNode) -> Problem | None:
     if shape.unread and not pending:
         checks = tuple(check for check in checks if check in _DECLARED and check is not constraints.check_counts)
     read_count = len(_reads)
-    Reads.parent_count = 0
+    current_check.parent_count = 0
     problem, still_pending = _run(Op(node), checks)
     if len(shape.pending) > _MOST_OUTLINES:
         shape.pending.clear()
     if pending is None:
         shape.pending[key] = still_pending
-    if problem is None and 0 < Reads.parent_count == len(_reads) - read_count:
+    if problem is None and 0 < current_check.parent_count == len(_reads) - read_count:
         shape.pending[key_with_parent] = ()
     return problem
 
@@ -114,8 +117,8 @@ def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
 
 def _terminators(op: Op) -> Problems:
     """Each region's first block ends in a terminator, and one that is only implied passes its own checks."""
-    assert isinstance(Reads.subject, OpNode)
-    for body in Reads.subject.bodies:
+    assert isinstance(current_check.subject, OpNode)
+    for body in current_check.subject.bodies:
         if first := body.first_block:
             yield from check_terminator(first)
     for region in op.regions:

@@ -6,8 +6,8 @@ raises `Undecided`.
 """
 
 from .op import Op, Problems
-from .reads import Reads
+from .reads import current_check
 from .region import Block, Region, outline
 from .value import Value
 
-__all__ = ["Block", "Op", "Problems", "Reads", "Region", "Value", "outline"]
+__all__ = ["Block", "Op", "Problems", "Region", "Value", "current_check", "outline"]

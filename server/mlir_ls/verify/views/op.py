@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from ...ir import attributes as a
 from ...ir.base import Undecided, expect
 from ...syntax.problems import Code, Note, Place, Problem
-from ...syntax.shapes import RegionShape
 from ...syntax.tree import BlockNode, OpNode
 from ..names import on_name_line
 from .op_text import OpText, only
-from .reads import Reads, record
+from .reads import current_check, record
 from .region import Block, Region
 from .value import Operand, Value
 
@@ -31,7 +30,9 @@ class Op(OpText):
 
     @property
     def regions(self) -> list[Region]:
-        return [self._region(form) for form in self._known.regions]
+        shape = self._known
+        bodies = dict(zip(shape.bodies, self._node.bodies))
+        return [Region(self._node, form, bodies.get(form)) for form in shape.regions]
 
     @property
     def region_count(self) -> int:
@@ -40,17 +41,11 @@ class Op(OpText):
     def region(self, name: str = "") -> Region:
         """The named region, or the first."""
         index = [part.name for part in self.definition.regions].index(name) if name else 0
-        return self._region(only(self._known.regions[index : index + 1]))
-
-    def _region(self, form: RegionShape) -> Region:
-        for body in self._node.bodies:
-            if body.form is form:
-                return Region(self._node, form, body)
-        return Region(self._node, form, None)
+        return only(self.regions[index : index + 1])
 
     @property
     def successors(self) -> list[Block]:
-        if self._node is not Reads.subject:  # Its own verdicts are kept by the shapes of the labels.
+        if self._node is not current_check.subject:  # Its own verdicts are kept by the shapes of the labels.
             record(self._node)
         targets = (self._node.block.region.names.get(self._node.names[slot]) for slot, _ in self._known.successors)
         return [Block(expect(target, BlockNode)) for target in targets]
@@ -68,10 +63,10 @@ class Op(OpText):
         if _is_implicit_module(node):
             return None
         owner = node.block.region.owner
-        if owner is not Reads.subject:
+        if owner is not current_check.subject:
             record(owner)
-        if node is Reads.subject:
-            Reads.parent_count += 1
+        if node is current_check.subject:
+            current_check.parent_count += 1
         return Op(owner)
 
     def ancestors(self) -> Iterator[Op]:

@@ -11,7 +11,7 @@ from ...ir.dialect_values import DialectAttr
 from ...ods.definitions import OpDefinition
 from ...syntax.shapes import OpShape
 from ...syntax.tree import OpNode
-from .reads import Reads
+from .reads import current_check
 from .value import Operand, Result, Value
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class OpText:
     @property
     def _known(self) -> OpShape:
         shape = self._shape
-        if shape.is_tolerant or (shape.unread and Reads.subject is not self._node):
+        if shape.is_tolerant or (shape.unread and current_check.subject is not self._node):
             raise Undecided
         return shape
 

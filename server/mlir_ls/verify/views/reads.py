@@ -5,16 +5,16 @@ from __future__ import annotations
 from ...syntax.tree import Node
 
 
-class _Reads:
-    __slots__ = ("keys", "parent_count", "subject")
+class _Check:
+    __slots__ = ("parent_count", "reads", "subject")
 
     def __init__(self) -> None:
         self.subject: Node | None = None
         """The node that is being checked."""
-        self.keys: list[object] = []
+        self.reads: list[object] = []
         self.parent_count = 0
-        """How many of the keys are only for the text of the subject's parent."""
+        """How many of the reads are only of the text of the subject's parent."""
 
 
-Reads = _Reads()
-record = Reads.keys.append
+current_check = _Check()
+record = current_check.reads.append

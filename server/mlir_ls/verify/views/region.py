@@ -9,7 +9,7 @@ from ...syntax.shapes import RegionShape
 from ...syntax.tree import BlockNode, OpNode, RegionNode
 from .. import views
 from ..blocks import has_implied_terminator
-from .reads import Reads, record
+from .reads import current_check, record
 from .value import Result, Value
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ class Region:
     def _first_block(self) -> BlockNode | None:
         if self._form.is_implied or self._form.entry.is_guess:
             raise Undecided
-        if self._body and self._owner is not Reads.subject:
+        if self._body and self._owner is not current_check.subject:
             record(self._body)
         return self._body.first_block if self._body else None
 
