@@ -31,3 +31,12 @@ def test_from_a_name_to_the_whole_text():
 )
 def test_innermost(text, expected):
     assert chain(text)[: len(expected)] == expected
+
+
+def test_in_a_huge_constant_only_the_brackets_near_its_start_are_followed():
+    def constant(first, last):
+        return f"%c = arith.constant dense<[{first}, {'[1, 2], ' * 30_000}{last}]> : tensor<30002x2xi8>"
+
+    whole = constant("[3, 4]", "[5, 6]")
+    assert chain(constant("[‸3, 4]", "[5, 6]")) == ["3", "3, 4", "[3, 4]", whole]
+    assert chain(constant("[3, 4]", "[‸5, 6]")) == [whole]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ..syntax.tokens import LOOSE_STRING, SPACE
 from ..syntax.tree import Node
@@ -16,6 +17,8 @@ _find_delimiters = re.compile(rf"{LOOSE_STRING}|//.*|->|[<>]\s*=|[][<>(){{}},]")
 _ends_in_head = re.compile(r"[#!]?[\w$.]+$").search
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _LONGEST_HEAD = 200
+_MOST_TOKENS = 50_000
+"""How far words and brackets are looked for: a constant may have millions."""
 
 
 def selections(document: Document, position: Position) -> list[Range]:
@@ -30,8 +33,8 @@ def selections(document: Document, position: Position) -> list[Range]:
 
 def _candidates(document: Document, position: Position) -> Iterator[Range]:
     lines, part = document.lines, document.part_at(position.line)
-    words = (match.span() for match in _find_words(lines[position.line]) if match.end() >= position.column)
-    if word := next(words, None):
+    words = islice(_find_words(lines[position.line]), _MOST_TOKENS)
+    if word := next((match.span() for match in words if match.end() >= position.column), None):
         yield Range(*(Position(position.line, column) for column in word))
     if found := occurrence_at(document, position):
         yield part.range_of(found.place)
@@ -73,7 +76,7 @@ def _own_text_around(part: Part, node: Node, position: Position) -> Range:
 def _brackets(lines: list[str], within: Range, position: Position) -> Iterator[Range]:
     """For each pair that closes after the position: the item there, all the items, and those with the brackets."""
     opened: list[tuple[str, list[Position]]] = []
-    for token, here in _delimiters(lines, within):
+    for token, here in islice(_delimiters(lines, within), _MOST_TOKENS):
         if token in _OPENERS.values():
             opened.append((token, [here]))
         elif token == "," and opened:
