@@ -146,3 +146,29 @@ def test_an_excluded_file_is_not_even_read(tmp_path, capsys, monkeypatch):
     write(tmp_path, "mlir-ls.toml", 'exclude = ["dumps"]')
     os.truncate(write(tmp_path, "dumps/huge.mlir", GOOD), LARGEST_FILE + 1)
     assert check(capsys, ".") == (0, "", "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs pipes and links")
+def test_in_a_folder_only_regular_files_are_read(tmp_path, capsys):
+    os.mkfifo(tmp_path / "pipe.mlir")
+    (tmp_path / "dangling.mlir").symlink_to("gone")
+    (tmp_path / "loop.mlir").symlink_to("loop.mlir")
+    (tmp_path / "linked.mlir").symlink_to(write(tmp_path, "bad.txt", BAD))
+    status, output, complaints = check(capsys, tmp_path)
+    assert (status, output.count("linked.mlir:2:9: error"), complaints) == (1, 1, "")
+    assert check(capsys, tmp_path / "dangling.mlir")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [
+        (b"exclude = " + b"[" * 100_000, "1: values are nested too deeply"),
+        ("exclude = []".encode("utf-16"), "1: this file is not UTF-8: invalid start byte"),
+        (b"exclude = []\n# caf\xe9\n", "2: this file is not UTF-8: invalid continuation byte"),
+    ],
+    ids=["deep", "UTF-16", "Latin-1"],
+)
+def test_settings_that_cannot_be_read_get_one_message(tmp_path, capsys, monkeypatch, content, fault):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mlir-ls.toml").write_bytes(content)
+    assert check(capsys, ".") == (2, "", f"mlir-ls: {tmp_path / 'mlir-ls.toml'}:{fault}\n")

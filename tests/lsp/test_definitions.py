@@ -112,3 +112,14 @@ async def test_descriptions_are_read_before_any_hover(editor):
             if "N-bit addition" in offered.items[0].documentation:
                 break
             await asyncio.sleep(0.1)
+
+
+async def test_a_file_that_cannot_be_read_is_named_once(editor):
+    (editor.folder / "wide.td").write_text("def X;", "utf-16")
+    write(editor.folder, {OPS_FILE: OPS.replace("F64", "I32")})
+    await editor.until()
+    write(editor.folder, {OPS_FILE: OPS})
+    await editor.until("must be floating-point")
+    await editor.describe(1, 10)
+    said = [each.message for each in editor.client.messages]
+    assert said == [f"{editor.folder / 'wide.td'}:1: not read: this file is not UTF-8"]

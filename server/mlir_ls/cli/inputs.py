@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..text.size import LARGEST_FILE, TOO_LARGE
+from ..text.size import LARGEST_FILE, TOO_LARGE, within_limit
 from ..workspace.settings import Settings
 from .report import complain
 
@@ -52,11 +52,11 @@ class Inputs:
                     yield Input(path, content)
 
     def _files_under(self, top: str) -> Iterator[str]:
-        """The `.mlir` files that the settings do not exclude."""
+        """The `.mlir` files that the settings do not exclude. A pipe or a dangling link is not a file."""
         for folder, folders, names in os.walk(top, onerror=self._fail):
             folders.sort()
             paths = (os.path.join(folder, name) for name in sorted(names) if name.endswith(".mlir"))
-            yield from (path for path in paths if not self._is_excluded(path))
+            yield from (path for path in paths if os.path.isfile(path) and not self._is_excluded(path))
 
     def _is_excluded(self, path: str) -> bool:
         return bool(self._settings.exclude) and self._settings.excludes(Path(os.path.realpath(path)))
@@ -67,8 +67,8 @@ class Inputs:
 
 
 def _read(path: str) -> bytes:
-    if path != _STDIN and os.path.getsize(path) <= LARGEST_FILE:
-        return Path(path).read_bytes()
-    if path == _STDIN and len(piped := sys.stdin.buffer.read(LARGEST_FILE + 1)) <= LARGEST_FILE:
+    if path != _STDIN:
+        return within_limit(path).read_bytes()
+    if len(piped := sys.stdin.buffer.read(LARGEST_FILE + 1)) <= LARGEST_FILE:
         return piped
     raise OSError(errno.EFBIG, TOO_LARGE, path)

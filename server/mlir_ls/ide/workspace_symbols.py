@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 from ..ods.definitions import OpDefinition
 from ..ods.registry import Registry
 from ..text.positions import Position, Range
-from ..text.size import LARGEST_FILE
+from ..text.size import within_limit
 from ..workspace.document import Document
 from .fuzzy import fuzzy_matcher
 from .outline import Entry, Kind, alias_kind, kind_of, outline
@@ -79,9 +79,7 @@ class DiskIndex:
     def symbols(self, folders: Sequence[Path], registry: Registry) -> Iterator[tuple[Path, list[Symbol]]]:
         for path in self._paths(folders):
             with suppress(OSError):
-                status = path.stat()
-                if status.st_size > LARGEST_FILE:
-                    continue
+                status = within_limit(path).stat()
                 stamp = status.st_mtime_ns, status.st_size
                 if path not in self._files or self._files[path][0] != stamp:
                     self._files[path] = stamp, list(_skim(path.read_text("utf-8-sig", "replace"), registry))

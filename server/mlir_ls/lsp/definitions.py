@@ -15,6 +15,7 @@ from lsprotocol import types
 
 from ..syntax.problems import Code
 from ..text.positions import split_lines
+from ..text.size import within_limit
 from ..workspace.background import BackgroundError, in_process
 from ..workspace.disk_cache import stamps
 from ..workspace.project import Project, read_project
@@ -95,15 +96,15 @@ class Definitions:
         self._server.refresh_files(self._workspace.adopt(survey, project) or survey.has_definitions)
         for listener in self.listeners:
             listener()
-        for advice in project.advice:
-            self._say(advice)
+        for note in (*project.unreadable, *project.advice):
+            self._say(str(note))
 
     def _unsaved(self, survey: Survey) -> dict[Path, str]:
         overlay = {}
         for file in self._server.files.values():
             if isinstance(file.document, TableGenDocument) and (path := file.document.path) in survey.files:
                 with suppress(OSError):
-                    if split_lines(path.read_text("utf-8-sig", "replace")) != file.document.lines:
+                    if split_lines(within_limit(path).read_text("utf-8-sig", "replace")) != file.document.lines:
                         overlay[path] = "\n".join(file.document.lines)
         return overlay
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
 
-from ..text.size import LARGEST_FILE, TOO_LARGE
+from ..text.size import within_limit
 from . import statements
 from .lexer import Directive, Piece, includes_of, lex
 from .names import Budget, Names, Table
@@ -137,9 +137,7 @@ class Reader:
 
 def read_text(path: Path) -> str:
     """Raises `OSError`, also for too large a file and for UTF-16. Stray bytes pass, as in TableGen's comments."""
-    if path.stat().st_size > LARGEST_FILE:
-        raise OSError(errno.EFBIG, TOO_LARGE)
-    text = path.read_text("utf-8-sig", "replace")
+    text = within_limit(path).read_text("utf-8-sig", "replace")
     if text.startswith("\ufffd\ufffd") and "\0" in text:
         raise OSError(errno.EILSEQ, "this file is not UTF-8")
     return text

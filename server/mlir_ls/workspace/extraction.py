@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ..ods.cpp_names import definitions_in
@@ -32,6 +32,9 @@ def project(survey: Survey, overlay: Mapping[Path, str]) -> tuple[Json, set[Path
         return record.place.path in own
 
     entries = _mark_incomplete(catalogue(roots, is_own), readings)
+    if includes.unreadable:  # Such a file may add to any dialect.
+        for entry in entries.values():
+            entry["incomplete"] = True
     homes = {
         dialect["name"]: str((dialect if is_own(dialect) else record).place.path)
         for _, dialect, record in definitions_in(roots)
@@ -40,8 +43,13 @@ def project(survey: Survey, overlay: Mapping[Path, str]) -> tuple[Json, set[Path
     if survey.mlir is None:
         for section in (entry[name] for entry in entries.values() for name in ("ops", "values")):
             section.update({key: {"opaque": True} for key in section})
-    faults = _faults(readings, expected="mlir/" if survey.mlir is None else None)
-    return {"entries": entries, "documentation": documentation(roots, is_own), "homes": homes, "faults": faults}, files
+    return {
+        "entries": entries,
+        "documentation": documentation(roots, is_own),
+        "homes": homes,
+        "faults": _faults(readings, "mlir/" if survey.mlir is None else None, includes.unreadable),
+        "unreadable": [Fault(str(file), 0, f"not read: {reason}") for file, reason in includes.unreadable.items()],
+    }, files
 
 
 def upstream(mlir: Mlir) -> tuple[Json, set[Path]]:
@@ -85,8 +93,9 @@ def _mark_incomplete(entries: dict[str, Json], readings: Sequence[Reading]) -> d
     return entries
 
 
-def _faults(readings: Iterable[Reading], expected: str | None = None) -> list[Fault]:
-    """Without those about includes that are `expected` to be missing."""
+def _faults(readings: Sequence[Reading], expected: str | None = None, unreadable: Container[Path] = ()) -> list[Fault]:
+    """Without those about includes that are `expected` to be missing, or are known to be `unreadable`."""
+    known = {each.token.place for reading in readings for each, file in reading.includes.items() if file in unreadable}
     problems = (problem for reading in readings for problem in reading.problems[:_MOST_FAULTS_A_ROOT])
-    faults = (Fault(str(place.path), place.line, message) for place, message in problems)
+    faults = (Fault(str(place.path), place.line, message) for place, message in problems if place not in known)
     return sorted({fault for fault in faults if not (expected and expected in fault.message)})

@@ -6,11 +6,10 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ..tablegen.reader import includes_of
+from ..tablegen.reader import includes_of, read_text
 from .installations import compile_commands
 from .survey import Survey
 
@@ -29,6 +28,8 @@ class Includes:
         self._search_dirs = search_dirs
         self._commands = commands
         self._overlay = overlay
+        self.unreadable: dict[Path, str] = {}
+        """Why, for each file whose text was asked for in vain."""
         self._texts: dict[Path, str] = {}
         self._edges: dict[Path, list[tuple[Path, Path]]] = {}
         self._by_name: dict[str, list[Path]] = defaultdict(list)
@@ -72,11 +73,12 @@ class Includes:
         return files
 
     def text(self, file: Path) -> str:
-        """Empty if it cannot be read: the reader says why."""
+        """Empty if it cannot be read."""
         if file not in self._texts:
-            self._texts[file] = ""
-            with suppress(OSError):
-                self._texts[file] = self._overlay[file] if file in self._overlay else file.read_text("utf-8", "replace")
+            try:
+                self._texts[file] = self._overlay[file] if file in self._overlay else read_text(file)
+            except OSError as error:
+                self._texts[file], self.unreadable[file] = "", str(error.strerror)
         return self._texts[file]
 
     def _included_by(self, file: Path) -> list[tuple[Path, Path]]:

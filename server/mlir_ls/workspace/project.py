@@ -24,6 +24,8 @@ class Project:
     homes: dict[str, str] = field(default_factory=dict)
     """By dialect, the file that defines it, or that adds to it."""
     faults: list[Fault] = field(default_factory=list)
+    unreadable: list[Fault] = field(default_factory=list)
+    """The files that could not be read at all."""
     advice: list[str] = field(default_factory=list)
     """What the user could do for fuller checks."""
 
@@ -43,6 +45,7 @@ def read_project(survey: Survey, overlay: Mapping[Path, str]) -> Project:
         _documentation(own["documentation"]),
         own["homes"],
         [Fault(*each) for each in own["faults"] + upstream["faults"]],
+        [Fault(*each) for each in own["unreadable"]],
         _advice(survey) if own["entries"] else [],
     )
 

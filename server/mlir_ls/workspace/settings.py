@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..syntax.problems import Code
+from ..text.size import within_limit
 from ..text.spelling import closest, did_you_mean
 from .installations import Mlir, mlir_at
 
@@ -68,15 +69,21 @@ class _File:
         import tomllib  # Only here, since most folders have no settings.
 
         try:
-            text = self._path.read_text("utf-8-sig")
+            text = within_limit(self._path).read_text("utf-8-sig")
             table = tomllib.loads(text)
-        except (OSError, ValueError) as error:
+        except UnicodeDecodeError as error:
+            self._fault_at(error.object.count(b"\n", 0, error.start), f"this file is not UTF-8: {error.reason}")
+        except RecursionError:
+            self._fault_at(0, "values are nested too deeply")
+        except OSError as error:
+            self._fault_at(0, f"not read: {error.strerror}")
+        except ValueError as error:
             line = re.search(r"at line (\d+)", str(error))
-            self._settings.faults.append(Fault(str(self._path), int(line[1]) - 1 if line else 0, str(error)))
-            return
-        self._lines = text.split("\n")
-        for key, value in table.items():
-            self._entry(key, value)
+            self._fault_at(int(line[1]) - 1 if line else 0, str(error))
+        else:
+            self._lines = text.split("\n")
+            for key, value in table.items():
+                self._entry(key, value)
 
     def _entry(self, key: str, value: Any) -> None:
         settings, folder = self._settings, self._path.parent
@@ -120,4 +127,7 @@ class _File:
         starts = re.compile(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=.\]]""").match
         first = next((number for number, line in enumerate(self._lines) if starts(line)), 0)
         below = (number for number in range(first, len(self._lines)) if within in self._lines[number].partition("#")[0])
-        self._settings.faults.append(Fault(str(self._path), next(below, first), message))
+        self._fault_at(next(below, first), message)
+
+    def _fault_at(self, line: int, message: str) -> None:
+        self._settings.faults.append(Fault(str(self._path), line, message))

@@ -92,7 +92,7 @@ def _check_file(folder: Path, format: str, is_coloured: bool, file: Input) -> _R
 
 def _report_definitions(workspace: Workspace) -> None:
     project = workspace.project
-    notes = [*map(str, workspace.survey.settings.faults), *project.advice]
+    notes = [*map(str, workspace.survey.settings.faults + project.unreadable), *project.advice]
     if project.faults:
         notes.append("some .td files could not be read in full; `mlir-ls dialects` says why")
     for note in notes:

@@ -24,7 +24,7 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
 
 def run(_: argparse.Namespace) -> int:
     workspace = Workspace.of_folder(Path.cwd())
-    faults = workspace.survey.settings.faults + workspace.project.faults
+    faults = workspace.survey.settings.faults + workspace.project.unreadable + workspace.project.faults
     for title, lines in (
         ("Upstream", list(_upstream(workspace))),
         ("This project", list(_project(workspace)) or ["no dialects"]),

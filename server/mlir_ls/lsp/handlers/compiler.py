@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import base64
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -15,6 +14,7 @@ from pygls.uris import to_fs_path
 
 from ...ide.diagnostics import Diagnostic
 from ...ide.encoding import bytecode_error, is_bytecode
+from ...text.size import within_limit
 from ...workspace.compiler import Compiler, CompilerError
 from ...workspace.document import Document
 from ..conversion import Json, MlirFile, RequestFailed, warning
@@ -146,6 +146,6 @@ def _read(uri: str) -> bytes:
     # LLVM's extension shows bytecode under a scheme of its own, with the file's path.
     path = to_fs_path(f"file:{uri.partition(':')[2]}") or uri
     try:
-        return Path(path).read_bytes()
+        return within_limit(path).read_bytes()
     except OSError as error:
         raise CompilerError(f"cannot read {path}: {error.strerror}") from None
