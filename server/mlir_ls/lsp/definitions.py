@@ -13,6 +13,7 @@ from uuid import uuid4
 
 from lsprotocol import types
 
+from ..ide.diagnostics import Diagnostic
 from ..syntax.problems import Code
 from ..text.positions import split_lines
 from ..text.size import within_limit
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _logger = logging.getLogger(__name__)
 _PAUSE = 0.3
 """Seconds without a change before reading starts."""
+_DOUBTFUL_AT_FIRST = (Code.MISSING_INCLUDE, Code.UNKNOWN_OP, Code.UNKNOWN_DIALECT)
 _POLL = 1.5
 """Seconds between looks at the disk, since many clients do not watch files."""
 
@@ -44,6 +46,7 @@ class Definitions:
         self._workspace = server.definitions
         self._task: asyncio.Task[None] | None = None
         self._inputs: object = None
+        self._has_withheld = False
         self._said: set[str] = set()
         self._faulty_settings: set[str] = set()
         server.listen(types.INITIALIZED, self._start)
@@ -57,6 +60,11 @@ class Definitions:
         self._task = asyncio.ensure_future(self._follow(pause))
         self._task.add_done_callback(lambda task: task.cancelled() or task.result())  # The loop logs what this raises.
 
+    def without_doubtful(self, found: list[Diagnostic]) -> list[Diagnostic]:
+        certain = [each for each in found if each.code not in self.doubtful_codes]
+        self._has_withheld |= len(certain) < len(found)
+        return certain
+
     def _start(self, _: object) -> None:
         if self._server.client.supports("workspace.did_change_watched_files.dynamic_registration"):
             watchers = [types.FileSystemWatcher(pattern) for pattern in ("**/*.td", f"**/{FILE_NAME}")]
@@ -64,7 +72,7 @@ class Definitions:
             registration = types.Registration("definitions", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             self._server.client_register_capability(types.RegistrationParams([registration]))
         if folders_of(self._server.workspace):
-            self.doubtful_codes = (Code.MISSING_INCLUDE,)
+            self.doubtful_codes = _DOUBTFUL_AT_FIRST
             self.refresh(pause=0)
 
     async def _follow(self, pause: float) -> None:
@@ -84,7 +92,7 @@ class Definitions:
         self._report_settings(survey.settings.faults)
         project = Project()
         if survey.has_definitions:
-            self.doubtful_codes += (Code.UNKNOWN_OP, Code.UNKNOWN_DIALECT) * (self._inputs is None)
+            self.doubtful_codes = _DOUBTFUL_AT_FIRST if self._inputs is None else ()
             try:
                 async with self._progress():
                     project = await in_process(read_project, survey, overlay)
@@ -92,8 +100,9 @@ class Definitions:
                 _logger.error("%s", error)
                 project = self._workspace.project
                 self._say(f"The .td files could not be read: {str(error).splitlines()[-1]}")
-        self._inputs, self.doubtful_codes = inputs, ()
-        self._server.refresh_files(self._workspace.adopt(survey, project) or survey.has_definitions)
+        has_news = self._workspace.adopt(survey, project) or survey.has_definitions or self._has_withheld
+        self._inputs, self.doubtful_codes, self._has_withheld = inputs, (), False
+        self._server.refresh_files(has_news)
         for listener in self.listeners:
             listener()
         for note in (*project.unreadable, *project.advice):

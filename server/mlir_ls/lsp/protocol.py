@@ -6,7 +6,7 @@ import logging
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest
+from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams, JsonRpcInvalidRequest, JsonRpcRequestCancelled
 from pygls.protocol import LanguageServerProtocol
 
 _logger = logging.getLogger(__name__)
@@ -28,12 +28,25 @@ class Protocol(LanguageServerProtocol):
 
     def receive(self, data: Any) -> None:
         match data if self._held else None:
-            case {"params": {"textDocument": {"uri": str(uri)}} | {"item": {"uri": str(uri)}}} if uri in self._held:
+            case {"params": {"textDocument": {"uri": str(uri)}} | {"item": {"uri": str(uri)}} | {"uri": str(uri)}} if (
+                uri in self._held
+            ):
                 self._held[uri].append(data)
             case {"method": types.SHUTDOWN | types.EXIT | types.WORKSPACE_SYMBOL}:  # These are about every document.
                 next(iter(self._held.values())).append(data)
+            case {"method": types.CANCEL_REQUEST, "params": {"id": int() | str() as request}} if self._drop(request):
+                self._refuse(request, JsonRpcRequestCancelled())
             case _:
                 self._handle(data)
+
+    def _drop(self, request: int | str) -> bool:
+        """Whether it was waiting."""
+        for waiting in self._held.values():
+            for data in waiting:
+                if data.get("id") == request:
+                    waiting.remove(data)
+                    return True
+        return False
 
     def _handle(self, data: Any) -> None:
         """Every request is answered, also one that cannot be served."""

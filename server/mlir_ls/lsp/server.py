@@ -117,7 +117,7 @@ class Server(LanguageServer):
             found = diagnostics(file.document)
             for amend in self.amenders:
                 found = amend(file, found)
-        found = [each for each in found if each.code not in self.reading.doubtful_codes]
+        found = self.reading.without_doubtful(found)
         items = list(map(file.diagnostic, with_severities(found, self.definitions.survey.settings.severity)))
         self.send_diagnostics({"uri": file.uri, "version": file.version, "diagnostics": items})
 

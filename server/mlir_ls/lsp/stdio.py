@@ -34,7 +34,7 @@ def serve_stdio(server: Server) -> None:
 
 
 async def _serve(server: Server, protocol: Protocol) -> None:
-    loop, has_ended = asyncio.get_running_loop(), asyncio.Event()
+    loop, has_ended, has_died = asyncio.get_running_loop(), asyncio.Event(), asyncio.Event()
 
     def read() -> None:
         # Python cannot exit while a thread holds the lock of `sys.stdin`.
@@ -50,13 +50,15 @@ async def _serve(server: Server, protocol: Protocol) -> None:
         if _exists(process):
             loop.call_later(_SECONDS_BETWEEN_LOOKS, watch, process)
         else:
+            has_died.set()
             has_ended.set()
 
     # In a container the client's process is never to be seen, and that is not its death.
     server.listen(types.INITIALIZE, lambda params: watch(params.process_id) if _exists(params.process_id) else None)
     threading.Thread(target=read, daemon=True).start()
     await has_ended.wait()
-    while server.openings:  # A script may send all its messages and close, and still wants the answers.
+    # A script may send all its messages and close, and still wants the answers.
+    while server.openings and not has_died.is_set():
         await asyncio.sleep(0)
     await asyncio.sleep(0)
 
