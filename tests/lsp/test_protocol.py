@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+import pytest
+
 from mlir_ls.text.size import LARGEST_FILE
 
 SERVER = [sys.executable, "-m", "mlir_ls"]
@@ -21,9 +23,9 @@ def initialize(process_id=None):
     return {"id": 0, "method": "initialize", "params": {"processId": process_id, "rootUri": None, "capabilities": {}}}
 
 
-def exchange(*messages):
+def exchange(*messages, server=SERVER):
     """The exit status, and all that the server sends for these messages before its input closes."""
-    run = subprocess.run(SERVER, input=framed(initialize(), *messages), capture_output=True, timeout=60)
+    run = subprocess.run(server, input=framed(initialize(), *messages), capture_output=True, timeout=60)
     return run.returncode, [
         json.loads(body) for body in re.split(rb"Content-Length: .*?\r\n\r\n", run.stdout, flags=re.S)[1:]
     ]
@@ -89,6 +91,42 @@ def test_a_file_past_the_limit_gets_one_warning():
     ((warning,),) = [each["params"]["diagnostics"] for each in sent if "diagnostics" in each.get("params", {})]
     assert (warning["code"], warning["severity"]) == ("limit", 2)
     assert [each["result"] for each in sent if each.get("id") == 1] == [None]
+
+
+def replacing(text, start=None, end=None):
+    ends = [{"line": line, "character": column} for line, column in filter(None, (start, end or start))]
+    return {"text": text} | ({"range": {"start": ends[0], "end": ends[1]}} if ends else {})
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_refused"),
+    [
+        ([replacing(" " * 90, (0, 0))], False),
+        ([replacing(" " * 91, (0, 0))], True),
+        ([replacing(" " * 50, (0, 0)), replacing(" " * 41, (0, 0))], True),
+        ([replacing(" " * 96, (0, 2), (1, 3))], False),
+        ([replacing(" " * 97, (0, 2), (1, 3))], True),
+        ([replacing(" " * 101)], True),
+        ([replacing(" " * 101), replacing("", (0, 0), (0, 50))], True),
+        ([replacing(" " * 101), replacing(" " * 100)], False),
+    ],
+)
+def test_an_edit_past_the_limit_is_refused_until_a_whole_text_fits(changes, is_refused):
+    limited = "import mlir_ls.cli, mlir_ls.text.size as size; size.LARGEST_FILE = 100; mlir_ls.cli.main()"
+    item = {"uri": URI, "languageId": "mlir", "version": 0, "text": "// a\n// b\n"}
+    edits = (
+        {"textDocument": {"uri": URI, "version": version}, "contentChanges": [each]}
+        for version, each in enumerate(changes, 1)
+    )
+    _, sent = exchange(
+        {"method": "textDocument/didOpen", "params": {"textDocument": item}},
+        *({"method": "textDocument/didChange", "params": each} for each in edits),
+        {"id": 1, "method": "textDocument/documentSymbol", "params": {"textDocument": {"uri": URI}}},
+        server=[sys.executable, "-c", limited],
+    )
+    *_, last = (each["params"]["diagnostics"] for each in sent if "diagnostics" in each.get("params", {}))
+    assert ("limit" in [each["code"] for each in last]) == is_refused
+    assert [each["result"] is None for each in sent if each.get("id") == 1] == [is_refused]
 
 
 def test_a_big_file_holds_up_only_the_messages_about_itself():

@@ -80,6 +80,7 @@ class OpenFile(Generic[T]):
         self.version = version
         self.document = document
         self.client = client
+        self._size = _size_of(document.lines) - 1
 
     def position(self, position: types.Position) -> Position:
         """Past the last line means the end of the text."""
@@ -96,7 +97,16 @@ class OpenFile(Generic[T]):
         """The first line that a range touches, and the one after its last."""
         return where.start.line, where.end.line + (where.end.character > 0 or where.start.line == where.end.line)
 
+    def size_after(self, change: types.TextDocumentContentChangeEvent) -> int:
+        """In characters, with no look at the lines that it leaves alone."""
+        if not isinstance(change, types.TextDocumentContentChangePartial):
+            return len(change.text)
+        start, end = self.selection(change.range)
+        replaced = _size_of(self.document.lines[start.line : end.line]) - start.column + end.column
+        return self._size - replaced + len(change.text)
+
     def apply(self, change: types.TextDocumentContentChangeEvent) -> None:
+        self._size = self.size_after(change)
         if isinstance(change, types.TextDocumentContentChangePartial):
             self.document.edit(self.selection(change.range), change.text)
         else:
@@ -167,6 +177,10 @@ class OpenFile(Generic[T]):
 
 
 MlirFile = OpenFile[Document]
+
+
+def _size_of(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)
 
 
 class RequestFailed(JsonRpcException):

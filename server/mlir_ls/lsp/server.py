@@ -7,7 +7,7 @@ import gc
 import importlib
 import logging
 import pkgutil
-from collections.abc import Awaitable, Callable, Generator
+from collections.abc import Awaitable, Callable, Generator, Iterable
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, cast
@@ -45,6 +45,8 @@ class Server(LanguageServer):
         self.definitions = Workspace(is_loud=False)
         self.tablegen = TableGenFiles(self.definitions)
         self.files: dict[str, OpenFile[Any]] = {}
+        self.refused: dict[str, bool] = {}
+        """The open files that are too large, and whether each is TableGen."""
         self.amenders: list[Callable[[OpenFile[Any], list[Diagnostic]], list[Diagnostic]]] = []
         self.preparers: dict[str, Callable[[OpenFile[Any], Any], Awaitable[object] | None]] = {}
         """By method: gives what the request has to wait for, if anything."""
@@ -128,13 +130,33 @@ class Server(LanguageServer):
 
 def did_open(server: Server, params: types.DidOpenTextDocumentParams) -> None:
     item = params.text_document
-    add = partial(_add, server, item.uri, item.version)
-    if len(item.text) > LARGEST_FILE:
-        _refuse(server, item)
-    elif item.uri.endswith(".td") or item.language_id == "tablegen":
-        add(TableGenDocument(local_path(item.uri) or Path(quote(item.uri, safe="")), item.text, server.tablegen))
+    _open(server, item.uri, item.version, item.text, item.uri.endswith(".td") or item.language_id == "tablegen")
+
+
+def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
+    uri, version = params.text_document.uri, params.text_document.version
+    if file := server.files.get(uri):
+        _edit(server, file, version, params.content_changes)
+    match params.content_changes:
+        case [*_, types.TextDocumentContentChangeWholeDocument(text=text)] if uri in server.refused:
+            if len(text) <= LARGEST_FILE:
+                _open(server, uri, version, text, server.refused[uri])
+
+
+def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
+    _forget(server, params.text_document.uri)
+    server.send_diagnostics({"uri": params.text_document.uri, "diagnostics": []})
+
+
+def _open(server: Server, uri: str, version: int, text: str, is_tablegen: bool) -> None:
+    _forget(server, uri)
+    add = partial(_add, server, uri, version)
+    if len(text) > LARGEST_FILE:
+        _refuse(server, uri, is_tablegen)
+    elif is_tablegen:
+        add(TableGenDocument(local_path(uri) or Path(quote(uri, safe="")), text, server.tablegen))
     else:
-        server.openings.start(item.uri, item.text, add)
+        server.openings.start(uri, text, add)
 
 
 def _add(server: Server, uri: str, version: int, document: Document | TableGenDocument) -> None:
@@ -145,25 +167,31 @@ def _add(server: Server, uri: str, version: int, document: Document | TableGenDo
         listener()
 
 
-def _refuse(server: Server, item: types.TextDocumentItem) -> None:
-    """The file is not kept, so its edits and requests are those of one that was never opened."""
-    empty = OpenFile(item.uri, item.version, server.definitions.document(""), server.client)
+def _edit(
+    server: Server, file: OpenFile[Any], version: int, changes: Iterable[types.TextDocumentContentChangeEvent]
+) -> None:
+    for change in changes:
+        if file.size_after(change) > LARGEST_FILE:
+            _refuse(server, file.uri, isinstance(file.document, TableGenDocument))
+            return
+        file.apply(change)
+    file.version = version
+    server.publish_soon(file)
+    _note_change(server, file)
+
+
+def _refuse(server: Server, uri: str, is_tablegen: bool) -> None:
+    """The text is not kept, so only a whole new one can bring the file back."""
+    _forget(server, uri)
+    server.refused[uri] = is_tablegen
+    empty = OpenFile(uri, 0, server.definitions.document(""), server.client)
     refusal = Diagnostic(Range(Position(0, 0), Position(0, 0)), "warning", Code.LIMIT, f"not checked: {TOO_LARGE}")
-    server.send_diagnostics({"uri": item.uri, "diagnostics": [empty.diagnostic(refusal)]})
+    server.send_diagnostics({"uri": uri, "diagnostics": [empty.diagnostic(refusal)]})
 
 
-def did_change(server: Server, params: types.DidChangeTextDocumentParams) -> None:
-    if file := server.files.get(params.text_document.uri):
-        for change in params.content_changes:
-            file.apply(change)
-        file.version = params.text_document.version
-        server.publish_soon(file)
-        _note_change(server, file)
-
-
-def did_close(server: Server, params: types.DidCloseTextDocumentParams) -> None:
-    file = server.files.pop(params.text_document.uri, None)
-    server.send_diagnostics({"uri": params.text_document.uri, "diagnostics": []})
+def _forget(server: Server, uri: str) -> None:
+    server.refused.pop(uri, None)
+    file = server.files.pop(uri, None)
     if file and isinstance(file.document, TableGenDocument):
         file.document.close()
         _note_change(server, file)
