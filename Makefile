@@ -33,6 +33,8 @@ vsix: setup $(VSCODE)/node_modules
 	rm -rf $(VSCODE)/out
 	mkdir -p dist $(VSCODE)/out
 	cp -R grammar/mlir_ls_grammar/textmate $(VSCODE)/out/grammars
+	cp LICENSE $(VSCODE)/out/LICENSE.txt
+	cp NOTICE $(VSCODE)/out/NOTICE
 	$(BIN)/python -m pip wheel --quiet --disable-pip-version-check --wheel-dir $(VSCODE)/out/wheels .
 	cd $(VSCODE) && npm run --silent build && npm run --silent package -- --out ../../dist/mlir-ls.vsix
 

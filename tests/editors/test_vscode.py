@@ -3,6 +3,7 @@ import os
 import re
 import shutil
 import sysconfig
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -181,3 +182,9 @@ def test_a_relative_path_is_not_run_in_an_untrusted_workspace(start):
 
 def test_the_versions_agree():
     assert json.loads((ROOT / "editors/vscode/package.json").read_text())["version"] == __version__
+
+
+def test_the_package_has_the_licence_and_the_notice(package):
+    with zipfile.ZipFile(package) as archive:
+        assert archive.read("extension/out/LICENSE.txt") == (ROOT / "LICENSE").read_bytes()
+        assert archive.read("extension/out/NOTICE") == (ROOT / "NOTICE").read_bytes()
