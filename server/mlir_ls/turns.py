@@ -46,7 +46,7 @@ class Job(Generic[T]):
             self.outcome.set_result(work())
         except _Abandoned:
             self.outcome.cancel()
-        except Exception as error:
+        except BaseException as error:
             self.outcome.set_exception(error)
         finally:
             self._callers_turn.release()

@@ -36,8 +36,8 @@ class Openings:
         return len(self._under_way)
 
     def start(self, uri: str, text: str, finish: Callable[[Document], None]) -> None:
-        self._protocol.hold(uri)
         job = Job(partial(self._workspace.document, text))
+        self._protocol.hold(uri)
         opening = self._under_way[uri] = _Opening(text, finish, self._workspace.registry, job)
         self._go_on(uri, opening)
 
@@ -51,6 +51,7 @@ class Openings:
         outcome = opening.job.outcome
         if outcome.cancelled():
             return
+        Registry.current = opening.registry  # Work on another document may have changed it.
         opening.job.take_turn(_SECONDS_PER_TURN)
         if not outcome.done():
             asyncio.get_running_loop().call_soon(self._go_on, uri, opening)
