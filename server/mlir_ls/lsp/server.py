@@ -55,6 +55,7 @@ class Server(LanguageServer):
         self._listeners: dict[str, list[Callable[[Any], None]]] = {}
         self._unpublished: dict[str, OpenFile[Any]] = {}
         self.reading = Definitions(self)
+        self.listen(types.SHUTDOWN, lambda _: self._publish_waiting())
 
     @cached_property
     def client(self) -> Client:

@@ -8,6 +8,7 @@ import os
 import pickle
 import sys
 from collections.abc import Callable
+from subprocess import PIPE, Popen
 from typing import TypeVar, TypeVarTuple, cast
 
 T = TypeVar("T")
@@ -19,19 +20,14 @@ class BackgroundError(Exception):
 
 
 async def in_process(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-    """Cancelling it ends the process."""
-    pipe = asyncio.subprocess.PIPE
+    """Cancelling it ends the process. asyncio's own subprocess hangs if the loop ends just as it starts."""
     # Without -P, a module in the current folder, which is the checkout, could take the place of any of ours.
-    process = await asyncio.create_subprocess_exec(
-        sys.executable, "-P", "-m", __name__, stdin=pipe, stdout=pipe, stderr=pipe
-    )
+    process = Popen([sys.executable, "-P", "-m", __name__], stdin=PIPE, stdout=PIPE, stderr=PIPE)
     try:
-        output, errors = await process.communicate(pickle.dumps((function, arguments)))
-    except asyncio.CancelledError:
-        if process.returncode is None:
-            process.kill()
-            await process.wait()
-        raise
+        output, errors = await asyncio.to_thread(process.communicate, pickle.dumps((function, arguments)))
+    finally:
+        process.kill()
+        process.wait()
     if process.returncode:
         raise BackgroundError(errors.decode(errors="replace").strip() or f"exit status {process.returncode}")
     return cast(T, pickle.loads(output))

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import Popen
 from tempfile import TemporaryFile
 
 _DEFAULT_TIMEOUT = 10
@@ -73,9 +74,8 @@ class Compiler:
             stdin.write(source)
             stdin.seek(0)
             try:
-                process = await asyncio.create_subprocess_exec(
-                    self.path,
-                    *(*self.arguments, *fixed, *options),
+                process = Popen(
+                    [self.path, *self.arguments, *fixed, *options],
                     stdin=stdin,
                     stdout=stdout,
                     stderr=stderr,
@@ -85,12 +85,12 @@ class Compiler:
             except (OSError, ValueError) as error:
                 raise CompilerError(f"cannot run {self.path}: {getattr(error, 'strerror', error)}") from None
             try:
-                status = await asyncio.wait_for(process.wait(), self.timeout)
+                status = await asyncio.wait_for(asyncio.to_thread(process.wait), self.timeout)
             except TimeoutError:
                 message = f"{self.path.name} was stopped after {self.timeout:g} s; see mlir-ls.compilerTimeout"
                 raise CompilerError(message) from None
             finally:
-                await _stop(process)
+                _stop(process)
             stdout.seek(0)
             stderr.seek(0)
             return status, stdout.read(), stderr.read(_LONGEST_LOG).decode(errors="replace")
@@ -101,7 +101,7 @@ class Compiler:
         return CompilerError(f"{self.path.name} {ending}" + f": {reason}" * bool(reason))
 
 
-async def _stop(process: asyncio.subprocess.Process) -> None:
+def _stop(process: Popen[bytes]) -> None:
     """End it, if it still runs, with all that it started."""
     if process.returncode is None:
         with suppress(ProcessLookupError):
@@ -109,7 +109,7 @@ async def _stop(process: asyncio.subprocess.Process) -> None:
                 process.kill()
             else:
                 os.killpg(process.pid, signal.SIGKILL)
-        await process.wait()
+        process.wait()
 
 
 def _encoded(text: str) -> bytes:
