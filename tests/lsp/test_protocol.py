@@ -152,4 +152,19 @@ def test_a_big_file_holds_up_only_the_messages_about_itself():
     answers = {each["id"]: str(each["result"]) for each in sent if each.get("id")}
     assert [*answers] == ["small", "big", "shutdown"]
     assert "%c7" in answers["small"] and "%new" in answers["big"]
+    assert [each["params"]["version"] for each in sent if each.get("params", {}).get("uri") == "big"] == [0, 1]
     assert status == 0
+
+
+def test_the_first_diagnostics_are_complete_in_a_folder_with_no_dialects(tmp_path):
+    patient = "from mlir_ls.lsp import definitions, server; definitions._PATIENCE = 60; server.serve('error')"
+    start = initialize()
+    start["params"]["rootUri"] = tmp_path.as_uri()
+    document = {"uri": URI, "languageId": "mlir", "version": 0, "text": "arith.nothing\n"}
+    messages = [
+        start,
+        {"method": "initialized", "params": {}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": document}},
+    ]
+    run = subprocess.run([sys.executable, "-c", patient], input=framed(*messages), capture_output=True, timeout=60)
+    assert re.search(rb'"diagnostics": \[(.*?)\]', run.stdout)[1].count(b"unknown-op") == 1

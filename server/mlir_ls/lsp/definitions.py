@@ -6,6 +6,7 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,6 +32,8 @@ if TYPE_CHECKING:
 _logger = logging.getLogger(__name__)
 _PAUSE = 0.3
 """Seconds without a change before reading starts."""
+_PATIENCE = 0.1
+"""Seconds for which the first search of the folders holds everything up."""
 _DOUBTFUL_AT_FIRST = (Code.MISSING_INCLUDE, Code.UNKNOWN_OP, Code.UNKNOWN_DIALECT)
 _POLL = 1.5
 """Seconds between looks at the disk, since many clients do not watch files."""
@@ -47,6 +50,7 @@ class Definitions:
         self._task: asyncio.Task[None] | None = None
         self._inputs: object = None
         self._has_withheld = False
+        self._first_survey: Future[Survey] | None = None
         self._said: set[str] = set()
         self._faulty_settings: set[str] = set()
         server.listen(types.INITIALIZED, self._start)
@@ -72,13 +76,19 @@ class Definitions:
             registration = types.Registration("definitions", types.WORKSPACE_DID_CHANGE_WATCHED_FILES, options)
             self._server.client_register_capability(types.RegistrationParams([registration]))
         if folders_of(self._server.workspace):
-            self.doubtful_codes = _DOUBTFUL_AT_FIRST
+            self._first_survey = survey = ThreadPoolExecutor(1).submit(Survey, folders_of(self._server.workspace))
+            # Where there proves to be nothing to read, a file's first diagnostics are then complete.
+            wait([survey], _PATIENCE)
+            is_bare = survey.done() and not survey.exception() and not survey.result().has_definitions
+            self.doubtful_codes = (Code.MISSING_INCLUDE,) if is_bare else _DOUBTFUL_AT_FIRST
             self.refresh(pause=0)
 
     async def _follow(self, pause: float) -> None:
         await asyncio.sleep(pause)
         while True:
-            survey = await asyncio.to_thread(Survey, folders_of(self._server.workspace))
+            first, self._first_survey = self._first_survey, None
+            folders = folders_of(self._server.workspace)
+            survey = await (asyncio.wrap_future(first) if first else asyncio.to_thread(Survey, folders))
             seen = await asyncio.to_thread(stamps, survey.watched)
             await self._update(survey, {path: seen[path] for path in map(str, survey.sources)})
             while seen == await asyncio.to_thread(stamps, seen):
