@@ -37,6 +37,8 @@ module {
         "affine.for %i = 0 too 8 {\n      arith.addi %i, %i : index\n    }",
         "scf.if %c {\n    } els {\n    }",
         "}",
+        "\n}",
+        "\n  }",
         ")",
         "\\",
     ],

@@ -69,8 +69,11 @@ class Braces:
         return self._precedes_statement(start + len(new) - 1)
 
     def _precedes_statement(self, line: int) -> bool:
-        following = (opening(self._lines[below]) for below in range(line + 1, len(self._lines)))
-        return next(filter(None, following), OP) in STATEMENT_STARTS
+        return (opening(self._below(line)) or OP) in STATEMENT_STARTS
+
+    def _below(self, line: int) -> str:
+        """The next line that is not blank."""
+        return next((self._lines[n] for n in range(line + 1, len(self._lines)) if opening(self._lines[n])), "")
 
     def _find_faults(self) -> None:
         self.faults = {}
@@ -90,7 +93,7 @@ class Braces:
                 while surplus > 0 and leads and len(opened) > 1 and self._is_deeper(opened[-1].line, column):
                     self._add(*opened.pop())
                     surplus -= 1
-                if surplus < 0 and (not opened or self._is_stray(opened[-1], column, leads)):
+                if surplus < 0 and (not opened or self._is_stray(opened[-1], number, column, leads)):
                     self._add_stray(number, column)
                     surplus += 1
                 elif opened:
@@ -103,13 +106,14 @@ class Braces:
 
     def _is_left_open(self, line: int) -> bool:
         """Whether an op, and not the rest of a dictionary, comes next."""
-        below = next((self._lines[n] for n in range(line + 1, len(self._lines)) if opening(self._lines[n])), "")
-        return opening(below) in STATEMENT_STARTS - {"}"}
+        return opening(self._below(line)) in STATEMENT_STARTS - {"}"}
 
-    def _is_stray(self, opener: Position, column: int, leads: bool) -> bool:
-        if leads:
-            return column > indentation(self._lines[opener.line])
-        return self._precedes_statement(opener.line)
+    def _is_stray(self, opener: Position, line: int, column: int, leads: bool) -> bool:
+        if not leads:
+            return self._precedes_statement(opener.line)
+        margin, below = indentation(self._lines[opener.line]), self._below(line)
+        is_still_inside = opening(below) in STATEMENT_STARTS - {"}", "^"} and indentation(below) > margin
+        return column > margin or (is_still_inside and self._lines[line].strip() == "}")
 
     def _is_deeper(self, line: int, column: int) -> bool:
         """Whether the statement that this line belongs to is indented beyond the column."""
