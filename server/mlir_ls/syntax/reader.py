@@ -16,8 +16,8 @@ from .statements import read_item
 from .tokens import BARE_RESULTS, BLANK, END, opening
 from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode
 
-_MOST_SHAPES = 5_000
-"""That are kept from one reading to the next. Each takes about 3 KB."""
+_SPARE_SHAPES = 3_000
+"""That are kept for other texts, and for lines that have gone. Each takes about 3 KB."""
 _MOST_SHARED_ROWS = 12
 
 
@@ -39,9 +39,10 @@ class ShapeCache:
         self.forms: dict[str, LineForm] = {}
         self.types: dict[str, Type] = {}
 
-    def trim(self) -> None:
+    def trim(self, in_use: int) -> None:
+        """`in_use` is how many shapes the text at hand has; most take an entry or two."""
         for table in (self.steps, self.forms, self.types):
-            if len(table) > _MOST_SHAPES:
+            if len(table) > _SPARE_SHAPES + 2 * in_use:
                 table.clear()
 
 

@@ -25,6 +25,7 @@ class TextTree:
         self.lines = lines
         self._is_loud = is_loud
         self._cache = cache
+        self._shape_count = 0
         self._braces = Braces(lines)
         self.pages = Pages(len(lines))
         self.root = _implicit_module(cache)
@@ -35,6 +36,7 @@ class TextTree:
         """The first reading."""
         change = Change()
         self._reread(change, 0, len(self.lines), 0)
+        self._shape_count = len(change.new_shapes)
         return change
 
     def replace(self, start: int, stop: int, new: list[str]) -> Change:
@@ -70,7 +72,7 @@ class TextTree:
         self.pages.splice(start, stop, shift)
         for region, _ in path:
             region.height += shift
-        self._cache.trim()
+        self._cache.trim(self._shape_count)
         edit = _Edit(start, stop + shift, {region for region, _ in path})
         for region, index in reversed(path):
             if self._reread_items(change, edit, region, index):

@@ -159,4 +159,5 @@ class Checker:
 def _in_blocks(region: RegionNode, labels: set[str] | None) -> Iterable[Node]:
     if labels is None:
         return region.walk()
-    return [node for block in region.blocks if block.label in labels for item in block.items for node in item.walk()]
+    items = [item for item in region.items if item.block.label in labels] if labels else []
+    return items + [node for item in items for body in item.bodies for node in body.walk()]

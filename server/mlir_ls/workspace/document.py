@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import gc
 import logging
 import re
 import weakref
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from ..insight.findings import Findings
 from ..ods.registry import Registry
@@ -20,9 +18,9 @@ from ..syntax.tree import Node
 from ..text.marked_lines import MarkedLines, lines_holding
 from ..text.positions import Position, Range, split_lines
 from ..verify.checker import Checker
+from . import garbage
 
 _logger = logging.getLogger(__name__)
-_MANY_LINES = 3000
 _is_separator = re.compile(r"[\s\ufeff]*// (?:-----\s*$|(?:-----//|\*\*\*) IR Dump )").match
 
 
@@ -41,10 +39,12 @@ class Part:
         """Every dialect with no definition that it has ever named, as a key for the page index."""
         self.first_mentions: dict[str, Node] = {}
         """The first node to name each of those, as far as it has been looked for."""
+        weakref.finalize(self, garbage.note_discarded, len(change.added)).atexit = False
 
     def replace(self, start: int, stop: int, new: list[str]) -> None:
         self.expectation_lines.replace(start - self.first_line, stop - self.first_line, new)
         change = self.tree.replace(start - self.first_line, stop - self.first_line, new)
+        garbage.note_discarded(len(change.removed))
         self.findings.note(change, self.checker.update(change))
         for key in _foreign_dialects(change):
             self.foreign_dialects.add(key)
@@ -66,10 +66,6 @@ class Document:
         self.newline = "\r\n" if text.startswith("\r\n", len(self.lines[0])) else "\n"
         with self._working():
             self.parts = self._read_parts(0, len(self.lines))
-            if len(self.lines) > _MANY_LINES:
-                # Nor need it ever walk this one, until the document is dropped.
-                gc.freeze()
-                weakref.finalize(self, gc.unfreeze).atexit = False
 
     def part_at(self, line: int) -> Part:
         return self.parts[self._part_index(line)]
@@ -119,17 +115,9 @@ class Document:
     def _part_index(self, line: int) -> int:
         return max(bisect_right(self.parts, line, key=lambda part: part.first_line) - 1, 0)
 
-    @contextmanager
-    def _working(self) -> Iterator[None]:
-        """The collector would walk a growing tree again and again, and find nothing to free."""
+    def _working(self) -> AbstractContextManager[None]:
         Registry.current = self.registry
-        was_enabled = gc.isenabled()
-        gc.disable()
-        try:
-            yield
-        finally:
-            if was_enabled:
-                gc.enable()
+        return garbage.building()
 
 
 def _common_length(first: list[str], second: list[str]) -> int:

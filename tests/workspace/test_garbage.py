@@ -1,0 +1,31 @@
+import gc
+
+from mlir_ls.syntax.tree import OpNode
+from mlir_ls.text.positions import Position, Range
+from mlir_ls.workspace import garbage
+from support import document
+
+TEXT = "module {\n" + "arith.constant 0 : i32\n" * 40_000 + "}\n"
+
+
+def ops_in_memory():
+    gc.unfreeze()
+    return sum(type(each) is OpNode for each in gc.get_objects())
+
+
+def test_a_closed_file_is_freed():
+    before = ops_in_memory()
+    opened = document(TEXT)
+    assert gc.get_freeze_count() > 40_000
+    del opened
+    garbage.collect()
+    assert ops_in_memory() <= before
+
+
+def test_discarded_trees_do_not_pile_up_without_a_pause(monkeypatch):
+    monkeypatch.setattr(garbage, "_MOST_UNCOLLECTED", 50_000)
+    before, edited = ops_in_memory(), document(TEXT)
+    for name in ("demo.op", "module") * 4:
+        edited.edit(Range(Position(0, 0), Position(0, edited.lines[0].index(" "))), name)
+        edited.parts[0].findings.settle()
+    assert ops_in_memory() - before < 5 * 40_000
