@@ -147,3 +147,16 @@
 #a = 1
 // expected-error @+1 {{redefinition of attribute alias id 'a'}}
 #a = 2
+
+// -----
+
+// expected-error @+1 {{expected integer column number in FileLineColRange}}
+module {} loc("a":4294967295:4294967296)
+
+// -----
+
+func.func @a_stripped_array_holds_signed_numbers(%a: vector<4xf32>) {
+  // expected-error @+1 {{integer value too large}}
+  %0 = llvm.shufflevector %a, %a [-2147483648, 2147483648] : vector<4xf32>
+  return
+}

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..syntax.tokens import LOOSE_STRING, SPACE
+from ..syntax.tokens import LOOSE_STRING, OPENERS, SPACE
 from ..syntax.tree import Node
 from ..text.positions import Position, Range
 from ..workspace.document import Document, Part
@@ -15,7 +15,6 @@ from .cursor import extent_of, in_part, node_at, occurrence_at
 _find_words = re.compile(rf"@?{LOOSE_STRING}|[%^#!][\w$.\-]+|@?[\w$.]+").finditer
 _find_delimiters = re.compile(rf"{LOOSE_STRING}|//.*|->|[<>]\s*=|[][<>(){{}},]").finditer
 _ends_in_head = re.compile(r"[#!]?[\w$.]+$").search
-_OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _LONGEST_HEAD = 200
 _MOST_TOKENS = 50_000
 """How far words and brackets are looked for: a constant may have millions."""
@@ -77,11 +76,11 @@ def _brackets(lines: list[str], within: Range, position: Position) -> Iterator[R
     """For each pair that closes after the position: the item there, all the items, and those with the brackets."""
     opened: list[tuple[str, list[Position]]] = []
     for token, here in islice(_delimiters(lines, within), _MOST_TOKENS):
-        if token in _OPENERS.values():
+        if token in OPENERS.values():
             opened.append((token, [here]))
         elif token == "," and opened:
             opened[-1][1].append(here)
-        elif opened and _OPENERS.get(token) == opened[-1][0]:
+        elif opened and OPENERS.get(token) == opened[-1][0]:
             opener, stops = opened.pop()
             if here < position:
                 continue

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..syntax.tokens import LOOSE_STRING
+from ..syntax.tokens import LOOSE_STRING, OPENERS
 
 _WORD = r"[\w$.]++(?:(?<=\d[eE]|\.[eE])[-+]\d++)?"
 _match_token = re.compile(
@@ -19,7 +19,7 @@ _match_token = re.compile(
     re.X,
 ).match
 _find_body_tokens = re.compile(rf"{LOOSE_STRING}|->|[<>]").finditer
-_OPENERS = {")": "(", "]": "[", "}": "{", ">": "<", ">=": "<"}
+_OPENERS = OPENERS | {">=": "<"}
 _INFIX = frozenset({"=", "->", "==", "+"})
 
 

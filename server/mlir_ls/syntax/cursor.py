@@ -11,11 +11,10 @@ from ..text.spelling import closest, did_you_mean
 from . import tokens
 from .problems import ROW_SHIFT, Code, ParseError, Span
 from .shapes import Mark, Role
-from .tokens import END, FLOAT, INTEGER, INVALID, STRING, SYMBOL, WORD, match_token
+from .tokens import CLOSERS, END, FLOAT, INTEGER, INVALID, STRING, SYMBOL, WORD, match_token
 
 T = TypeVar("T")
 Snapshot = tuple[int, int, int, int, int]
-_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 
 
 class Cursor:
@@ -218,7 +217,7 @@ class Cursor:
 
     def delimited(self, opener: str, item: Callable[[], T], context: str = "") -> list[T]:
         """None or more in brackets. `context` ends the messages, as in " in operand list"."""
-        closer = _CLOSERS[opener]
+        closer = CLOSERS[opener]
         if not self.accept(opener):
             self.missing(f"expected '{opener}'{context}")
         items = [] if self.token == closer else self.separated(item)

@@ -13,7 +13,7 @@ from ..ods.undeclared import UndeclaredAttr, UndeclaredType
 from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .problems import ROW_SHIFT, TOO_DEEP, Code, ParseError, Span
 from .shapes import Mark, Role
-from .tokens import LOOSE_STRING, RESULTS, likely_end, opening
+from .tokens import LOOSE_STRING, OPENERS, RESULTS, likely_end, opening
 from .value_formats import parse_body
 from .versions import perhaps_newer
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 _find_in_body = re.compile(rf"{LOOSE_STRING}|->|[][<>(){{}}]|[#!@][A-Za-z_][\w$]*+(?![.<\-])|(?<=\s)//.*").finditer
 _DEEPEST_BODY, _DEEPEST_LINE = 500, 2000
 """In open brackets, at the end of a line and within one. A level of a type may take several."""
-_OPENERS = {">": "<", "]": "[", ")": "(", "}": "{"}
 
 
 def parse_dialect_type(p: Parser) -> Type:
@@ -132,8 +131,8 @@ class _Body:
                 opened.append(token)
                 if len(opened) > _DEEPEST_LINE:
                     raise ParseError(TOO_DEEP, p.span, Code.LIMIT)
-            elif token in _OPENERS:
-                if opened[-1] != _OPENERS[token]:
+            elif token in OPENERS:
+                if opened[-1] != OPENERS[token]:
                     self._unbalanced(p, opened)
                 opened.pop()
                 if not opened:

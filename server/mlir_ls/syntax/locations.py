@@ -8,7 +8,7 @@ from ..ir.attributes import LocationAttr
 from ..ir.base import Attribute
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
 from .shapes import Role
-from .tokens import HASH, INTEGER, NAME, STRING
+from .tokens import HASH, INTEGER, NAME, STRING, integer_value
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -65,7 +65,7 @@ def _fused(p: Parser) -> LocationAttr:
 
 def _named(p: Parser) -> LocationAttr:
     def number(what: str) -> str:
-        if p.kind != INTEGER:
+        if p.kind != INTEGER or integer_value(p.token) >= 2**32:
             p.missing(f"expected integer {what} number in FileLineColRange")
         return p.take()
 
@@ -78,7 +78,7 @@ def _named(p: Parser) -> LocationAttr:
         if p.accept(":"):
             text += f":{number('column')}"
             if p.accept("to"):
-                text += f" to {p.take() if p.kind == INTEGER else ''}"
+                text += f" to {number('line') if p.kind == INTEGER else ''}"
                 p.expect(":", "expected either integer or `:` post `to` in FileLineColRange")
                 text += f":{number('column')}"
         return LocationAttr("file", (text,))

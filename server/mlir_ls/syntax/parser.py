@@ -9,7 +9,7 @@ from typing import Any, Protocol, TypeVar
 from ..ir.affine import AffineExpr, AffineMap
 from ..ir.attributes import DenseArrayAttr
 from ..ir.base import Attribute, Type, Undecided, expect, is_vague
-from ..ir.types import F32, F64, I1, I8, I16, I32, I64, FloatType, FunctionType, is_foreign
+from ..ir.types import F32, F64, I1, I8, I16, I32, I64, FloatType, FunctionType, bit_width, is_foreign
 from ..ods import hooks
 from ..ods.definitions import Enum
 from ..ods.predicates import is_instance
@@ -142,8 +142,7 @@ class Parser(Cursor):
         start = self.span
         if key in _ARRAY_ELEMENTS and self.kind != HASH:
             element = _ARRAY_ELEMENTS[key]
-            number: Callable[[], float] = self.real if isinstance(element, FloatType) else self.integer
-            return DenseArrayAttr(element, tuple(self.delimited("[", number)))
+            return DenseArrayAttr(element, tuple(self.delimited("[", lambda: self._array_element(element))))
         attribute = self._stripped(key, HASH, type) or self.attribute(type)
         assert isinstance(attribute, Attribute)
         if key and self._is_not(attribute, key, dialect):
@@ -251,6 +250,14 @@ class Parser(Cursor):
         dialect = self.registry.dialect("builtin")
         assert dialect
         return dialect
+
+    def _array_element(self, type: Type) -> float:
+        if isinstance(type, FloatType):
+            return self.real()
+        start, value, bits = self.span, self.integer(), bit_width(type)
+        if bits > 1 and not -(1 << bits - 1) <= value < 1 << bits - 1:
+            self.fail("integer value too large", self.since(start))
+        return value
 
     def _stripped(self, key: str | None, full_form: int, type: Type | None) -> Type | Attribute | None:
         definition = self.registry.value(key) if key and key[0] in "!#" and self.kind != full_form else None

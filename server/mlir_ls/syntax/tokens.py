@@ -6,6 +6,8 @@ import re
 
 WORD, PUNCTUATION, VALUE, FLOAT, INTEGER, STRING, SYMBOL, BLOCK, HASH, BANG, INVALID, END = range(1, 13)
 
+CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 SPACE = " \t\0\f\v\ufeff"
 _SUFFIX = r"(?:\d+|[A-Za-z_$.\-][\w$.\-]*+)"
 _WORD = r"[A-Za-z_][\w$.]*+"

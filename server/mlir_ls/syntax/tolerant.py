@@ -23,6 +23,7 @@ from .tokens import (
     HASH,
     NAME,
     OP,
+    OPENERS,
     RESULTS,
     STRING,
     SYMBOL,
@@ -36,7 +37,6 @@ BARE_OPS = ("return", "module", "func")
 _DANGLING = (",", "=", "->", ":")
 _is_only_names = re.compile(r"\s*(?:%[\w$.:-]+\s*,\s*)+$").match
 _SYMBOL_KEYS = ("sym_name = ", "sym_name=")
-_OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
 def read_tolerantly(op: OpParser, is_broken: bool) -> None:
@@ -173,10 +173,10 @@ class _Skimmer:
                 self._open.append(token)
             else:
                 self._deeper += 1
-        elif token in _OPENERS and self._deeper:
+        elif token in (")", "]", "}") and self._deeper:
             self._deeper -= 1
-        elif token in _OPENERS and _OPENERS[token] in self._open:
-            self._close(_OPENERS[token])
+        elif OPENERS.get(token) in self._open:
+            self._close(OPENERS[token])
         elif kind in (HASH, BANG) and "." not in token and not op.text.startswith("<", op.end):
             op.mention(token, op.span)
         elif kind == STRING and self._previous == "=" and op.text.endswith(_SYMBOL_KEYS, 0, op.start):

@@ -9,9 +9,10 @@ from operator import methodcaller
 
 from ...syntax.problems import Code
 from ...syntax.statements import parse_item
+from ...syntax.tokens import CLOSERS
 from ...text.positions import Position
 from .probe import Probe, Start
-from .site import CLOSERS, Site, open_brackets
+from .site import Site, open_brackets
 
 NOTHING = "/"
 """A token that no syntax takes, so that the parser tries all its alternatives."""

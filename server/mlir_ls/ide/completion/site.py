@@ -11,13 +11,12 @@ from itertools import islice
 from operator import attrgetter
 
 from ...ir.base import UNKNOWN, Type
-from ...syntax.tokens import FLOAT, INTEGER, LOOSE_STRING, SPACE, WORD, match_token
+from ...syntax.tokens import CLOSERS, FLOAT, INTEGER, LOOSE_STRING, SPACE, WORD, match_token
 from ...syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from ...text.positions import Position
 from ...workspace.document import Document
 from ..declared import types_in
 
-CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _NEIGHBOURS = 200
 _MOST_TYPES = 24
 _find_brackets = re.compile(rf"{LOOSE_STRING}|//.*|->|[<>]=|[][<>(){{}}]").finditer

@@ -10,8 +10,8 @@ from ...ir.attributes import bare_or_quoted
 from ...ods import hooks
 from ...ods.definitions import Enum, OpDefinition
 from ...ods.formats import Literal, Variable
+from ...syntax.tokens import CLOSERS
 from ..op_syntax import op_syntax, tightened
-from .site import CLOSERS
 
 _TOKEN = re.compile(
     r"""(?P<skipped>,?\s*…)
