@@ -48,3 +48,9 @@ def test_no_error(text):
 def test_what_is_certain_is_still_an_error(text, message):
     ((_, found),) = errors(text)
     assert message in found
+
+
+@pytest.mark.parametrize("between", ["\n%b\n  = ", "\n%b,\n%c\n  = ", " %b = "])
+def test_an_unknown_op_does_not_swallow_the_next_ones_results(between):
+    op = "arith.mulsi_extended" if "%c" in between else "arith.addi"
+    assert errors(f"%a = demo.make : i32{between}{op} %a, %a : i32\narith.addi %b, %b : i32") == []

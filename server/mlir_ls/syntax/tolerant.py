@@ -35,7 +35,8 @@ from .tokens import (
 T = TypeVar("T")
 BARE_OPS = ("return", "module", "func")
 _DANGLING = (",", "=", "->", ":")
-_is_only_names = re.compile(r"\s*(?:%[\w$.:-]+\s*,\s*)+$").match
+_is_only_names = re.compile(r"\s*(?:%[\w$.:-]+\s*(?:,\s*|$))+$").match
+_is_scalar = re.compile(r"index|(?:[su]?i|b?f)\d+").fullmatch
 _SYMBOL_KEYS = ("sym_name = ", "sym_name=")
 
 
@@ -139,10 +140,13 @@ class _Skimmer:
         while line + 1 < len(lines) and _is_only_names(lines[line]):
             line += 1
         self._op.reach = max(self._op.reach, line)
-        return line > self._op.line and opening(lines[line]) in (RESULTS, BARE_RESULTS)
+        if line == self._op.line:
+            return False
+        return opening(lines[line]) in ((RESULTS, BARE_RESULTS) if lines[line - 1].rstrip()[-1] == "," else ("=",))
 
     def _may_end(self) -> bool:
-        return not self._is_broken and self._previous not in _DANGLING and not _is_word(self._previous)
+        is_keyword = _is_word(self._previous) and not _is_scalar(self._previous)
+        return not self._is_broken and self._previous not in _DANGLING and not is_keyword
 
     def _is_bare_op(self, word: str) -> bool:
         return word in BARE_OPS or (_is_word(word) and self._op.registry.op(f"{self._op.dialect}.{word}") is not None)
