@@ -85,6 +85,7 @@ from ..ir.types import (
     like,
     shapes_agree,
 )
+from ..ods.caches import remembered
 from ..ods.definitions import Enum
 from ..syntax.op_parser import ALL_OPERANDS, OpParser
 from ..syntax.parser import Parser
@@ -132,7 +133,7 @@ __all__ = [
     "cpp_function", "define_dialect", "define_op", "define_value", "directive", "element_of", "expect", "extent_text",
     "extents_agree", "find_enum", "find_op", "float_literal", "inference", "integers_of", "invariant", "is_foreign",
     "is_instance", "is_named", "is_signless", "joined", "like", "make_attribute", "make_type", "parameter_syntax",
-    "plus", "quoted", "reject_unknown_values", "shapes_agree", "signature", "signature_attribute_invariant",
-    "strided_layout", "string_literal", "summaries", "syntax", "times", "type_of_attribute", "value_directive",
-    "value_invariant", "value_syntax", "verify_signature_attribute",
+    "plus", "quoted", "reject_unknown_values", "remembered", "shapes_agree", "signature",
+    "signature_attribute_invariant", "strided_layout", "string_literal", "summaries", "syntax", "times",
+    "type_of_attribute", "value_directive", "value_invariant", "value_syntax", "verify_signature_attribute",
 ]  # fmt: skip

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from ..ir.affine import AffineExpr, AffineStructure
+from ..ods.caches import remembered
 from ..syntax.shapes import OpShape, Use
 from ..syntax.tree import Node
 
@@ -53,7 +53,7 @@ def applications(shape: OpShape) -> Sequence[Application]:
     return _applications(shape) if shape.name in _LAYOUTS and not shape.is_tolerant else ()
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _applications(shape: OpShape) -> Sequence[Application]:
     found, start = [], 0
     for name in _LAYOUTS[shape.name]:

@@ -26,6 +26,8 @@ class Findings:
         self._is_loud = is_loud
         self._waiting = nodes[::-1]
         self._changed: set[Node] = set()
+        self._unexamined: set[Node] = set()
+        """New since the last step. Nothing has read them, so without a pause they need not pile up."""
         self._reads: dict[Node, tuple[Node, ...]] = {}
         self._examiner: Examiner | None = None
 
@@ -37,6 +39,10 @@ class Findings:
         """`affected` are the nodes that were checked again: the new ones, and those whose names may mean others."""
         self._examiner = None
         self._changed.update(affected, change.removed)
+        self._unexamined.update(change.added)
+        if short_lived := self._unexamined.intersection(change.removed):
+            self._unexamined -= short_lived
+            self._changed -= short_lived
         if self.faults and not self.faults.keys().isdisjoint(change.removed):
             heirs = _heirs(change)
             for node in change.removed:
@@ -63,7 +69,7 @@ class Findings:
             self._examiner = None
 
     def _requeue(self) -> None:
-        changed, self._changed = self._changed, set()
+        changed, self._changed, self._unexamined = self._changed, set(), set()
         stale = changed.union([node for node, reads in self._reads.items() if not changed.isdisjoint(reads)])
         for node in stale:
             self._reads.pop(node, None)

@@ -94,6 +94,9 @@ class _UnknownDefault(Interned):
     def may_be(self, other: Interned) -> bool:
         return True
 
+    def __str__(self) -> str:
+        return "<default>"
+
 
 UNKNOWN_DEFAULT = _UnknownDefault()
 """Stands for a parameter that was left out, and whose default only C++ knows."""

@@ -11,6 +11,7 @@ from ..ir.base import Type, Undecided
 from ..ir.dialect_values import UNKNOWN_DEFAULT, DialectAttr, DialectType, DialectValue
 from ..ir.types import IntegerType
 from . import hooks
+from .caches import remembered
 from .fit import Fit, fitting
 from .formats import Element, read_format
 from .predicates import evaluate, is_instance
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
     from .registry import Dialect
 
 UNKNOWN_TERMINATOR = "?"
-_REMEMBERED_VERDICTS = 2000
 
 
 class Enum:
@@ -81,15 +81,10 @@ class Constraint:
         self.keyword: str | None = entry.get("keyword")
         self.enum = dialect.enum(entry["enum"]) if "enum" in entry else None
         self._builder: Json = entry.get("build")
-        self._verdicts: dict[object, bool] = {}
 
+    @remembered
     def admits(self, value: object) -> bool:
-        verdict = self._verdicts.get(value)
-        if verdict is None:
-            if len(self._verdicts) > _REMEMBERED_VERDICTS:
-                self._verdicts.clear()
-            verdict = self._verdicts[value] = bool(evaluate(self.test, self.dialect, {"self": value}))
-        return verdict
+        return bool(evaluate(self.test, self.dialect, {"self": value}))
 
     def rejects(self, value: object) -> bool:
         """Whether it certainly does not admit the value."""
@@ -104,7 +99,8 @@ class Constraint:
         except Undecided:
             return False
 
-    @cached_property
+    @property
+    @remembered
     def type(self) -> Type | None:
         """The one type that it admits; for an attribute, the type of its value."""
         try:
@@ -210,7 +206,8 @@ class Parameter:
         self._dialect = dialect
         self._default: Json = entry.get("default", [None])[0]
 
-    @cached_property
+    @property
+    @remembered
     def default(self) -> Any:
         try:
             value = evaluate(self._default, self._dialect, {})

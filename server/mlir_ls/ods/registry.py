@@ -10,6 +10,7 @@ from importlib import resources
 from typing import ClassVar, Protocol
 
 from . import hooks
+from .caches import forget_all
 from .definitions import Constraint, Enum, OpDefinition, ValueDefinition
 from .documentation import Documentation
 from .fit import Fit, compare
@@ -59,6 +60,7 @@ class Registry:
         """Whether the project may follow a newer MLIR than the catalogue's."""
         self.documentation: Mapping[str, Documentation] = {}
         Registry.current = self
+        forget_all()
         self.dialect("builtin")
 
     @property

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
 from itertools import accumulate
 
 from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Attribute, Type, Undecided
 from ..ir.types import I32
 from ..ods import hooks
+from ..ods.caches import remembered
 from ..ods.definitions import OpDefinition, Part, Relation
 from ..ods.fit import fitting
 from ..ods.formats import variables
@@ -42,7 +42,7 @@ def complete(op: OpParser) -> None:
         _order_successors(shape, definition)
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def _value_groups(
     definition: OpDefinition,
     operands: int,
@@ -134,7 +134,7 @@ def _propagate(op: OpParser, definition: OpDefinition) -> None:
                 _derive(op, relation, relation.source)
 
 
-@cache
+@remembered
 def _alike(definition: OpDefinition) -> list[tuple[list[str], bool]]:
     """The sets of parts that have one type, or if so marked, one list of types."""
     lists = {name for name, part in definition.parts.items() if part.arity == "*"}

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 from ..ir.attributes import UNIT
 from ..ir.base import UNKNOWN, Type, Undecided
 from ..ir.types import VectorType
 from ..ods import hooks
+from ..ods.caches import remembered
 from ..ods.definitions import OpDefinition, Part
 from ..ods.fit import Fit, fitting
 from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
@@ -25,7 +26,7 @@ T = TypeVar("T")
 Step = Callable[[OpParser], object]
 
 
-@cache
+@remembered
 def compile_format(definition: OpDefinition) -> Step:
     compiler = _Compiler(definition)
     try:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 from ..ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Type, Undecided, all_hold
+from ..ods.caches import remembered
 from ..ods.definitions import OpDefinition, Relation
 from ..ods.predicates import evaluate
 from ..ods.vocabulary import OpTypes
@@ -51,7 +51,7 @@ def check_counts(op: Op) -> Problems:
         yield from _check_segments(op, "resultSegmentSizes", "result", len(op.result_types))
 
 
-@cache
+@remembered
 def _wanted_counts(definition: OpDefinition) -> list[tuple[str, int, bool]]:
     groups = definition.regions, definition.results, definition.successors, definition.operands
     counts = [sum(not part.arity for part in parts) for parts in groups]

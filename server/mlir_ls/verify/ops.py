@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cache
 
 from ..ir.base import Undecided
 from ..ods import hooks
+from ..ods.caches import remembered
 from ..ods.definitions import OpDefinition
 from ..ods.fit import fitting
 from ..ods.registry import Registry
@@ -97,7 +97,7 @@ def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check
     return None, far
 
 
-@cache
+@remembered
 def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
     names = definition.trait_order
     checks: list[Check] = [constraints.check_counts]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import lru_cache
 
 from ...api import (
     FLOATS,
@@ -26,6 +25,7 @@ from ...api import (
     is_named,
     is_signless,
     make_type,
+    remembered,
 )
 from ..shared.types import parameter
 
@@ -135,7 +135,7 @@ def is_compatible_outer(type: Type) -> bool:
 
 
 @cpp_function("LLVM::isCompatibleType")
-@lru_cache(maxsize=1024)
+@remembered
 def is_compatible(type: Type) -> bool:
     return is_compatible_outer(type) and all_hold(is_compatible, _components(type))
 

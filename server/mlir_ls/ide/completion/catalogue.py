@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
+from ...ods.caches import remembered
 from ...ods.definitions import OpDefinition
 from ...ods.documentation import Documentation
 from ...ods.registry import Dialect
@@ -136,7 +136,7 @@ def _suits(site: Site, probe: Probe, definition: OpDefinition) -> bool:
     return not is_misplaced and (bool(definition.results) or not probe.result_count)
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def _op(label: str, definition: OpDefinition | None, documentation: Documentation | None) -> Offer:
     """The documentation may be read later than the definition, and so is part of the key."""
     if definition is None:
