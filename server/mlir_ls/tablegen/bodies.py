@@ -10,8 +10,8 @@ from .calls import call
 from .expressions import Compiler
 from .operators import FUNCTIONS, element
 from .scope import Scope
-from .source import Node, Problem, Token, Tree, listed
-from .values import Bits, Expression, Fault, Field, Frame, Layout, Parameter, Value, Variable, evaluate
+from .source import Node, Token, Tree, listed
+from .values import Bits, Dump, Expression, Fault, Field, Frame, Layout, Parameter, Value, Variable, evaluate
 
 
 class Binding(NamedTuple):
@@ -60,9 +60,7 @@ def effect(compiler: Compiler, node: Node) -> Callable[[Frame], None]:
             return
         value = evaluate(message, frame)
         text = value if type(value) is str else FUNCTIONS["!repr"](value)
-        if condition:
-            raise Fault(f"assertion failed: {text}", keyword)
-        frame.record.names.notes.append(Problem(keyword.place, text))
+        raise Fault(f"assertion failed: {text}", keyword) if condition else Dump(text, keyword)
 
     return run
 

@@ -9,44 +9,61 @@ from pathlib import Path
 from .reader import Reading
 from .source import Problem
 from .statements import ENDLESS
-from .values import Fault, Record, Runaway, Unknown, Value, parts_of
+from .values import Dump, Fault, Record, Runaway, Unknown, Value, parts_of
 
 
 def field_problems(reading: Reading, path: Path) -> list[Problem]:
-    """Of the records that one file makes. A fault in another file's class is put on the record."""
+    """Of the records that one file makes. A fault in another file's class is put on the record.
+
+    What they dump is added to the reading's notes.
+    """
     problems: list[Problem] = []
     seen: set[Record] = set()
-    for record in (each for _, names in reading.parts for each in names.made):
-        if record.token.source.path != path or record in seen:
+    elsewhere: set[Record] = set()
+    for record, made_at in (each for _, names in reading.parts for each in names.made.items() if not each[0].is_sound):
+        if made_at.source.path != path:
+            elsewhere.add(record)
+        if record in elsewhere or record in seen:
             continue
         record.names.budget.refill()
         for fault in _faults(record, seen):
-            is_excused = reading.has_gaps and not isinstance(fault, Runaway)
-            if not (isinstance(fault, Unknown) or is_excused):
-                token = fault.token if fault.token and fault.token.source.path == path else record.token
+            if isinstance(fault, Dump):
+                reading.notes.add(Problem((fault.token or made_at).place, fault.message))
+            elif isinstance(fault, Runaway) or not reading.has_gaps:
+                token = fault.token if fault.token and fault.token.source.path == path else made_at
                 problems.append(Problem(token.place, fault.message))
     return list(dict.fromkeys(problems))
 
 
-def _faults(first: Record, seen: set[Record]) -> Iterator[Fault]:
-    """Of a record and of the anonymous records that its fields hold."""
-    pending = [first]
+def _faults(first: Record, seen: set[Record]) -> list[Fault]:
+    """Of a record and of the anonymous records that its fields hold, but for those seen already."""
+    faults: list[Fault] = []
+    visited, held = [first], {first}
     seen.add(first)
-    while pending:
-        record = pending.pop()
+    for record in visited:
         steps = [partial(record.__getitem__, name) for name in record.layout.fields]
         steps += [partial(run, record.frame(owner)) for owner, run in record.layout.effects]
         for step in steps:
             try:
-                found = {each for each in _anonymous_records(step()) if each not in seen}
+                found = [each for each in _anonymous_records(step()) if not each.is_sound]
             except (Runaway, RecursionError) as error:
-                yield error if isinstance(error, Runaway) else Runaway(ENDLESS)
-                return
+                first.names.table.is_spent = True
+                return [*faults, error if isinstance(error, Runaway) else Runaway(ENDLESS)]
+            except Unknown:
+                pass
             except Fault as fault:
-                yield fault
+                faults.append(fault)
             else:
-                seen |= found
-                pending += found
+                for each in found:
+                    held.add(each)
+                    if each not in seen:
+                        seen.add(each)
+                        visited.append(each)
+    # One that was seen already is at fault, and this record must say so if the other that holds it goes.
+    if not faults and len(held) == len(visited):
+        for record in held:
+            record.is_sound = True
+    return faults
 
 
 def _anonymous_records(value: Value) -> Iterator[Record]:

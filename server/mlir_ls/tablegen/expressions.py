@@ -212,7 +212,7 @@ class Compiler:
         if any(map(callable, arguments.values())):
             return Instantiation(layout, {name: deferred(each) for name, each in arguments.items()}, token)
         record = instantiate(layout, arguments, token, self.record or self.names.opaque(token))
-        self.names.made.append(record)
+        self.names.made.setdefault(record, token)
         return record
 
     def _list(self, node: Node) -> Expression:

@@ -81,7 +81,7 @@ def _cast(frame: Frame, target: Type, operand: Operand) -> Value:
         return text(value)
     if type(value) is not str:
         return target.convert(value)
-    found = frame.record.names.get(value)
+    found = frame.record.names.seek(value)
     if type(found) is not Record:
         raise Unknown if frame.record.names.has_gaps else Fault(f"undefined reference to record: '{value}'")
     return target.convert(found)

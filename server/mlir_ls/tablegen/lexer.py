@@ -41,13 +41,20 @@ _COMMENT_MARK = re.compile(r"/\*|\*/")
 
 
 class Piece:
-    """The tokens between two directives."""
+    """The tokens between two directives, or the ends of a source."""
 
     def __init__(self, tokens: list[Lexeme]) -> None:
         self.tokens = tokens
-        texts = [token[1] for token in tokens]
-        self.open_braces = texts.count("{") - texts.count("}")
-        self.may_end_statement = texts[-1] in (";", "}")
+        self.may_end_statement = tokens[-1][1] in (";", "}")
+        self.closes = self.opens = 0
+        """The braces whose partners are before it, and after it."""
+        for brace in [text for _, text, _, _ in tokens if text in "{}"]:
+            if brace == "{":
+                self.opens += 1
+            elif self.opens:
+                self.opens -= 1
+            else:
+                self.closes += 1
 
 
 class Directive(NamedTuple):

@@ -8,14 +8,26 @@ from itertools import count, islice
 from operator import is_
 from typing import Any
 
-from .source import Problem, Token
+from .source import Remark, Source, Token
 from .values import Fault, Layout, Record, Runaway
 
-Table = dict[str, Any]
-"""Records and variables by name; classes, multiclasses and types by keyword and name, as in `class Op`."""
+Meanings = dict[str, Any]
 
 _MOST_STEPS = 400_000
 _FEWEST_STEPS = 10_000
+
+
+class Table(dict[str, Any]):
+    """One root's records and variables by name; its classes, multiclasses and types as in `class Op`."""
+
+    def __init__(self) -> None:
+        self.sought: Meanings = {}
+        """What values have looked up by name. Any record may since have kept something computed from it."""
+        self.is_spent = False
+        """Whether records have kept what depends on more than that: on all the names, or on how far they got."""
+
+    def has(self, meanings: Meanings) -> bool:
+        return all(map(is_, map(self.get, meanings), meanings.values()))
 
 
 class Budget:
@@ -49,18 +61,18 @@ class Names:
     def __init__(self, table: Table, budget: Budget) -> None:
         self.table = table
         self.budget = budget
-        self.written: Table = {}
-        self.made: list[Record] = []
-        """The defs, and the instances of classes whose arguments are constants."""
+        self.written: Meanings = {}
+        self.made: dict[Record, Token] = {}
+        """The defs, and the instances of classes whose arguments are constants, with where each is first written."""
         self.uses: dict[Token, Any] = {}
         """What each name stands for: something whose `token` declares it."""
-        self.problems: list[Problem] = []
-        self.undefined: list[Problem] = []
+        self.problems: list[Remark] = []
+        self.undefined: list[Remark] = []
         """The problems that a missing file would explain."""
-        self.notes: list[Problem] = []
+        self.notes: list[Remark] = []
         self.has_gaps = False
         """Whether something broken may have been meant to define names that we cannot tell."""
-        self._read: Table = {}
+        self._read: Meanings = {}
         self._reads_all = False
 
     def get(self, key: str) -> Any:
@@ -69,8 +81,21 @@ class Names:
             self._read[key] = found
         return found
 
+    def seek(self, name: str) -> Any:
+        """For a value, which may be computed long after its statement was run."""
+        found = self.get(name)
+        self.table.sought.setdefault(name, found)
+        return found
+
     def define(self, key: str, meaning: Any) -> None:
         self.table[key] = self.written[key] = meaning
+
+    @cached_property
+    def used_tokens(self) -> dict[Source, list[Token]]:
+        found: dict[Source, list[Token]] = {}
+        for token in self.uses:
+            found.setdefault(token.source, []).append(token)
+        return found
 
     @cached_property
     def records(self) -> list[Record]:
@@ -87,18 +112,18 @@ class Names:
         return list(found)
 
     def records_until(self, record: Record) -> list[Record]:
-        self._reads_all = True
+        self._reads_all = self.table.is_spent = True
         return [each for each in islice(self.table.values(), record.age + 1) if type(each) is Record]
 
     def holds_in(self, table: Table) -> bool:
-        return not self._reads_all and all(map(is_, map(table.get, self._read), self._read.values()))
+        return not self._reads_all and table.has(self._read)
 
     def report(self, token: Token, message: str) -> None:
-        self.problems.append(Problem(token.place, message))
+        self.problems.append((token, message))
 
     def report_undefined(self, token: Token, message: str) -> None:
         if not self.has_gaps:
-            self.undefined.append(Problem(token.place, message))
+            self.undefined.append((token, message))
 
     def opaque(self, token: Token, name: str = "") -> Record:
         """Without a name, even its name is unknown."""

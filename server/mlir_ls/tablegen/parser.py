@@ -13,7 +13,7 @@ from parso.pgen2.generator import generate_grammar
 
 from . import lexer
 from .lexer import END, INVALID, PUNCTUATION, Lexeme
-from .source import Node, Problem, Token, Tree
+from .source import Node, Remark, Token, Tree
 
 _RECORDS = {"class", "def", "defm"}
 _NEVER_IN_A_BODY = _RECORDS | {"multiclass", "defset", "deftype", "foreach", "if"}
@@ -25,7 +25,7 @@ _STARTS = {"file": "a statement", "block": "a statement or '}'", "body": "a fiel
 class Parsed(NamedTuple):
     statements: list[Node]
     """What could not be parsed is a node `broken` of its tokens, among statements or in a body."""
-    problems: list[Problem]
+    problems: list[Remark]
 
 
 def parse(tokens: list[Lexeme]) -> Parsed:
@@ -50,7 +50,7 @@ class _Parser(BaseParser):
     def __init__(self) -> None:
         super().__init__(_grammar(), "file")  # type: ignore[no-untyped-call]
         self.stack: Any = [StackNode(_grammar().nonterminal_to_dfas["file"][0])]  # type: ignore[no-untyped-call]
-        self._problems: list[Problem] = []
+        self._problems: list[Remark] = []
 
     def run(self, tokens: list[Lexeme]) -> Parsed:
         _, text, offset, source = tokens[-1]
@@ -122,9 +122,9 @@ class _Parser(BaseParser):
         # What is missing at the end of a line is marked there, not on the next.
         if kind is not INVALID and top.nodes and top.nonterminal not in _STARTS:
             last = top.nodes[-1].last
-            if kind is END or "\n" in source.text[last.end : offset]:
+            if kind is END or last.source is not source or "\n" in source.text[last.end : offset]:
                 token = last
-        self._problems.append(Problem(token.place, message))
+        self._problems.append((token, message))
 
     def _expected(self) -> str:
         top = self.stack[-1]

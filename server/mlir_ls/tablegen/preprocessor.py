@@ -31,6 +31,7 @@ class Preprocessor:
         self._macros: set[str] = set()
         self._open: list[tuple[Path, int]] = []
         self._pending: list[Piece] = []
+        self._depth = 0
         self._includes_left = _MOST_INCLUDES
 
     def groups(self, path: Path, included_at: Place) -> Iterator[Group]:
@@ -47,14 +48,15 @@ class Preprocessor:
                 yield from self._include(item)
                 continue
             self._pending.append(item)
-            if item.may_end_statement and sum(piece.open_braces for piece in self._pending) <= 0:
+            self._depth = max(self._depth - item.closes, 0) + item.opens
+            if item.may_end_statement and not self._depth:
                 yield self._take_pending()
         if self._pending and not is_inside_statement:
             yield self._take_pending()
         self._open.pop()
 
     def _take_pending(self) -> Group:
-        group, self._pending = tuple(self._pending), []
+        group, self._pending, self._depth = tuple(self._pending), [], 0
         return group
 
     def _include(self, directive: Directive) -> Iterator[Group]:

@@ -8,14 +8,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from ..text.size import within_limit
 from . import statements
-from .lexer import Directive, Piece, includes_of, lex
+from .lexer import Directive, Piece, includes_of
 from .names import Budget, Names, Table
 from .parser import Parsed, parse
+from .passages import LexedFile
 from .preprocessor import Group, Preprocessor
-from .source import Place, Problem, Source
+from .source import Place, Problem, placed
 from .values import Record
 
 __all__ = ["Place", "Problem", "Reader", "Reading", "includes_of", "read_text"]
@@ -32,6 +34,7 @@ class Reading:
     includes: dict[Directive, Path | None] = field(default_factory=dict)
     problems: list[Problem] = field(default_factory=list)
     """Those found without evaluating fields: `checks.field_problems` has the rest."""
+    notes: set[Problem] = field(default_factory=set)
     parts: list[tuple[Parsed, Names]] = field(default_factory=list)
     has_gaps: bool = False
     """Whether something missing or broken may have been meant to define more names."""
@@ -51,29 +54,34 @@ class Reader:
         self._overlay = dict(overlay or {})
         self._assume_ods = assume_ods
         self._budget = Budget()
-        self._lexed: dict[Path, list[Piece | Directive]] = {}
+        self._lexed: dict[Path, LexedFile] = {}
+        self._outdated: set[Path] = set()
         self._found: dict[tuple[Path, str], Path | None] = {}
+        self._candidates: dict[str, object] = {}
+        """The stamp of each path at which an include was sought."""
         self._stamps: dict[Path, object] = {}
         self._groups: dict[Group, tuple[Parsed, list[Names]]] = {}
         self._current: set[Names] = set()
+        self._tables: WeakValueDictionary[tuple[Path, ...], Table] = WeakValueDictionary()
+        """A root keeps its table, since an anonymous record may outlive the statement that made it."""
+        self._readings: dict[tuple[Path, ...], Reading] = {}
 
     def read(self, root: Path, include_dirs: Sequence[Path]) -> Reading:
-        """Never raises for bad input."""
+        """Never raises for bad input. The reading holds until the next change."""
         root = root.resolve()
-        reading, preprocessor = Reading(), Preprocessor(self._load, self._find, include_dirs)
-        table: Table = {}
-        for path in [_ODS_OUTLINE] * self._assume_ods + [root]:
-            for group in preprocessor.groups(path, Place(path, 0, 0, 0)):
-                parsed, names = self._run(group, table)
-                reading.parts.append((parsed, names))
-                is_excused = reading.has_gaps or preprocessor.has_gaps or self._assume_ods
-                reading.problems += parsed.problems + names.problems + ([] if is_excused else names.undefined)
-                reading.has_gaps |= names.has_gaps
-        reading.has_gaps |= preprocessor.has_gaps or self._assume_ods
-        reading.files = [path for path in preprocessor.files if path != _ODS_OUTLINE]
-        reading.includes = preprocessor.includes
-        reading.problems = list(dict.fromkeys(preprocessor.problems + reading.problems))
-        return reading
+        key = (root, *include_dirs)
+        if key in self._readings:
+            return self._readings[key]
+        table = self._tables.setdefault(key, Table())
+        sought = dict(table.sought)
+        reading = None if table.is_spent else self._read(root, include_dirs, table)
+        if reading and table.has(sought):
+            return self._readings.setdefault(key, reading)
+        # Which records are affected is not known, so only the trees are kept.
+        self._groups = {group: (parsed, []) for group, (parsed, _) in self._groups.items()}
+        self._tables.clear()
+        self._forget_readings()
+        return self.read(root, include_dirs)
 
     def update(self, path: Path, text: str | None) -> None:
         """A file has this unsaved text, or (None) is to be read from disk again."""
@@ -82,11 +90,10 @@ class Reader:
         self._stamps.pop(path, None)
         if text is not None:
             self._overlay[path] = text
-        stale = set(self._lexed.pop(path, ()))
-        self._groups = {group: entry for group, entry in self._groups.items() if stale.isdisjoint(group)}
-        self._found.clear()
-        self._current.clear()
-        self._budget.restore()
+        elif path in self._lexed:
+            self._lex(path, "")  # It may never be read again.
+        self._outdated.add(path)
+        self._forget_readings()
 
     def text(self, path: Path) -> str:
         """Empty if it cannot be read."""
@@ -97,9 +104,33 @@ class Reader:
 
     def look_again(self) -> None:
         """Takes up what has changed on disk."""
-        self._found.clear()
         for path in [path for path, stamp in self._stamps.items() if stamp != _stamp(path)]:
             self.update(path, None)
+        if any(stamp != _stamp(path) for path, stamp in self._candidates.items()):
+            self._forget_readings()
+
+    def _forget_readings(self) -> None:
+        self._found, self._candidates, self._current, self._readings = {}, {}, set(), {}
+        self._budget.restore()
+
+    def _read(self, root: Path, include_dirs: Sequence[Path], table: Table) -> Reading:
+        reading, preprocessor = Reading(), Preprocessor(self._load, self._find, include_dirs)
+        table.clear()
+        remarks, notes = [], []
+        for path in [_ODS_OUTLINE] * self._assume_ods + [root]:
+            for group in preprocessor.groups(path, Place(path, 0, 0, 0)):
+                parsed, names = self._run(group, table)
+                reading.parts.append((parsed, names))
+                is_excused = reading.has_gaps or preprocessor.has_gaps or self._assume_ods
+                remarks += parsed.problems + names.problems + ([] if is_excused else names.undefined)
+                notes += names.notes
+                reading.has_gaps |= names.has_gaps
+        reading.has_gaps |= preprocessor.has_gaps or self._assume_ods
+        reading.files = [path for path in preprocessor.files if path != _ODS_OUTLINE]
+        reading.includes = preprocessor.includes
+        reading.problems = list(dict.fromkeys(preprocessor.problems + placed(remarks)))
+        reading.notes = set(placed(notes))
+        return reading
 
     def _text(self, path: Path) -> str:
         return self._overlay[path] if path in self._overlay else read_text(path)
@@ -108,12 +139,14 @@ class Reader:
         if group not in self._groups:
             self._groups[group] = parse([token for piece in group for token in piece.tokens]), []
         parsed, variants = self._groups[group]
-        names = next((each for each in variants if each.holds_in(table)), None)
-        if names is None:
+        for names in variants:
+            if names.holds_in(table):
+                break
+        else:
             names = Names(table, self._budget)
             statements.run(parsed.statements, names)
             variants[:] = [names, *variants[: _VARIANTS_KEPT - 1]]
-        table |= names.written
+        table.update(names.written)
         # Fields not yet evaluated may look records up by name, and must not find those from before an edit.
         if names not in self._current:
             self._current.add(names)
@@ -121,15 +154,24 @@ class Reader:
         return parsed, names
 
     def _load(self, path: Path) -> list[Piece | Directive]:
-        if path not in self._lexed:
+        if path not in self._lexed or path in self._outdated:
             if path not in self._overlay:
                 self._stamps[path] = _stamp(path)
-            self._lexed[path] = lex(Source(path, self._text(path)))
-        return self._lexed[path]
+            self._lex(path, self._text(path))
+            self._outdated.discard(path)
+        return self._lexed[path].items
+
+    def _lex(self, path: Path, text: str) -> None:
+        file = self._lexed.setdefault(path, LexedFile(path))
+        earlier = set(file.items)
+        file.set_text(text, is_edited=path in self._overlay)
+        if stale := earlier.difference(file.items):
+            self._groups = {group: entry for group, entry in self._groups.items() if stale.isdisjoint(group)}
 
     def _find(self, folder: Path, name: str) -> Path | None:
         if (folder, name) not in self._found:
             path = os.path.join(folder, name)
+            self._candidates[path] = _stamp(path)
             exists = os.path.isfile(path) or Path(os.path.abspath(path)) in self._overlay
             self._found[folder, name] = Path(path).resolve() if exists else None
         return self._found[folder, name]
@@ -143,9 +185,9 @@ def read_text(path: Path) -> str:
     return text
 
 
-def _stamp(path: Path) -> object:
+def _stamp(path: Path | str) -> object:
     try:
-        status = path.stat()
-    except OSError:
+        status = os.stat(path)
+    except (OSError, ValueError):
         return None
-    return status.st_mtime_ns, status.st_size
+    return status.st_ino, status.st_mtime_ns, status.st_size

@@ -8,7 +8,7 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..text.positions import Position, Range, split_lines
+from ..text.positions import Position, Range
 
 
 class Place(NamedTuple):
@@ -33,18 +33,22 @@ class Problem(NamedTuple):
 
 
 class Source:
+    """Whole lines of a file. Tokens count from its start, so an edit above it moves only this."""
+
     def __init__(self, path: Path, text: str) -> None:
         self.path = path
-        self.lines = split_lines(text)
-        self.text = "\n".join(self.lines)
+        self.text = text
+        self.line_breaks = text.count("\n")
+        self.first_line = 0
+        self.file_lines: list[str] = []
 
     def position(self, offset: int) -> Position:
         line = bisect_right(self._line_starts, offset) - 1
-        return Position(line, offset - self._line_starts[line])
+        return Position(self.first_line + line, offset - self._line_starts[line])
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self.lines[:-1])]
+        return [0, *accumulate(len(line) + 1 for line in self.text.split("\n")[:-1])]
 
 
 class Kind:
@@ -77,9 +81,22 @@ class Token:
         return self.offset + len(self.text)
 
     @property
+    def order(self) -> tuple[int, int]:
+        """Among the tokens of its file."""
+        return self.source.first_line, self.offset
+
+    @property
     def place(self) -> Place:
         """Of its first line."""
         return Place(self.source.path, *self.source.position(self.offset), len(self.text.partition("\n")[0]))
+
+
+Remark = tuple[Token, str]
+"""A problem as it is kept across edits, which change its place."""
+
+
+def placed(remarks: list[Remark]) -> list[Problem]:
+    return [Problem(token.place, message) for token, message in remarks]
 
 
 Tree = Any

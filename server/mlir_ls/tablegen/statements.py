@@ -12,7 +12,7 @@ from .expressions import Compiler
 from .names import Names
 from .scope import Scope
 from .source import Node, Token, Tree, listed
-from .values import Expression, Fault, Layout, Parameter, Record, Runaway, Unknown, Value, Variable
+from .values import Dump, Expression, Fault, Layout, Parameter, Record, Runaway, Unknown, Value, Variable
 
 ENDLESS = "runaway expansion: this depends on itself, or is nested too deeply"
 
@@ -25,9 +25,9 @@ class Multiclass(NamedTuple):
 
     def had(self, token: Token, use: Token | None) -> bool:
         """A multiclass that uses itself gets only what it had up to there."""
-        if use is None or use.source is not self.token.source or use.offset > self.node.last.offset:
+        if use is None or use.source.path != self.token.source.path or use.order > self.node.last.order:
             return True
-        return use.offset < self.token.offset or token.offset < use.offset
+        return use.order < self.token.order or token.order < use.order
 
 
 class Finish(NamedTuple):
@@ -99,7 +99,7 @@ class Context:
         if not self.finishes:
             self.names.uses[token] = record
         if not self.is_dry and self._define(record.name, token, record):
-            self.names.made.append(record)
+            self.names.made[record] = token
         self._fill(Builder(layout, Compiler(self.scope.nested(layout), record)), node)
         for _, classes, context in self.finishes:
             builder = Builder(layout, Compiler(self._within(context.scope), record))
@@ -281,6 +281,8 @@ class Context:
         except Runaway:
             raise
         except Fault as fault:
-            if not (isinstance(fault, Unknown) or self.is_dry):
+            if isinstance(fault, Dump):
+                self.names.notes.append((token, fault.message))
+            elif not (isinstance(fault, Unknown) or self.is_dry):
                 self.names.report_undefined(fault.token or token, fault.message)
             return self.names.opaque(token)

@@ -35,6 +35,10 @@ class Unknown(Fault):
     """It depends on something missing or broken, which has been reported already, or on a match that was not tried."""
 
 
+class Dump(Fault):
+    """No fault, but the text of a `dump`, which reaches the user the same way."""
+
+
 class Runaway(Fault):
     """It takes more than any real file would. All of the statement is given up."""
 
@@ -138,6 +142,7 @@ class Record:
         "age",
         "has_failed",
         "is_anonymous",
+        "is_sound",
         "layout",
         "name",
         "names",
@@ -151,6 +156,8 @@ class Record:
         self.names = names
         self.is_anonymous = is_anonymous
         self.has_failed = False
+        self.is_sound = False
+        """Whether checking it, and the anonymous records that it holds, has shown that there is nothing to report."""
         self.age = len(names.table)
         """How many names there were before it."""
         self._values: dict[str, Value] = {}

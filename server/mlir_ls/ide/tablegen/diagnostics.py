@@ -25,7 +25,7 @@ def diagnostics(document: TableGenDocument) -> list[Diagnostic]:
         if path in firsts and path != document.path:
             cause, code, message = firsts[path]
             found.append((place, "warning", code, f"in {cause.path.name}, line {cause.line + 1}: {message}"))
-    found += [(place, "hint", Code.TABLEGEN, text) for _, names in reading.parts for place, text in names.notes]
+    found += [(place, "hint", Code.TABLEGEN, text) for place, text in reading.notes]
     own = sorted({each for each in found if each[0].path == document.path})
     if hidden := own[MOST_OPS_REPORTED:]:
         last = own[MOST_OPS_REPORTED - 1][0]

@@ -79,7 +79,7 @@ def _prose(record: Record) -> list[str]:
 def _comment_above(token: Token) -> list[str]:
     """Only where the declaration starts its line, and without the rules that head a section."""
     line, column = token.source.position(token.offset)
-    if not re.fullmatch(r"\s*(?:field\s+)?\w+(?:<[\w<>]+>)?\s+", token.source.lines[line][:column]):
+    if not re.fullmatch(r"\s*(?:field\s+)?\w+(?:<[\w<>]+>)?\s+", token.source.file_lines[line][:column]):
         return []
-    above = (each.strip() for each in reversed(token.source.lines[:line]))
+    above = (each.strip() for each in reversed(token.source.file_lines[:line]))
     return list(takewhile(lambda each: each.startswith("//") and not each.startswith("//==="), above))[::-1]

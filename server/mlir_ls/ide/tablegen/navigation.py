@@ -20,17 +20,18 @@ class Location(NamedTuple):
 def meaning_at(reading: Reading, path: Path, position: Position) -> tuple[Token, Any] | None:
     """The name there, and the class, record, multiclass, field, argument or variable that it stands for."""
     for _, names in reversed(reading.parts):
-        for token, meaning in names.uses.items():
-            if token.source.path == path and token.place.range.holds(position):
-                return token, meaning
+        for source, tokens in names.used_tokens.items():
+            if 0 <= position.line - source.first_line <= source.line_breaks and source.path == path:
+                for token in tokens:
+                    if token.place.range.holds(position):
+                        return token, names.uses[token]
     return None
 
 
 def definition(document: TableGenDocument, position: Position) -> Location | None:
     reading = document.reading()
     for directive, path in reading.includes.items():
-        place = directive.token.place
-        if path and place.path == document.path and place.range.holds(position):
+        if path and directive.token.source.path == document.path and directive.token.place.range.holds(position):
             return Location(Place(path, 0, 0, 0), "")
     found = meaning_at(reading, document.path, position)
     return _location(found[1].token) if found else None
@@ -56,4 +57,4 @@ def references(document: TableGenDocument, position: Position, with_declaration:
 
 def _location(token: Token) -> Location:
     place = token.place
-    return Location(place, token.source.lines[place.line])
+    return Location(place, token.source.file_lines[place.line])

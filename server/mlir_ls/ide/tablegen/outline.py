@@ -33,7 +33,7 @@ def _entries(trees: Iterable[Tree], path: Path) -> Iterator[Entry]:
     for tree in trees:
         if tree.rule in _HOLDERS:
             yield from _entries(tree.children, path)
-        elif tree.rule in _KINDS and tree.first.source.path == path and tree.last.source is tree.first.source:
+        elif tree.rule in _KINDS and tree.first.source.path == path == tree.last.source.path:
             name = _name(tree)
             text = " ".join(name.first.source.text[name.first.offset : name.last.end].split())
             detail = ", ".join(token.text for token, _ in parents_of(tree)) or tree.rule
@@ -50,5 +50,5 @@ def _name(node: Node) -> Tree:
 
 
 def _extent(tree: Tree) -> Range:
-    source = tree.first.source
-    return Range(source.position(tree.first.offset), source.position(tree.last.end))
+    first, last = tree.first, tree.last
+    return Range(first.source.position(first.offset), last.source.position(last.end))
