@@ -21,3 +21,5 @@ def make_client():
 async def client(lsp_client: LanguageClient):
     yield
     await lsp_client.shutdown_session()
+    # A test that skips or fails before `initialize` gets no shutdown, and the client would wait for ever.
+    lsp_client._server.stdin.close()
