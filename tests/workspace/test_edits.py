@@ -7,6 +7,7 @@ import pytest
 
 from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.syntax import pages
+from mlir_ls.syntax.reader import Reader
 from mlir_ls.text.positions import Position, Range
 from mlir_ls.verify import checker
 from mlir_ls.verify.checker import Checker
@@ -25,6 +26,18 @@ def test_random_edits_equal_a_fresh_open(seed, monkeypatch):
     monkeypatch.setattr(checker, "_FEW", 0 if seed % 3 else 10**6)
     monkeypatch.setattr(checker, "_SCREENED_SHARE", 0 if seed % 3 == 1 else 0.1)
     check_edits(random.Random(seed), document(TEXTS[seed % len(TEXTS)]), 16, document)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_short_cuts_change_no_answer(seed, monkeypatch):
+    def without_short_cuts(text):
+        with monkeypatch.context() as patch:
+            patch.setattr(Reader, "_is_shareable", lambda *_: False)
+            patch.setattr(checker, "screen", lambda root, check: [check(node, False) for node in root.walk()])
+            return plain.document(text)
+
+    plain = Workspace(is_loud=True)
+    check_edits(random.Random(seed), document(TEXTS[seed % len(TEXTS)]), 8, without_short_cuts)
 
 
 def huge_function():
