@@ -62,7 +62,7 @@ def consumed_operands(op: Op) -> list[Value]:
         if op.name in _CONSUME_FIRST:
             return [] if op.has("preserve_handles") or op.has("bufferize_destination_only") else op.operands[:1]
         if op.has_trait("FunctionalStyleTransformOpTrait") and op.definition.dialect.is_upstream:
-            return op.operands
+            return [] if op.is_a("transform.split_handle") else op.operands  # It only reads, despite the trait.
     return []
 
 
