@@ -37,7 +37,6 @@ class Findings:
 
     def note(self, change: Change, affected: Iterable[Node]) -> None:
         """`affected` are the nodes that were checked again: the new ones, and those whose names may mean others."""
-        self._examiner = None
         self._changed.update(affected, change.removed)
         self._unexamined.update(change.added)
         if short_lived := self._unexamined.intersection(change.removed):
@@ -69,6 +68,7 @@ class Findings:
             self._examiner = None
 
     def _requeue(self) -> None:
+        self._examiner = None  # Not at the edit, which would wait for all that it has gathered to be freed.
         changed, self._changed, self._unexamined = self._changed, set(), set()
         stale = changed.union([node for node, reads in self._reads.items() if not changed.isdisjoint(reads)])
         for node in stale:
