@@ -11,7 +11,7 @@ from .braces import Braces
 from .op_parser import DEEPEST_NESTING, OpParser
 from .problems import ROW_SHIFT
 from .scanner import END_OF_TEXT, LONGEST_SHARED_LINE, LineForm, Scanner, with_equalities
-from .shapes import AliasShape, BlockShape, OpShape, Shape, meaning
+from .shapes import AliasShape, BlockShape, OpShape, Shape
 from .statements import read_item
 from .tokens import BARE_RESULTS, BLANK, END, opening
 from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode
@@ -140,7 +140,7 @@ class Reader(Scanner):
                 key = with_equalities(key, names)
             row = self.row = next(self.rows)
             step = self._steps.get((step, key, row[2]))
-        if isinstance(step, Shape) and (step.is_direct or self._aliases_hold(step)):
+        if isinstance(step, Shape) and (step.is_direct or step.holds(self.alias)):
             names = names if step.is_direct else _locations_last(names)
             if type(step) is OpShape:
                 return OpNode(step, names, line, column, bodies)
@@ -157,9 +157,6 @@ class Reader(Scanner):
             return self._read_region(first_line, dialect, depth, None)
         self.seek(*region.position)
         return region
-
-    def _aliases_hold(self, shape: Shape) -> bool:
-        return all(meaning(self.alias(name)) is value for name, value in shape.aliases.items())
 
     def _parse_item(self, line: int, column: int, dialect: str, depth: int) -> Node:
         node, parser = read_item(self, line, column, dialect, depth)

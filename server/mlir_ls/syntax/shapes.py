@@ -118,6 +118,10 @@ class Shape:
     template: tuple[str, ...] = ()
     """For a shared shape, the text of each row, in which the spans are counted."""
 
+    def holds(self, alias: Callable[[str], AliasShape | None]) -> bool:
+        """Whether the aliases that it has read mean the same when looked up this way."""
+        return all(meaning(alias(name)) is value for name, value in self.aliases.items())
+
     def real_column(self, spot: int, line: str) -> int:
         """The column of a spot in a line that has this shape."""
         row = spot >> ROW_SHIFT

@@ -13,7 +13,7 @@ from .grafting import Change, can_replace, graft, is_alive, reshape
 from .pages import Pages
 from .problems import Place
 from .reader import Reader, ShapeCache
-from .shapes import AliasShape, OpShape, RegionShape, Shape, meaning
+from .shapes import AliasShape, OpShape, RegionShape, Shape
 from .tolerant import starts_region
 from .tree import GONE, NEW, AliasNode, Node, OpNode, RegionNode
 
@@ -146,9 +146,7 @@ class TextTree:
                 heirs[node.shape] = new.shape
 
     def _holds(self, shape: Shape, node: Node) -> bool:
-        """Whether the aliases that the shape has read mean the same at this node."""
-        position = node.position
-        return all(meaning(self.alias_at(name, position)) is value for name, value in shape.aliases.items())
+        return shape.holds(partial(self.alias_at, position=node.position))
 
 
 class _Edit:
