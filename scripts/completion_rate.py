@@ -20,10 +20,10 @@ from typing import NamedTuple
 
 from mlir_ls.ide.completion import complete
 from mlir_ls.ide.cursor import occurrence_at
+from mlir_ls.project.project import Project
 from mlir_ls.syntax.shapes import Role
 from mlir_ls.text.positions import Position, Range, split_lines
 from mlir_ls.workspace.document import Document
-from mlir_ls.workspace.workspace import Workspace
 
 # In `4x?xf32`, each extent, each `x` and the type is a token.
 TOKEN = re.compile(
@@ -91,11 +91,11 @@ def main() -> None:
     sizes = [sum(1 for _ in tokens(text)) for text in texts.values()]
     if not any(sizes):
         parser.error(f"{args.folder} holds no MLIR")
-    draw, workspace = random.Random(args.seed), Workspace.of_folder(args.folder)
+    draw, workspace = random.Random(args.seed), Project(args.folder).load()
     weights = [min(size, 1) for size in sizes] if args.by_file else sizes
     outcomes: dict[str, list[Outcome]] = defaultdict(list)
     for path, count in sorted(Counter(draw.choices(list(texts), weights, k=args.samples)).items()):
-        document = workspace.document(texts[path])
+        document = Document(texts[path], workspace.context)
         for line, token in draw.choices(list(tokens(texts[path])), k=count):
             if kind := kind_of(document, line, token):
                 outcomes[kind].append(outcome := ask(document, line, token))

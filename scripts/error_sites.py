@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 FIXTURES = Path(__file__).parents[1] / "tests"
 DIALECTS = Path(str(importlib.util.find_spec("mlir_ls").origin)).parent / "dialects"  # type: ignore[union-attr]
@@ -65,7 +65,7 @@ class Instrumenter(ast.NodeTransformer):
         self.sites.append(Site(self._path, node.lineno, node.col_offset))
         call: Any = ast.parse(f"at_site({tuple(self.sites[-1])!r}, lambda: None)", mode="eval").body
         call.args[1].body = node
-        return ast.copy_location(call, node)
+        return cast(ast.expr, ast.copy_location(call, node))
 
 
 made: list[tuple[Site, str]] = []
@@ -90,22 +90,24 @@ def instrument() -> list[Site]:
         instrumenter = Instrumenter(path)
         codes[path] = compile(instrumenter.visit(ast.parse(Path(path).read_text("utf-8"))), path, "exec")
         sites += instrumenter.sites
-    get_code = SourceFileLoader.get_code
-    SourceFileLoader.get_code = lambda self, fullname: codes.get(self.path) or get_code(self, fullname)  # type: ignore[method-assign]
+    loader: Any = SourceFileLoader
+    get_code = loader.get_code
+    loader.get_code = lambda self, name: codes.get(self.path) or get_code(self, name)
     vars(builtins)["at_site"] = at_site
     return sites
 
 
 def reached_sites() -> Iterator[Site]:
     from mlir_ls.ide.diagnostics import diagnostics  # Only now, so that it imports the instrumented dialects.
-    from mlir_ls.workspace.workspace import Workspace
+    from mlir_ls.project.project import Project
+    from mlir_ls.workspace.document import Document
 
-    workspace = Workspace(is_loud=True)
+    context = Project().context
     for path in sorted(FIXTURES.rglob("*.mlir")):
         for section in re.split(r"^// -----$", path.read_text("utf-8"), flags=re.M):
             expected = re.findall(r"expected-error.*?\{\{(.*)\}\}", section)
             made.clear()
-            found = diagnostics(workspace.document(section), honours_expectations=False) if expected else []
+            found = diagnostics(Document(section, context), honours_expectations=False) if expected else []
             shown = [each.message for each in found if any(words in each.message for words in expected)]
             yield from (site for site, message in made if any(message in each for each in shown))
 

@@ -18,15 +18,16 @@ with atheris.instrument_imports(include=["mlir_ls"]):
     from mlir_ls.ide.completion import complete
     from mlir_ls.ide.diagnostics import diagnostics
     from mlir_ls.ide.signature_help import signature_help
+    from mlir_ls.project.project import Project
     from mlir_ls.tablegen.checks import field_problems
     from mlir_ls.tablegen.reader import Reader
     from mlir_ls.text.positions import Position, Range
-    from mlir_ls.workspace.workspace import Workspace
+    from mlir_ls.workspace.document import Document
     from workspace.edits import check_edits
 
-    WORKSPACE = Workspace(is_loud=True)
-    for dialect in WORKSPACE.registry.dialect_names:
-        WORKSPACE.registry.dialect(dialect)
+    CONTEXT = Project().context
+    for dialect in CONTEXT.dialect_names:
+        CONTEXT.dialect(dialect)
 
 TESTS = Path(__file__).parent
 TABLEGEN_SEED = """
@@ -44,7 +45,7 @@ def z { code c = [{ text }]; string t = !cond(!eq(v, 1): "one", true: !substr("m
 
 
 def fuzz_mlir(text, rng):
-    document = WORKSPACE.document(text)
+    document = Document(text, CONTEXT)
     found = diagnostics(document) + affine_findings(document)
     assert all(each.range.start <= each.range.end and each.range.end.line < len(document.lines) for each in found)
     for feature in (outline.outline, folding.folds, semantic_tokens.all_tokens, formatting.formatting_edits):
@@ -59,7 +60,7 @@ def fuzz_mlir(text, rng):
 
 
 def fuzz_edits(text, rng):
-    check_edits(rng, WORKSPACE.document(text), 4, WORKSPACE.document)
+    check_edits(rng, Document(text, CONTEXT), 4, lambda fresh: Document(fresh, CONTEXT))
 
 
 def fuzz_tablegen(text, _):

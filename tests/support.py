@@ -10,19 +10,22 @@ from functools import cache
 import pytest
 
 from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.project.project import Project
 from mlir_ls.text.positions import Position
-from mlir_ls.workspace.workspace import Workspace
+from mlir_ls.workspace.document import Document
 
 CURSOR = "‸"
 
 
 @cache
-def workspace():
-    return Workspace(is_loud=True)
+def stock_context():
+    return Project().context
 
 
 def document(text):
-    return workspace().document(text)
+    opened = Document(text, stock_context())
+    opened.read()
+    return opened
 
 
 def errors(text):

@@ -15,7 +15,7 @@ from ide.markers import edited, whole
 from mlir_ls.ide.completion import complete
 from mlir_ls.ide.hover import hover
 from mlir_ls.ide.inlay_hints import inlay_hints
-from mlir_ls.workspace.settings import FILE_NAME, read_settings
+from mlir_ls.project.settings import FILE_NAME, read_settings
 from support import CURSOR, at_cursor, require
 
 ROOT = Path(__file__).parents[1]
@@ -90,7 +90,7 @@ class Reader:
                 ]
         else:
             self._write(FILE_NAME, code)
-            assert read_settings([self.folder]).faults == []
+            assert read_settings(self.folder).faults == []
 
     def json(self, code):
         manifest = json.loads((ROOT / "editors/vscode/package.json").read_text("utf-8"))

@@ -9,7 +9,7 @@ import pytest
 
 from lsp.test_protocol import SERVER, framed
 from mlir_ls.cli import main
-from mlir_ls.workspace.settings import FILE_NAME, read_settings
+from mlir_ls.project.settings import FILE_NAME, read_settings
 
 SAVINGS = {
     "CRLF": lambda text: text.replace("\n", "\r\n"),
@@ -63,7 +63,7 @@ def test_on_the_command_line(tmp_path, capsys, saving):
 def test_settings(tmp_path, saving):
     text = '# remark\nexclud = []\n[severity]\nundefined = "hint"\n'
     (tmp_path / FILE_NAME).write_bytes(SAVINGS[saving](text).encode())
-    settings = read_settings([tmp_path])
+    settings = read_settings(tmp_path)
     assert (settings.severity, [fault.line for fault in settings.faults]) == ({"undefined": "hint"}, [1])
 
 

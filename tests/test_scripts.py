@@ -1,4 +1,3 @@
-import importlib
 import pkgutil
 import shlex
 import subprocess
@@ -6,7 +5,7 @@ import sys
 from pathlib import Path
 
 from mlir_ls.cli import commands
-from mlir_ls.lsp import handlers, routing
+from mlir_ls.lsp.server import all_routes
 from support import require
 
 SCRIPTS = Path(__file__).parents[1] / "scripts"
@@ -40,7 +39,5 @@ def test_the_benchmark_times_every_request_and_command():
     result = run("benchmark.py", "--parts", "start-up", "loops", "own", "tablegen", "memory", *sizes)
     assert result.returncode == 0, result.stderr
     rows = {line.split("|")[1].strip().split(",")[0] for line in result.stdout.splitlines() if line.startswith("|")}
-    for module in pkgutil.iter_modules(handlers.__path__, f"{handlers.__name__}."):
-        importlib.import_module(module.name)
-    requests = {method.removeprefix("textDocument/") for method in routing.handlers}
+    requests = {route.method.removeprefix("textDocument/") for route in all_routes()}
     assert requests | {f"mlir-ls {module.name}" for module in pkgutil.iter_modules(commands.__path__)} <= rows

@@ -1,17 +1,19 @@
 """Every upstream op has its syntax here, and the manual names those whose verifier is missing."""
 
+import inspect
 import re
 import subprocess
 import sys
 from pathlib import Path
 
-from mlir_ls.ods import hooks
-from support import workspace
+from support import stock_context
+
+hooks = stock_context().hooks
 
 
 def all_ops():
-    registry = workspace().registry
-    dialects = [registry.dialect(name) for name in registry.dialect_names]
+    context = stock_context()
+    dialects = [context.dialect(name) for name in context.dialect_names]
     return [dialect.op(mnemonic) for dialect in dialects for mnemonic in sorted(dialect.mnemonics)]
 
 
@@ -41,13 +43,13 @@ def test_a_traits_invariants_are_loaded_with_every_dialect_that_has_it():
     """Otherwise an op's verdict would depend on which other dialects had been used before."""
     ops = all_ops()
     modules = {
-        (op.dialect.name, check.__module__)
+        (op.dialect.name, inspect.unwrap(check).__module__)
         for op in ops
         for table in (hooks.invariants, hooks.late_invariants)
         for key in (op.name, *op.traits)
         for check in table.get(key, ())
     }
-    code = "import sys, support; support.workspace().registry.dialect(sys.argv[1]); print(*sys.modules)"
+    code = "import sys, support; support.stock_context().dialect(sys.argv[1]); print(*sys.modules)"
     for dialect in sorted({dialect for dialect, module in modules if module.split(".")[2] != dialect}):
         loaded = subprocess.check_output(
             [sys.executable, "-c", code, dialect], text=True, cwd=Path(__file__).parents[1]

@@ -8,9 +8,10 @@ from mlir_ls.ide.completion import MOST_OFFERS, complete
 from mlir_ls.ide.completion.snippets import escape, has_custom_form, op_snippet
 from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.ide.signature_help import signature_help
+from mlir_ls.project.project import Project
 from mlir_ls.text.positions import Position, Range
-from mlir_ls.workspace.workspace import Workspace
-from support import CURSOR, at_cursor, document, errors, require, workspace
+from mlir_ls.workspace.document import Document
+from support import CURSOR, at_cursor, document, errors, require, stock_context
 
 AROUND = """\
 #map = affine_map<(d0) -> (d0)>
@@ -242,8 +243,8 @@ def test_an_op_that_has_its_operands_gets_no_snippet():
 def test_every_snippet_is_well_formed():
     text = r"(?:[^\\$}]|\\[\\$}])"
     well_formed = re.compile(rf"(?:{text}|\$\d+|\$\{{\d+:{text}+\}}|\$\{{\d+\|(?:[^\\|]|\\.)+\|\}})*")
-    registry = workspace().registry
-    for dialect in map(registry.dialect, registry.dialect_names):
+    context = stock_context()
+    for dialect in map(context.dialect, context.dialect_names):
         for definition in filter(None, map(dialect.op, dialect.mnemonics)):
             snippet = op_snippet(definition, not has_custom_form(definition))
             assert well_formed.fullmatch(snippet), definition.name
@@ -266,11 +267,11 @@ def test_accepting_the_first_offers_writes_a_valid_op():
 def test_a_dialect_from_tablegen_alone(tmp_path):
     require("llvm-config-22")
     (tmp_path / "Paint.td").write_text(PAINT)
-    project = Workspace.of_folder(tmp_path)
+    project = Project(tmp_path).load()
 
     def found(line):
         text = f"func.func @f(%a: f32, %b: i32) {{\n  {line}\n}}"
-        return complete(project.document(text), Position(1, len(line) + 2)).offers
+        return complete(Document(text, project.context), Position(1, len(line) + 2)).offers
 
     assert [each.label for each in found("pain")][:1] == ["paint."]
     mix = found("%r = paint.")[0]

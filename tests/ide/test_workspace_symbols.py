@@ -1,8 +1,9 @@
 import os
 
 from mlir_ls.ide.workspace_symbols import DiskIndex, search, symbols_of
+from mlir_ls.project.project import Project
 from mlir_ls.text.size import LARGEST_FILE
-from support import document, workspace
+from support import document
 
 TEXT = """\
 #tile = affine_map<(i) -> (i)>
@@ -39,13 +40,13 @@ def test_the_closest_come_first():
 
 def test_a_file_on_disk_gives_what_it_gives_when_open(tmp_path):
     (tmp_path / "a.mlir").write_bytes(b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n").encode() + b"// \xff")
-    ((_, skimmed),) = DiskIndex().symbols([tmp_path], workspace().registry)
+    ((_, skimmed),) = DiskIndex().symbols(tmp_path, Project())
     assert skimmed == [symbol._replace(container="") for symbol in symbols_of(document(TEXT))]
 
 
 def test_the_index_follows_the_disk(tmp_path):
     def found():
-        return [each.name for _, symbols in index.symbols([tmp_path], workspace().registry) for each in symbols]
+        return [each.name for _, symbols in index.symbols(tmp_path, Project()) for each in symbols]
 
     now = [0]
     index = DiskIndex(lambda: now[0])
@@ -65,4 +66,4 @@ def test_a_file_past_the_size_limit_is_not_read(tmp_path):
     for name in ("huge", "small"):
         (tmp_path / f"{name}.mlir").write_text("func.func private @f()\n")
     os.truncate(tmp_path / "huge.mlir", LARGEST_FILE + 1)
-    assert [path.stem for path, _ in DiskIndex().symbols([tmp_path], workspace().registry)] == ["small"]
+    assert [path.stem for path, _ in DiskIndex().symbols(tmp_path, Project())] == ["small"]

@@ -8,6 +8,7 @@ from mlir_ls.lsp.conversion import Client, OpenFile
 from mlir_ls.lsp.handlers.code_actions import on_code_action
 from mlir_ls.lsp.handlers.completion import on_completion
 from mlir_ls.lsp.handlers.navigation import on_hover
+from mlir_ls.project.project import Project
 from support import document
 
 NAME = types.TextDocumentIdentifier("file:///a.mlir")
@@ -16,7 +17,7 @@ START = types.Position(0, 0)
 
 def opened(text, **abilities):
     capabilities = converters.get_converter().structure({"textDocument": abilities}, types.ClientCapabilities)
-    return OpenFile(NAME.uri, 1, document(text), Client(capabilities, "utf-16"))
+    return OpenFile(NAME.uri, 1, document(text), Project(), Client(capabilities, "utf-16", []))
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from lsprotocol import types
 
 from mlir_ls.lsp.conversion import Client, OpenFile
 from mlir_ls.lsp.handlers.completion import on_completion, on_signature_help
+from mlir_ls.project.project import Project
 from support import document
 
 RICH = types.TextDocumentClientCapabilities(
@@ -23,7 +24,11 @@ RICH = types.TextDocumentClientCapabilities(
 def ask(handler, parameters, text, abilities=None):
     """At the end of the text."""
     file = OpenFile(
-        "file:///a.mlir", 1, document(text), Client(types.ClientCapabilities(text_document=abilities), "utf-16")
+        "file:///a.mlir",
+        1,
+        document(text),
+        Project(),
+        Client(types.ClientCapabilities(text_document=abilities), "utf-16", []),
     )
     return handler(file, parameters(types.TextDocumentIdentifier(file.uri), types.Position(text.count("\n") + 1, 0)))
 

@@ -6,6 +6,7 @@ from lsprotocol import types
 from mlir_ls.lsp.conversion import Client, OpenFile
 from mlir_ls.lsp.handlers.code_actions import on_code_action
 from mlir_ls.lsp.handlers.formatting import on_formatting, on_range_formatting
+from mlir_ls.project.project import Project
 from support import document
 
 URI = "file:///a.mlir"
@@ -16,7 +17,7 @@ TABS = types.FormattingOptions(tab_size=8, insert_spaces=False)
 
 @pytest.fixture
 def file():
-    return OpenFile(URI, 1, document(TEXT), Client(types.ClientCapabilities(), "utf-16"))
+    return OpenFile(URI, 1, document(TEXT), Project(), Client(types.ClientCapabilities(), "utf-16", []))
 
 
 def span(*numbers):

@@ -14,17 +14,17 @@ from lsp_client import Document, Session
 STALLING = """
 import os, signal, sys, time
 from mlir_ls.cli import main
-from mlir_ls.turns import give_way
-from mlir_ls.workspace.document import Part
+from mlir_ls.base.jobs import give_way
+from mlir_ls.documents.fragment import Fragment
 
-def stalling(part, first_line, lines, *rest, read=Part.__init__):
-    while "// stall" in lines and not os.path.exists(sys.argv[1]):
+def stalling(fragment, read=Fragment.read):
+    while not fragment.is_read and "// stall" in fragment.lines and not os.path.exists(sys.argv[1]):
         time.sleep(0.001)
         give_way()
-    assert "// fault" not in lines
-    read(part, first_line, lines, *rest)
+    assert "// fault" not in fragment.lines
+    return read(fragment)
 
-Part.__init__ = stalling
+Fragment.read = stalling
 signal.alarm(60)
 main([])
 """
@@ -104,7 +104,8 @@ def test_a_file_that_is_closed_meanwhile_keeps_no_diagnostics(editor):
     Document(editor, "a", using("x") + STALL).close()
     editor.send(outline("late", "a"))
     editor.go_on()
-    assert editor.answer("late")["result"] is None
+    editor.catch_up()
+    assert [each["result"] for each in editor.heard if each.get("id") == "late"] == [None]
     assert editor.published("a")[-1] == []
 
 

@@ -157,7 +157,7 @@ def test_a_big_file_holds_up_only_the_messages_about_itself():
 
 
 def test_the_first_diagnostics_are_complete_in_a_folder_with_no_dialects(tmp_path):
-    patient = "from mlir_ls.lsp import definitions, server; definitions._PATIENCE = 60; server.serve('error')"
+    patient = "import mlir_ls.cli, mlir_ls.lsp.services.projects as it; it._PATIENCE = 60; mlir_ls.cli.main()"
     start = initialize()
     start["params"]["rootUri"] = tmp_path.as_uri()
     document = {"uri": URI, "languageId": "mlir", "version": 0, "text": "arith.nothing\n"}

@@ -3,7 +3,7 @@ from importlib import resources
 from pathlib import Path
 
 from mlir_ls.ods import generate
-from support import mlir_opt, require, workspace
+from support import mlir_opt, require, stock_context
 
 
 def test_the_catalogue_is_what_the_generator_writes(tmp_path):
@@ -15,4 +15,4 @@ def test_the_catalogue_is_what_the_generator_writes(tmp_path):
 
 def test_it_has_every_upstream_dialect():
     listed = mlir_opt("", "--show-dialects").stdout.partition(":")[2].strip().split(",")
-    assert workspace().registry.dialect_names == [name for name in listed if not name.startswith("test")]
+    assert stock_context().dialect_names == [name for name in listed if not name.startswith("test")]

@@ -1,8 +1,8 @@
 import pytest
 
 from mlir_ls.ide.diagnostics import diagnostics
-from mlir_ls.ods import hooks
-from mlir_ls.workspace.workspace import Workspace
+from mlir_ls.project.project import Project
+from mlir_ls.workspace.document import Document
 from support import compiler_errors, errors
 
 ARGUMENTS = "%p: !llvm.ptr, %r: !ptr.ptr<#ptr.generic_space>, %n: i32, %d: !xegpu.tensor_desc<8x16xf16>"
@@ -29,11 +29,13 @@ def test_the_verdict_and_the_words_are_the_compilers(op, is_valid):
     assert all(words in message for (_, message), (_, words) in zip(ours, theirs))
 
 
-def test_a_fault_in_one_syntax_costs_only_that_op(monkeypatch, caplog):
-    monkeypatch.setitem(hooks.op_syntax, "arith.addi", lambda op: 1 / 0)
+def test_a_fault_in_one_syntax_costs_only_that_op(caplog):
+    lenient, strict = Project(is_strict=False).context, strict
+    for context in (lenient, strict):
+        context.hooks.op_syntax["arith.addi"] = lambda op: 1 / 0
     text = "func.func @f(%a: i32) {\n  %b = arith.addi %a, %a : i32\n  %c = arith.muli %b, %x : i32\n  return\n}"
-    found = diagnostics(Workspace(is_loud=False).document(text))
+    found = diagnostics(Document(text, lenient))
     assert [(each.range.start.line, each.code) for each in found] == [(2, "undefined")]
     assert "could not read line 2" in caplog.text
     with pytest.raises(ZeroDivisionError):
-        Workspace(is_loud=True).document(text)
+        Document(text, strict).read()

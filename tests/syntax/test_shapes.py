@@ -3,13 +3,14 @@
 import pytest
 
 from mlir_ls.ide.diagnostics import diagnostics
-from mlir_ls.workspace.workspace import Workspace
+from mlir_ls.project.project import Project
+from mlir_ls.workspace.document import Document
 
 HEAD = "func.func @f(%a: index, %b: index, %m: memref<4x4xf32>, %x: f32) {"
 
 
 def function(*lines, workspace=None):
-    return (workspace or Workspace(is_loud=True)).document("\n".join([HEAD, *lines, "return", "}"]))
+    return Document("\n".join([HEAD, *lines, "return", "}"]), (workspace or Project()).context)
 
 
 def errors(document):
@@ -56,9 +57,9 @@ def test_alike_branches_are_each_checked_against_their_target():
 
 
 def test_a_type_is_not_remembered_with_what_follows_it():
-    workspace = Workspace(is_loud=True)
-    workspace.document("llvm.func @f(!llvm.ptr <1>)")
-    document = workspace.document("llvm.func @f(!llvm.ptr)")
+    workspace = Project()
+    Document("llvm.func @f(!llvm.ptr <1>)", workspace.context).read()
+    document = Document("llvm.func @f(!llvm.ptr)", workspace.context)
     assert str(document.parts[0].tree.root.items[0].shape.attributes["function_type"]) == "!llvm.func<void (ptr)>"
 
 
@@ -83,7 +84,7 @@ def test_each_location_alias_is_looked_up():
     names = [("here", "here2", "here"), ("here", "lost", "here"), ("here2", "here", "number")]
     body = "\n".join(label.format(n, *each) for n, each in enumerate(names))
     text = f"func.func @f() {{\nreturn\n{body}\n}}\n#here = loc(unknown)\n#here2 = loc(unknown)\n#number = 1"
-    document = Workspace(is_loud=True).document(text)
+    document = Document(text, Project().context)
     found = [
         (document.lines[start.line][start.column : end.column])
         for start, end in (d.range for d in diagnostics(document))

@@ -9,16 +9,15 @@ import pytest_lsp
 from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient
 
+from mlir_ls.documents.tablegen import TableGenDocument
 from mlir_ls.ide.tablegen.diagnostics import diagnostics
 from mlir_ls.ide.tablegen.hover import hover
 from mlir_ls.ide.tablegen.navigation import definition, references
 from mlir_ls.ide.tablegen.outline import outline
+from mlir_ls.project.project import Project
+from mlir_ls.tablegen.reader import Reader
 from mlir_ls.text.positions import Position, Range
 from mlir_ls.text.size import LARGEST_FILE, TOO_LARGE
-from mlir_ls.workspace.project import Project
-from mlir_ls.workspace.survey import Survey
-from mlir_ls.workspace.tablegen_document import TableGenDocument, TableGenFiles
-from mlir_ls.workspace.workspace import Workspace
 from support import CURSOR
 
 BASE = """\
@@ -44,10 +43,8 @@ defvar sides = [3, 4];
 def open_file(tmp_path):
     (tmp_path / "base.td").write_text(BASE)
     (tmp_path / "other.td").write_text('include "base.td"\ndef Other : Shape<1>;')
-    workspace = Workspace(is_loud=True)
-    workspace.adopt(Survey([tmp_path]), Project())
-    files = TableGenFiles(workspace)
-    return lambda text, name="main.td": TableGenDocument(tmp_path / name, text, files)
+    project, reader = Project(tmp_path), Reader()
+    return lambda text, name="main.td": TableGenDocument(tmp_path / name, text, project, reader)
 
 
 @pytest.fixture

@@ -5,16 +5,14 @@ import re
 
 import pytest
 
+from mlir_ls.documents.tablegen import TableGenDocument
 from mlir_ls.ide.tablegen.diagnostics import diagnostics
 from mlir_ls.ide.tablegen.hover import hover
 from mlir_ls.ide.tablegen.navigation import definition, references
 from mlir_ls.ide.tablegen.outline import outline
+from mlir_ls.project.project import Project
 from mlir_ls.tablegen.reader import Reader
 from mlir_ls.text.positions import Position, Range
-from mlir_ls.workspace.project import Project
-from mlir_ls.workspace.survey import Survey
-from mlir_ls.workspace.tablegen_document import TableGenDocument, TableGenFiles
-from mlir_ls.workspace.workspace import Workspace
 
 BASE = """\
 class Base<int n = 0> { int v = n; }
@@ -79,9 +77,8 @@ INSERTIONS = [
 @pytest.fixture
 def open_file(tmp_path):
     (tmp_path / "base.td").write_text(BASE)
-    workspace = Workspace(is_loud=True)
-    workspace.adopt(Survey([tmp_path]), Project())
-    return lambda text: TableGenDocument(tmp_path / "main.td", text, TableGenFiles(workspace))
+    project = Project(tmp_path)
+    return lambda text: TableGenDocument(tmp_path / "main.td", text, project, Reader())
 
 
 def random_edit(generator, lines):

@@ -1,12 +1,9 @@
-"""Regular expressions are answered rightly or not at all, and never hang."""
-
-import re
+"""Regular expressions are answered rightly, and never hang."""
 
 import pytest
 
-from mlir_ls.ir.base import Undecided
+from mlir_ls.base.regex import PatternError, search
 from mlir_ls.ods.records import Records
-from mlir_ls.tablegen.regex import search
 from tablegen.judge import read
 
 
@@ -35,22 +32,19 @@ def test_ordinary_patterns_are_answered(pattern, text, is_found):
         "(a{1,9}){9,}b",
         ".*" * 20 + "b",
         "a?" * 60 + "b",
-        "(?x)(a+) +b",
-        "(){999999999}",
     ],
 )
-def test_what_might_backtrack_for_ever_is_not_tried(pattern):
-    with pytest.raises(Undecided):
-        search(pattern, "a" * 60)
+def test_what_would_backtrack_for_ever_is_answered(pattern):
+    assert not search(pattern, "a" * 60)
 
 
-@pytest.mark.parametrize("pattern", ["(", "a{99999999999}"])
+@pytest.mark.parametrize("pattern", ["(", "a{99999}", "[b-a]"])
 def test_an_invalid_pattern_is_an_error(pattern):
-    with pytest.raises(re.error):
+    with pytest.raises(PatternError):
         search(pattern, "a")
 
 
-def test_a_match_that_is_not_tried_costs_only_its_field(tmp_path):
+def test_tablegen_matches_with_it(tmp_path):
     reading, problems = read(tmp_path, f'def X {{ bit m = !match("{"a" * 60}", "(a+)+b"); int n = 1; }}')
     record = Records(reading).named("X")
-    assert (problems, record["m"], record["n"]) == ([], None, 1)
+    assert (problems, record["m"], record["n"]) == ([], 0, 1)

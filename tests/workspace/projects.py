@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from mlir_ls.ide.diagnostics import diagnostics
-from mlir_ls.workspace.workspace import Workspace
+from mlir_ls.project.project import Project
+from mlir_ls.workspace.document import Document
 from support import require
 
 BASE_FILE, OPS_FILE = "include/toy/IR/ToyBase.td", "include/toy/IR/ToyOps.td"
@@ -57,10 +58,10 @@ def installed_includes():
 
 def opened(folder):
     installed_includes()
-    return Workspace.of_folder(folder)
+    return Project(folder).load()
 
 
-def found_in(workspace, body, arguments="%f: f32, %i: i32"):
+def found_in(project, body, arguments="%f: f32, %i: i32"):
     """What a function with this body draws, each as `severity: message`."""
-    document = workspace.document(f"func.func @f({arguments}) {{\n  {body}\n  return\n}}\n")
+    document = Document(f"func.func @f({arguments}) {{\n  {body}\n  return\n}}\n", project.context)
     return [f"{each.severity}: {each.message}" for each in diagnostics(document)]

@@ -1,6 +1,6 @@
 import pytest
 
-from mlir_ls.workspace.compiler import Compiler, CompilerError
+from mlir_ls.toolchain.compiler import Compiler, CompilerError
 
 
 @pytest.mark.parametrize("settings", [{}, {"compiler": ""}, {"compiler": None, "compilerTimeout": 5}])

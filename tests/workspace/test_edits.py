@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 
 from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.project.project import Project
 from mlir_ls.syntax import pages
 from mlir_ls.syntax.reader import Reader
 from mlir_ls.text.positions import Position, Range
 from mlir_ls.verify import checker
 from mlir_ls.verify.checker import Checker
-from mlir_ls.workspace.workspace import Workspace
+from mlir_ls.workspace.document import Document
 from support import document
 from workspace.edits import check_edits
 
@@ -34,9 +35,9 @@ def test_the_short_cuts_change_no_answer(seed, monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(Reader, "_is_shareable", lambda *_: False)
             patch.setattr(checker, "screen", lambda root, check: [check(node, False) for node in root.walk()])
-            return plain.document(text)
+            return Document(text, plain.context)
 
-    plain = Workspace(is_loud=True)
+    plain = Project()
     check_edits(random.Random(seed), document(TEXTS[seed % len(TEXTS)]), 8, without_short_cuts)
 
 
@@ -89,7 +90,8 @@ def test_a_changed_alias_reaches_its_users():
 
 
 def test_a_fault_of_ours_in_an_edit_loses_nothing(monkeypatch, caplog):
-    edited = Workspace(is_loud=False).document("%a = arith.constant 1 : i8\n")
+    edited = Document("%a = arith.constant 1 : i8\n", Project(is_strict=False).context)
+    edited.read()
     monkeypatch.setattr(Checker, "update", lambda *_: 1 / 0)
     edited.set_text("%a = arith.constant 1 : i8\nmath.absi %b : i8\n")
     assert [each.code for each in diagnostics(edited)] == ["undefined"]

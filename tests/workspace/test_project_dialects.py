@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlir_ls.workspace import installations
+from mlir_ls.project import installations
 from workspace.projects import found_in, opened, toy, write
 
 MORE_OPS = """\
@@ -184,7 +184,7 @@ def test_a_dialect_that_takes_an_upstream_name_gets_none_of_its_rules(tmp_path):
 def test_a_missing_include_costs_only_what_depends_on_it(tmp_path):
     more = 'include "toy/Generated.td"\ndef Toy_LostOp : Toy_Op<"lost"> { let arguments = (ins Generated:$x); }'
     workspace = opened(toy(tmp_path, more))
-    assert ["toy/Generated.td" in fault.message for fault in workspace.project.faults] == [True]
+    assert ["toy/Generated.td" in fault.message for fault in workspace.definitions.faults] == [True]
     assert found_in(workspace, "toy.lost %f\n  toy.generated") == []
     assert "must be floating-point" in found_in(workspace, "%0 = toy.negate %i : i32")[0]
     assert "did you mean 'toy.lost'" in found_in(workspace, "toy.losst %f")[0]
@@ -195,9 +195,9 @@ def test_with_no_mlir_names_and_documentation_are_known(tmp_path, monkeypatch):
     workspace = opened(toy(tmp_path))
     assert found_in(workspace, "%0 = toy.negate %i : !toy.box<?>") == []
     assert "did you mean 'toy.negate'" in found_in(workspace, "%0 = toy.negat %f : f32")[0]
-    assert workspace.project.documentation["toy.negate"].description == "Gives the *opposite* number."
-    assert workspace.project.faults == []
-    assert ["libmlir-22-dev" in each for each in workspace.project.advice] == [True]
+    assert workspace.definitions.documentation["toy.negate"].description == "Gives the *opposite* number."
+    assert workspace.definitions.faults == []
+    assert ["libmlir-22-dev" in each for each in workspace.definitions.advice] == [True]
 
 
 def test_a_broken_op_with_an_open_bracket_leaves_the_next_line_alone(project):

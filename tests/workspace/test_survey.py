@@ -6,9 +6,9 @@ import shutil
 import pytest
 
 from mlir_ls.cli import main
-from mlir_ls.workspace import extraction
-from mlir_ls.workspace.settings import read_settings
-from mlir_ls.workspace.survey import Survey
+from mlir_ls.project import extraction
+from mlir_ls.project.discovery import Discovery
+from mlir_ls.project.settings import read_settings
 from workspace.projects import BASE, BASE_FILE, OPS, OPS_FILE, found_in, installed_includes, opened, toy, write
 
 LANDMARK = "mlir/IR/OpBase.td"
@@ -44,8 +44,8 @@ BAZEL = "w/bazel-w/external/+llvm-project/mlir/include"
 )  # fmt: skip
 def test_the_projects_own_mlir_is_found(tmp_path, files, wanted):
     write(tmp_path, {name: text.replace("TOP", str(tmp_path)) for name, text in files.items()})
-    survey = Survey([tmp_path / "w"])
-    assert (survey.own_mlir.include_dirs[0], survey.files) == (tmp_path / wanted, [])
+    discovery = Discovery(tmp_path / "w")
+    assert (discovery.own_mlir.include_dirs[0], discovery.files) == (tmp_path / wanted, [])
 
 
 def test_its_own_mlir_replaces_the_catalogue(tmp_path):
@@ -70,7 +70,7 @@ def test_a_builds_commands_say_where_generated_files_are(tmp_path):
     commands = f'--- !FileInfo:\n  filepath: "{tmp_path / OPS_FILE}"\n  includes: "{tmp_path}/build/made;/none"\n'
     made = 'def Toy_MadeOp : Toy_Op<"made">;'
     toy(tmp_path, 'include "Made.td"', **{"build/tablegen_compile_commands.yml": commands, "build/made/Made.td": made})
-    assert opened(tmp_path).registry.op("toy.made")
+    assert opened(tmp_path).context.op("toy.made")
 
 
 def test_lit_tests_and_excluded_files_define_nothing(tmp_path):
@@ -79,7 +79,7 @@ def test_lit_tests_and_excluded_files_define_nothing(tmp_path):
         "old/deep/b.td": BASE.replace('"toy"', '"old"'),
         "mlir-ls.toml": '\ufeffexclude = ["old/"]\r\n',
     }
-    assert list(opened(toy(tmp_path, **files)).project.entries.project) == ["toy"]
+    assert list(opened(toy(tmp_path, **files)).definitions.entries.project) == ["toy"]
 
 
 @pytest.mark.parametrize(
@@ -95,7 +95,7 @@ def test_lit_tests_and_excluded_files_define_nothing(tmp_path):
     ],
 )
 def test_a_faulty_setting_is_named_with_its_line(tmp_path, text, line, message):
-    [fault] = read_settings([write(tmp_path, {"mlir-ls.toml": text})]).faults
+    [fault] = read_settings(write(tmp_path, {"mlir-ls.toml": text})).faults
     assert fault.line + 1 == line and message in fault.message
 
 
@@ -124,7 +124,7 @@ def test_files_are_read_again_only_if_they_changed_or_the_cache_is_damaged(tmp_p
     monkeypatch.setattr(extraction, "project", lambda *arguments: readings.append(1) or read(*arguments))
 
     def mnemonics():
-        return opened(tmp_path).registry.dialect("toy").mnemonics, len(readings)
+        return opened(tmp_path).context.dialect("toy").mnemonics, len(readings)
 
     toy(tmp_path)
     assert mnemonics() == mnemonics() == ({"negate"}, 1)
@@ -143,8 +143,8 @@ def test_files_are_read_again_only_if_they_changed_or_the_cache_is_damaged(tmp_p
 )
 def test_a_project_on_mlir_19(tmp_path):
     workspace = opened(toy(tmp_path, **{"mlir-ls.toml": f"mlir = '{os.environ['MLIR_19']}'"}))
-    assert (workspace.survey.own_mlir.version, workspace.project.faults) == (19, [])
-    assert workspace.registry.dialect("mesh") and not workspace.registry.dialect("shard")
+    assert (workspace.discovery.own_mlir.version, workspace.definitions.faults) == (19, [])
+    assert workspace.context.dialect("mesh") and not workspace.context.dialect("shard")
     for body in [
         "%0 = toy.negate %f : f32",
         '%0 = "arith.cmpi"(%i, %i) <{predicate = 1 : i64}> : (i32, i32) -> i1',

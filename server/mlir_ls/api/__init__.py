@@ -85,15 +85,22 @@ from ..ir.types import (
     like,
     shapes_agree,
 )
-from ..ods.caches import remembered
-from ..ods.definitions import Enum
+from ..ods.enums import Enum
+from ..sema.views import Block, Op, Problems, Region, Value
 from ..syntax.op_parser import ALL_OPERANDS, OpParser
 from ..syntax.parser import Parser
 from ..syntax.problems import Code, Problem, Span
 from ..syntax.shapes import Argument, Use
 from ..verify.traits import broadcast_shape
-from ..verify.views import Block, Op, Problems, Region, Value
-from .definitions import find_enum, find_op, is_instance, make_attribute, make_type, verify_signature_attribute
+from .definitions import (
+    find_enum,
+    find_op,
+    is_instance,
+    make_attribute,
+    make_type,
+    remembered,
+    verify_signature_attribute,
+)
 from .registration import (
     accept_unknown_ops,
     attribute_invariant,

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import wraps
+from typing import Any, cast
 
 from ..ir.base import Attribute, Type, expect
 from ..ir.dialect_values import DialectAttr, DialectType
-from ..ods import hooks
-from ..ods.definitions import Enum, OpDefinition, ValueDefinition
+from ..ods.caches import Function
+from ..ods.context import Context, hook_context
+from ..ods.definitions import Dialect, OpDefinition, ValueDefinition
+from ..ods.enums import Enum
 from ..ods.predicates import is_instance as _is_instance
-from ..ods.registry import Dialect, Registry
-from ..verify.views import Op, Problems
-from .plugin import Plugin
+from ..sema.views import Op, Problems
+from .extensions import importing
 
 
 def make_type(name: str, /, **parameters: Any) -> DialectType:
@@ -42,17 +44,34 @@ def is_instance(value: Type | Attribute, cpp_class: str) -> bool:
 def verify_signature_attribute(op: Op, name: str, attribute: Attribute, type: Type, is_result: bool) -> Problems:
     """Put an attribute on one of a function's arguments or results to the dialect that it belongs to."""
     prefix = name.partition(".")[0]
-    check = hooks.signature_attribute_invariants.get(prefix) if Registry.current.dialect(prefix) else None
+    check = _context().hooks.signature_attribute_invariants.get(prefix) if _context().dialect(prefix) else None
     problems: Problems = check(op, name, attribute, type, is_result) if check else ()
     return problems
 
 
+def remembered(function: Function) -> Function:
+    """Its latest results are kept until the definitions change."""
+
+    @wraps(function)
+    def cached(*arguments: Any, **named: Any) -> Any:
+        context = hook_context.get(None)
+        return (context.caches[function] if context else function)(*arguments, **named)
+
+    return cast(Function, cached)
+
+
+def _context() -> Context:
+    if context := hook_context.get(None):
+        return context
+    raise RuntimeError("definitions can be asked for only inside a hook")
+
+
 def _dialect(name: str) -> Dialect:
-    return expect(Registry.current.dialect(name), Dialect)
+    return expect(_context().dialect(name), Dialect)
 
 
 def _definition(key: str) -> ValueDefinition:
-    if Plugin.calling():
+    if importing.get(None):
         # Definitions are read again when a `.td` file changes, and a value of the old ones equals none of the new.
         raise RuntimeError(f"make '{key}' inside a hook, not while the module is imported")
-    return expect(Registry.current.value(key), ValueDefinition)
+    return expect(_context().value(key), ValueDefinition)

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from importlib.resources.abc import Traversable
 from typing import Any, Protocol, TypeVar
 
-from ..ods import hooks
-from ..ods.hooks import Hook
+from ..ods.context import Context
+from ..ods.definitions import Dialect
+from ..ods.hooks import Hook, Hooks, Spelling
 from ..ods.records import Json
-from ..ods.registry import Dialect, Registry
 from . import answers
-from .plugin import Plugin, catalogues
+from .extensions import Extension, importing
 from .signatures import Rule
 
 F = TypeVar("F", bound=Hook)
@@ -25,42 +25,66 @@ class Decorator(Protocol):
     def __call__(self, function: F, /) -> F: ...
 
 
-def _register(registration: Callable[[], object]) -> None:
-    if plugin := Plugin.calling():
-        plugin.register(registration)
-    else:
-        registration()
+def _extension() -> Extension:
+    """A module that no context is loading, as when a plug-in's tests import it, registers for nobody."""
+    return importing.get(None) or Extension()
 
 
-def _guarded(hook: Hook, accept: Hook, otherwise: str | None = None) -> Hook:
-    plugin = Plugin.calling()
-    return plugin.guard(hook, accept, otherwise) if plugin else hook
+def _register(registration: Callable[[Hooks], object]) -> None:
+    _extension().registrations.append(lambda context: registration(context.hooks))
 
 
-def _registering(store: Callable[[K, Hook], object], keys: Iterable[K], accept: Hook = answers.anything) -> Decorator:
+def _marking(
+    store: Callable[[Hooks, K, Any], object],
+    keys: Sequence[K],
+    accept: Hook = answers.anything,
+    show: Callable[..., str] | None = None,
+) -> Decorator:
+    """With `show`, what is stored is a `Spelling`."""
+
     def decorate(function: F) -> F:
-        hook = _guarded(function, accept)
-        for key in keys:
-            _register(partial(store, key, hook))
+        def register(context: Context) -> None:
+            hook = extension.adopt(context, function, accept)
+            spelling = show and Spelling(hook, extension.adopt(context, show, answers.text, otherwise="<?>"))
+            for key in keys:
+                store(context.hooks, key, spelling or hook)
+
+        extension = _extension()
+        extension.registrations.append(register)
         return function
 
     return decorate
 
 
-def _spelling(table: dict[K, hooks.Spelling], keys: Iterable[K], show: Callable[..., str], accept: Hook) -> Decorator:
-    show = _guarded(show, answers.text, otherwise="<?>")
-    return _registering(lambda key, parse: table.__setitem__(key, hooks.Spelling(parse, show)), keys, accept)
+def _in(table: str) -> Callable[[Hooks, Any, Any], None]:
+    return lambda hooks, key, hook: getattr(hooks, table).__setitem__(key, hook)
+
+
+def _among(table: str) -> Callable[[Hooks, Any, Any], None]:
+    return lambda hooks, key, hook: getattr(hooks, table)[key].append(hook)
+
+
+def _is_trait(name: str) -> bool:
+    return "." not in name and not name.islower()
+
+
+def _marking_ops(store: Callable[[Hooks, str, Any], object], names: Sequence[str], accept: Hook) -> Decorator:
+    _extension().op_names.update(name for name in names if not _is_trait(name))
+    return _marking(store, names, accept)
 
 
 def _try_out(name: str, entry: Json, complaint: str) -> None:
     """Definitions are built on first use, when it would be too late to blame the plug-in."""
-    if Plugin.calling():
+
+    def trial(context: Context) -> None:
         try:
-            dialect = Dialect(Registry.current, name, entry, model=None)
+            dialect = Dialect(context, name, entry)
             dialect.has_generated_parser("!")
             _ = [op.format for op in map(dialect.op, entry["ops"]) if op], list(map(dialect.value, entry["values"]))
         except Exception as error:
             raise ValueError(complaint) from error
+
+    _extension().trials.append(trial)
 
 
 def define_dialect(name: str, catalogue: Traversable | None = None) -> None:
@@ -70,7 +94,7 @@ def define_dialect(name: str, catalogue: Traversable | None = None) -> None:
     """
     entry = _NO_DEFINITIONS if catalogue is None else json.loads(catalogue.read_bytes())
     _try_out(name, entry, f"{catalogue} is not a catalogue that this version reads; write it with `mlir-ls catalogue`")
-    _register(lambda: catalogues.update({name: entry}))
+    _register(lambda hooks: hooks.catalogues.update({name: entry}))
 
 
 # Ops
@@ -81,8 +105,8 @@ def syntax(*op_names: str, usage: str = "") -> Decorator:
 
     `usage` is what hover shows after the name, such as `%condition (-> types)? {then} (else {else})?`.
     """
-    _register(lambda: hooks.usages.update(dict.fromkeys(op_names, usage)))
-    return _registering(hooks.op_syntax.__setitem__, op_names, answers.parts)
+    _register(lambda hooks: hooks.usages.update(dict.fromkeys(op_names, usage)))
+    return _marking_ops(_in("op_syntax"), op_names, answers.parts)
 
 
 def directive(dialect: str, *names: str) -> Decorator:
@@ -90,12 +114,12 @@ def directive(dialect: str, *names: str) -> Decorator:
 
     `$x`, `type($x)` and `ref(...)` all give `"x"`. A directive of `builtin` serves every dialect.
     """
-    return _registering(hooks.directives.__setitem__, [(dialect, name) for name in names], answers.parts)
+    return _marking(_in("directives"), [(dialect, name) for name in names], answers.parts)
 
 
 def inference(*op_names: str) -> Decorator:
     """`(op: OpParser) -> None` sets the types that the custom form does not spell and the definition does not give."""
-    return _registering(hooks.inferences.__setitem__, op_names, answers.parts)
+    return _marking_ops(_in("inferences"), op_names, answers.parts)
 
 
 def invariant(*ops_or_traits: str, late: bool = False) -> Decorator:
@@ -103,8 +127,7 @@ def invariant(*ops_or_traits: str, late: bool = False) -> Decorator:
 
     A trait's invariants run before the op's own. `late` ones run last, as the compiler's checks on regions do.
     """
-    table = hooks.late_invariants if late else hooks.invariants
-    return _registering(lambda key, function: table[key].append(function), ops_or_traits, answers.problems)
+    return _marking_ops(_among("late_invariants" if late else "invariants"), ops_or_traits, answers.problems)
 
 
 def signature(*op_names: str) -> Decorator:
@@ -117,7 +140,9 @@ def signature(*op_names: str) -> Decorator:
     def decorate(function: F) -> F:
         rule = Rule(function)
         invariant(*op_names)(wraps(function)(partial(rule.check)))
-        _registering(hooks.inferences.setdefault, op_names)(wraps(function)(partial(rule.infer)))
+        _marking(lambda hooks, name, hook: hooks.inferences.setdefault(name, hook), op_names)(
+            wraps(function)(partial(rule.infer))
+        )
         return function
 
     return decorate
@@ -128,12 +153,12 @@ def attribute_invariant(*attribute_names: str) -> Decorator:
 
     `gpu.*` stands for those of the dialect that have no invariant of their own.
     """
-    return _registering(hooks.attribute_invariants.__setitem__, attribute_names, answers.problems)
+    return _marking(_in("attribute_invariants"), attribute_names, answers.problems)
 
 
 def signature_attribute_invariant(dialect: str) -> Decorator:
     """`(op, name, attribute, type, is_result) -> Problems` checks the dialect's attributes in a signature."""
-    return _registering(hooks.signature_attribute_invariants.__setitem__, [dialect], answers.problems)
+    return _marking(_in("signature_attribute_invariants"), [dialect], answers.problems)
 
 
 def define_op(name: str, **entry: Any) -> None:
@@ -143,19 +168,21 @@ def define_op(name: str, **entry: Any) -> None:
     """
     dialect, _, mnemonic = name.partition(".")
     _try_out(dialect, _NO_DEFINITIONS | {"ops": {mnemonic: entry}}, f"the definition of '{name}' is malformed")
-    _register(lambda: hooks.extra_ops.setdefault(name, {}).update(entry))
+    _register(lambda hooks: hooks.extra_ops[name].update(entry))
 
 
 def summaries(dialect: str, by_mnemonic: dict[str, str]) -> None:
     """One line on each op, for hover."""
     _register(
-        lambda: hooks.summaries.update({f"{dialect}.{mnemonic}": summary for mnemonic, summary in by_mnemonic.items()})
+        lambda hooks: hooks.summaries.update(
+            {f"{dialect}.{mnemonic}": summary for mnemonic, summary in by_mnemonic.items()}
+        )
     )
 
 
 def accept_unknown_ops(dialect: str, in_custom_form: bool = False) -> None:
     """The dialect allows ops with no definition in generic form; or other projects add ops to it, in any form."""
-    _register(lambda: (hooks.extended_dialects if in_custom_form else hooks.open_dialects).add(dialect))
+    _register(lambda hooks: (hooks.extended_dialects if in_custom_form else hooks.open_dialects).add(dialect))
 
 
 # Types and attributes. A key is the sigil and the name: `!llvm.struct`, `#gpu.address_space`.
@@ -166,17 +193,17 @@ def value_syntax(key: str, show: Callable[[Any], str]) -> Decorator:
 
     Parameters are hashable: types, attributes, numbers, strings and tuples of them.
     """
-    return _spelling(hooks.value_syntax, [key], show, answers.parameters)
+    return _marking(_in("value_syntax"), [key], answers.parameters, show)
 
 
 def value_directive(dialect: str, name: str, show: Callable[..., str]) -> Decorator:
     """`(p: Parser, *refs)` gives the parameter, or a tuple of them, for `custom<Name>(...)` in a type or attribute."""
-    return _spelling(hooks.value_directives, [(dialect, name)], show, answers.parameter)
+    return _marking(_in("value_directives"), [(dialect, name)], answers.parameter, show)
 
 
 def parameter_syntax(*keys_and_names: tuple[str, str], show: Callable[[Any], str] = str) -> Decorator:
     """`(p: Parser)` gives a parameter whose parser is C++."""
-    return _spelling(hooks.parameter_syntax, keys_and_names, show, answers.parameter)
+    return _marking(_in("parameter_syntax"), keys_and_names, answers.parameter, show)
 
 
 def value_invariant(*keys: str) -> Decorator:
@@ -184,7 +211,7 @@ def value_invariant(*keys: str) -> Decorator:
 
     The key `tensor<#name>` stands for a tensor type with that encoding.
     """
-    return _registering(lambda key, function: hooks.value_invariants[key].append(function), keys, answers.messages)
+    return _marking(_among("value_invariants"), keys, answers.messages)
 
 
 def define_value(key: str, parameters: Sequence[str] | None = None, **entry: Any) -> None:
@@ -196,12 +223,12 @@ def define_value(key: str, parameters: Sequence[str] | None = None, **entry: Any
         entry |= {"parameters": [{"name": name} for name in parameters], "hand_written": bool(parameters)}
     dialect = key[1:].partition(".")[0]
     _try_out(dialect, _NO_DEFINITIONS | {"values": {key: entry}}, f"the definition of '{key}' is malformed")
-    _register(lambda: hooks.extra_values.setdefault(key, {}).update(entry))
+    _register(lambda hooks: hooks.extra_values[key].update(entry))
 
 
 def reject_unknown_values(sigil_and_dialect: str, message: str) -> None:
     """All of `!llvm`'s types, say, are now defined: any other mnemonic gets this message, with itself for `{}`."""
-    _register(lambda: hooks.unknown_values.update({sigil_and_dialect: message}))
+    _register(lambda hooks: hooks.unknown_values.update({sigil_and_dialect: message}))
 
 
 # The C++ that constraints name. Until it has a meaning, a constraint that needs it is undecided.
@@ -209,12 +236,12 @@ def reject_unknown_values(sigil_and_dialect: str, message: str) -> None:
 
 def cpp_class(*names: str) -> Decorator:
     """`(value) -> bool` says whether a type or attribute is of a class, such as `spirv::ScalarType`."""
-    return _registering(hooks.classes.__setitem__, names)
+    return _marking(_in("classes"), names)
 
 
 def closed_classes(*names: str) -> None:
     """Only the types and attributes whose definitions name these classes or interfaces belong to them."""
-    _register(lambda: hooks.classes.update(dict.fromkeys(names, lambda _: False)))
+    _register(lambda hooks: hooks.classes.update(dict.fromkeys(names, lambda _: False)))
 
 
 def cpp_function(*names: str) -> Decorator:
@@ -222,4 +249,4 @@ def cpp_function(*names: str) -> Decorator:
 
     `Class::get` builds a type of that class.
     """
-    return _registering(hooks.functions.__setitem__, names)
+    return _marking(_in("functions"), names)

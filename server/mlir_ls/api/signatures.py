@@ -8,10 +8,11 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from ..ir.base import UNKNOWN, Attribute, Type, Undecided, is_vague, quoted
-from ..ods.definitions import OpDefinition, Part
+from ..ods.definitions import OpDefinition
+from ..ods.parts import Part
+from ..sema.views import Op, Problems
 from ..syntax.op_parser import OpParser
 from ..syntax.problems import Code
-from ..verify.views import Op, Problems
 
 
 class Signature(NamedTuple):

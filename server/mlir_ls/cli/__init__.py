@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import argparse
-import gc
 import importlib
 import importlib.util
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
 
 from .. import __version__
+from ..base import gc_policy
 from . import commands
 
 
@@ -19,15 +20,24 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = _argument_parser().parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A terminal may lack some of a file's characters.
-    status: int = options.run(options)
+    try:
+        status: int = options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:  # Its reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except KeyboardInterrupt:
+        return 130
     return status
 
 
 def _serve(options: argparse.Namespace) -> int:
-    gc.disable()  # Until it serves: pygls's imports make much, and no garbage.
-    from ..lsp.server import serve  # Only here, since importing pygls takes longer than most checks.
+    with gc_policy.building():
+        from ..lsp.server import Server  # Only here, since importing pygls takes longer than most checks.
 
-    return serve(options.log)
+        server = Server(options.log)
+    server.serve()
+    return 0
 
 
 def _version() -> str:

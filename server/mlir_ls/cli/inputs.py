@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+import argparse
 import errno
+import io
 import os
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..base.file_types import MLIR_SUFFIXES, TABLEGEN_SUFFIX, is_other_language
+from ..project.settings import FileFault
+from ..project.walk import Walk, is_left_out
+from ..project.workspace import Workspace
 from ..text.size import LARGEST_FILE, TOO_LARGE, within_limit
-from ..workspace.settings import Settings
 from .report import complain
 
 _STDIN = "-"
@@ -18,7 +23,6 @@ _STDIN = "-"
 
 class Input(NamedTuple):
     path: str
-    content: bytes
 
     @property
     def is_stdin(self) -> bool:
@@ -26,49 +30,80 @@ class Input(NamedTuple):
 
     @property
     def is_tablegen(self) -> bool:
-        return self.path.endswith(".td")
+        return self.path.endswith(TABLEGEN_SUFFIX)
 
     @property
     def name(self) -> str:
         return "<stdin>" if self.is_stdin else self.path
 
+    @property
+    def folder(self) -> Path:
+        return Path(os.path.realpath(os.path.dirname(self.path)))
+
+    def read(self) -> bytes:
+        if not self.is_stdin:
+            return within_limit(self.path).read_bytes()
+        if len(piped := sys.stdin.buffer.read(LARGEST_FILE + 1)) <= LARGEST_FILE:
+            return piped
+        raise OSError(errno.EFBIG, TOO_LARGE, self.path)
+
+    def is_other_language(self, content: bytes) -> bool:
+        lines = (line.decode(errors="replace") for line in io.BytesIO(content))
+        return is_other_language(os.path.realpath(self.path), lines)
+
+
+def add_input_arguments(parser: argparse.ArgumentParser, file: str) -> None:
+    parser.add_argument(
+        "--force-exclude", action="store_true", help="pass over an excluded file even where it is named"
+    )
+    parser.add_argument("paths", nargs="+", metavar="PATH", help=f"{file}, a folder of MLIR files, or - for stdin")
+
 
 class Inputs:
-    """What cannot be read is named on stderr, and the rest goes on."""
+    """A folder that cannot be read and a wrong setting are named on stderr, and the rest goes on."""
 
-    def __init__(self, paths: Sequence[str], settings: Settings) -> None:
-        self._paths = paths
-        self._settings = settings
+    def __init__(self, options: argparse.Namespace, workspace: Workspace) -> None:
         self.has_failed = False
+        self._workspace = workspace
+        self._forces_exclusion: bool = options.force_exclude
+        self._faults: dict[FileFault, None] = {}
+        self.folders: dict[Path, None] = {}
+        """Of the files, and those that were named."""
+        self.files = [file for given in options.paths for file in self._expanded(given)]
+        self.folders |= dict.fromkeys(file.folder for file in self.files)
+        for fault in self._faults:
+            complain(str(fault))
 
-    def __iter__(self) -> Iterator[Input]:
-        for given in self._paths:
-            for path in self._files_under(given) if given != _STDIN and os.path.isdir(given) else [given]:
-                try:
-                    content = _read(path)
-                except OSError as error:
-                    self._fail(error)
-                else:
-                    yield Input(path, content)
+    @property
+    def has_faulty_settings(self) -> bool:
+        return bool(self._faults)
 
-    def _files_under(self, top: str) -> Iterator[str]:
-        """The `.mlir` files that the settings do not exclude. A pipe or a dangling link is not a file."""
-        for folder, folders, names in os.walk(top, onerror=self._fail):
-            folders.sort()
-            paths = (os.path.join(folder, name) for name in sorted(names) if name.endswith(".mlir"))
-            yield from (path for path in paths if os.path.isfile(path) and not self._is_excluded(path))
+    def _expanded(self, given: str) -> Iterator[Input]:
+        is_folder = given != _STDIN and os.path.isdir(given)
+        folder = Path(os.path.realpath(given)) if is_folder else Input(given).folder
+        project = self._workspace.nearest_project(folder)
+        self._note(project.settings.faults)
+        path = folder / ("_" if is_folder else os.path.basename(given))
+        if (
+            self._forces_exclusion
+            and given != _STDIN
+            and project.root
+            and is_left_out(path, project.root, project.settings)
+        ):
+            return
+        if not is_folder:
+            yield Input(given)
+            return
+        self.folders[folder] = None
+        walk = Walk(folder, project.settings, MLIR_SUFFIXES, most_folders=None, on_error=self._fail)
+        self._note(walk.faults)
+        if walk.has_ignored_files and not walk.files:
+            complain(f"git ignores all the MLIR files in {given}; name them, or set respect-gitignore = false")
+        yield from (Input(os.path.join(given, file.relative_to(folder))) for file in walk.files)
 
-    def _is_excluded(self, path: str) -> bool:
-        return bool(self._settings.exclude) and self._settings.excludes(Path(os.path.realpath(path)))
+    def _note(self, faults: Sequence[FileFault]) -> None:
+        self._faults |= dict.fromkeys(faults)
 
     def _fail(self, error: OSError) -> None:
         complain(f"cannot read {error.filename}: {error.strerror}")
         self.has_failed = True
-
-
-def _read(path: str) -> bytes:
-    if path != _STDIN:
-        return within_limit(path).read_bytes()
-    if len(piped := sys.stdin.buffer.read(LARGEST_FILE + 1)) <= LARGEST_FILE:
-        return piped
-    raise OSError(errno.EFBIG, TOO_LARGE, path)

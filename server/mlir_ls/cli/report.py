@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 import sys
+import threading
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from ..ide.diagnostics import Diagnostic
@@ -45,15 +47,36 @@ def complain(message: str) -> None:
     print(f"mlir-ls: {printable(message)}", file=sys.stderr)
 
 
-def with_progress(results: Iterable[T], total: int) -> Iterator[T]:
-    """Counts them on a terminal, and clears the count before each is printed."""
-    is_shown = total > 1 and sys.stderr.isatty()
-    for done, result in enumerate(results, 1):
-        if is_shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
-        yield result
-        if is_shown and done < total:
-            print(f"checked {done} of {total} files", end="", file=sys.stderr, flush=True)
+def with_progress(results: Iterable[T], total: int, title: str) -> Iterator[T]:
+    """On a terminal, once it has taken a second. The bar is out of the way while each result is printed."""
+    if total < 2 or not sys.stderr.isatty():
+        yield from results
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=total, desc=title, unit=" files", delay=1, leave=False) as bar:
+        for result in results:
+            bar.clear()
+            yield result
+            bar.update()
+            if bar.format_dict["elapsed"] > 1:
+                bar.refresh()
+
+
+@contextmanager
+def working(title: str) -> Iterator[None]:
+    """On a terminal, names a step that has taken a second."""
+    timer = threading.Timer(1, lambda: print(f"{title}...", end="", file=sys.stderr, flush=True))
+    if not sys.stderr.isatty():
+        yield
+        return
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
 def _excerpt(line: str, where: Range) -> str:

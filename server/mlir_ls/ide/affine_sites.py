@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from ..ir.affine import AffineStructure
 from ..syntax.problems import Place
-from ..syntax.reader import ShapeCache
 from ..syntax.shapes import AliasShape, Role
 from ..syntax.text_tree import TextTree
 from ..syntax.tree import AliasNode, Node
@@ -86,6 +85,6 @@ def _position(line_starts: list[int], offset: int, first_line: int) -> Position:
 
 
 def _read(text: str, document: Document) -> AffineStructure | None:
-    tree = TextTree(f"#it = {text}".split("\n"), ShapeCache(document.registry), is_loud=False)
+    tree = TextTree(f"#it = {text}".split("\n"), document.context)
     shape = tree.read().added[0].shape
     return shape.value if isinstance(shape, AliasShape) and isinstance(shape.value, AffineStructure) else None

@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..sema.places import definition_place
 from ..syntax.problems import Place
 from ..syntax.shapes import Mark, Role
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from ..text.positions import Position, Range
-from ..verify.names import definition_place
 from ..workspace.document import Document, Part
 
 _line = attrgetter("line")

@@ -8,7 +8,6 @@ from ..ir.attributes import TypeAttr
 from ..ir.base import Type
 from ..ir.dialect_values import DialectType
 from ..ir.types import FunctionType
-from ..ods.caches import remembered
 from ..syntax.tree import OpNode
 
 _MOST_ARGUMENTS = 24
@@ -35,7 +34,6 @@ def types_in(node: OpNode) -> Iterator[Type]:
         yield from signature.results + signature.inputs[:_MOST_ARGUMENTS]
 
 
-@remembered
 def _as_function(type: DialectType) -> FunctionType | None:
     """In a dialect's own function type, the first list of types is the inputs, and the other types are results."""
     lists = [each for each in type.parameters if isinstance(each, tuple) and all(isinstance(t, Type) for t in each)]

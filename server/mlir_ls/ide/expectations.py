@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..ir.base import Undecided
+from ..base import regex
 from ..syntax.problems import Code, Problem
 from ..syntax.tree import BlockNode, Node
 from ..workspace.document import Document, Part
@@ -117,15 +117,11 @@ def _comment(line: str) -> re.Match[str] | None:
 
 def _matches_pattern(text: str, message: str) -> bool:
     """Only what stands between double braces is a regular expression."""
-    from ..tablegen import regex  # Only here, since few files have one.
-
     closed, closer, rest = text.rpartition("}}")  # Each `{{` in the rest would be searched to the end.
     pieces = re.split(r"\{\{(.*?)\}\}", closed + closer)
     pieces[-1] += rest
     pattern = "".join(f"(?:{piece})" if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
     try:
         return regex.search(pattern, message)
-    except re.error:
+    except regex.PatternError:
         return False
-    except (Undecided, RecursionError):  # The plain text must still be there, in order.
-        return bool(re.match("".join(f"(?>.*?{re.escape(piece)})" for piece in pieces[::2]), message, re.S))

@@ -10,7 +10,6 @@ from ..ir.base import UNKNOWN, Attribute, Undecided, joined
 from ..ir.types import FunctionType
 from ..syntax.shapes import OpShape, RegionShape
 from ..syntax.tree import BlockNode, OpNode, RegionNode
-from ..verify.blocks import has_implied_terminator
 
 _ELIDED = "{ ... }"
 Renames = dict[str, str]
@@ -79,7 +78,7 @@ def _block(block: BlockNode, renames: Renames) -> Iterator[str]:
     region = block.region
     ops = [item for item in block.items if isinstance(item, OpNode)]
     texts = [_op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies)), renames) for op in ops]
-    if region.form.terminator and has_implied_terminator(block):
+    if region.form.terminator and block.has_implied_terminator:
         passes_results = block.last and _has(region.owner.shape, "YieldsLastResults")
         texts.append(
             _yield_of(region.form.terminator, ops[-1]) if passes_results else _op(region.form.terminator, (), {}, {})

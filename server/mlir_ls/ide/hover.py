@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ..ir.attributes import bare_or_quoted
 from ..ir.base import UNKNOWN, Type, Undecided, joined
-from ..ods import hooks
-from ..ods.definitions import OpDefinition, Part
-from ..ods.registry import Registry
+from ..ods.context import Context
+from ..ods.definitions import Dialects, OpDefinition
+from ..ods.parts import Part
 from ..syntax.shapes import Identifier, Role
 from ..syntax.tree import AliasNode, BlockNode, OpNode
 from ..text.positions import Position, Range
@@ -36,12 +36,12 @@ class Hover(NamedTuple):
 
 def hover(document: Document, position: Position) -> Hover | None:
     found, site = occurrence_at(document, position), site_at(document, position)
-    if found and (paragraphs := [*_describe(found, document.registry), *explain_structure(site)]):
+    if found and (paragraphs := [*_describe(found, document.context), *explain_structure(site)]):
         return Hover("\n\n".join(paragraphs), found.part.range_of(found.place))
     if site:
         return Hover("\n\n".join([code_block(str(site.structure)), *explain_structure(site)]), site.range)
     named = defined_name_at(document, position)
-    if named and (paragraphs := _value_documentation(document.registry, named.key)):
+    if named and (paragraphs := _value_documentation(document.context, named.key)):
         return Hover("\n\n".join([f"**{code(named.key)}**", *paragraphs]), named.range)
     return None
 
@@ -50,13 +50,13 @@ def op_documentation(definition: OpDefinition) -> Iterator[str]:
     """Paragraphs of Markdown."""
     yield from filter(None, [_summary(definition)])
     yield from _outline(definition)
-    yield from _description(definition.dialect.registry, definition.name)
+    yield from _description(definition.dialect.context, definition.name)
 
 
-def _describe(found: Occurrence, registry: Registry) -> Iterator[str]:
+def _describe(found: Occurrence, context: Context) -> Iterator[str]:
     node, mark = found.node, found.mark
     if mark.role is Role.OP_NAME and isinstance(node, OpNode):
-        yield from _op(node, registry)
+        yield from _op(node, context)
     elif mark.role is Role.IDENTIFIER:
         yield _identifier(mark.subject)
     elif entity := entity_of(node, mark):
@@ -122,43 +122,43 @@ def _identifier(identifier: Identifier) -> str:
     return f"{code_block(identifier.name)}\n\n{kind} {identifier.position}{printed}."
 
 
-def _op(node: OpNode, registry: Registry) -> Iterator[str]:
+def _op(node: OpNode, context: Context) -> Iterator[str]:
     definition = node.shape.definition
     if not node.shape.name:
         return
     yield f"**{code(node.shape.name)}** {_summary(definition) if definition else ''}".rstrip()
     if definition is None:
-        yield from _prose(registry, node.shape.name) or ["This op has no definition here."]
+        yield from _prose(context, node.shape.name) or ["This op has no definition here."]
         return
     yield from explain_op(node)
     yield from _outline(definition)
     with suppress(Undecided):
         if not node.shape.is_generic and (text := generic_form(node, _MOST_NESTED_OPS)):
             yield f"Generic form:\n{code_block(text)}"
-    yield from _description(registry, definition.name)
+    yield from _description(context, definition.name)
 
 
-def _value_documentation(registry: Registry, key: str) -> list[str]:
-    definition = registry.value(key)
+def _value_documentation(context: Context, key: str) -> list[str]:
+    definition = context.value(key)
     names = joined(map(code, definition.parameters)) if definition else ""
-    return _prose(registry, key) + [f"Parameters: {names}"] * bool(names)
+    return _prose(context, key) + [f"Parameters: {names}"] * bool(names)
 
 
-def _prose(registry: Registry, key: str) -> list[str]:
-    documentation = registry.documentation.get(key)
+def _prose(context: Context, key: str) -> list[str]:
+    documentation = context.documentation.get(key)
     summary = [escaped(documentation.summary)] if documentation and documentation.summary else []
-    return summary + _description(registry, key)
+    return summary + _description(context, key)
 
 
-def _description(registry: Registry, key: str) -> list[str]:
-    documentation = registry.documentation.get(key)
+def _description(context: Dialects, key: str) -> list[str]:
+    documentation = context.documentation.get(key)
     return [description(documentation.description)] if documentation and documentation.description else []
 
 
 def _summary(definition: OpDefinition) -> str:
     """Ours are Markdown, and those of records are plain text."""
     summary = definition.summary
-    return summary if summary == hooks.summaries.get(definition.name) else escaped(summary)
+    return summary if summary == definition.dialect.hooks.summaries.get(definition.name) else escaped(summary)
 
 
 def _outline(definition: OpDefinition) -> Iterator[str]:

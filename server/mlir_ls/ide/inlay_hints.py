@@ -58,7 +58,7 @@ class _Source:
     def __init__(self, document: Document, part: Part) -> None:
         self._names = part.tree.root.names
         self.lines = part.tree.lines
-        self.registry = document.registry
+        self.context = document.context
         self.types: dict[str, Type] = {}
 
     def alias(self, name: str) -> AliasShape | None:

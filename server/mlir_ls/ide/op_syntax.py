@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from ..ods import hooks
-from ..ods.definitions import OpDefinition, Part
+from ..ods.definitions import OpDefinition
 from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Variable, variables
+from ..ods.parts import Part
 
 _DIRECTIVES = {"attr-dict": "{…}?", "attr-dict-with-keyword": "(attributes {…})?", "prop-dict": "<{…}>?"}
 
 
 def op_syntax(definition: OpDefinition) -> str | None:
     """From its format; for a hand-written syntax, from what its parser declares."""
-    if usage := hooks.usages.get(definition.name):
+    if usage := definition.usage:
         return f"{definition.name} {usage}"
     if definition.format is not None:
         text = f"{definition.name} {_sequence(definition, definition.format)}"

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..ods.definitions import OpDefinition
+from ..sema.places import definition_place
 from ..syntax.tree import AliasNode, Node, OpNode, RegionNode
 from ..text.positions import Range
-from ..verify.names import definition_place
 from ..workspace.document import Document, Part
 from .cursor import extent_of
 

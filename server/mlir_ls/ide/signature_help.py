@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..ir.types import FunctionType
-from ..ods.definitions import OpDefinition, Part
-from ..ods.registry import Registry
+from ..ods.definitions import OpDefinition
+from ..ods.parts import Part
 from ..syntax.shapes import Role
 from ..text.positions import Position
 from ..workspace.document import Document
@@ -40,7 +40,6 @@ def signature_help(document: Document, position: Position) -> Signature | None:
     start = word_start(document.lines[position.line], position.column)
     if start is None:
         return None
-    Registry.current = document.registry
     site = Site(document, position.line, start, position.column)
     reading = next((each for each in readings(site) if each.is_whole), None)
     return _signature(reading) if reading else _by_name(site)

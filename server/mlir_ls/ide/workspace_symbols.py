@@ -1,17 +1,23 @@
-"""Search for symbols and aliases by name, in the open documents and in the `.mlir` files on disk."""
+"""Search for symbols and aliases by name, in the open documents and in the MLIR files on disk."""
 
 from __future__ import annotations
 
-import os
+import io
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from ..base.file_types import MLIR_SUFFIXES, is_other_language
+from ..base.jobs import give_way
+from ..base.stamps import stamp
+from ..ods.context import Context
 from ..ods.definitions import OpDefinition
-from ..ods.registry import Registry
+from ..project.project import Project
+from ..project.settings import Settings
+from ..project.walk import Walk
 from ..text.positions import Position, Range
 from ..text.size import within_limit
 from ..workspace.document import Document
@@ -21,6 +27,7 @@ from .outline import Entry, Kind, alias_kind, kind_of, outline
 T = TypeVar("T")
 MOST_RESULTS = 500
 _SECONDS_BETWEEN_LISTINGS = 10
+_MOST_SNIFFED = 100_000
 _NAME = r'[A-Za-z_][\w$.]*+|"[^"\\\n]*+"'
 _find_definitions = re.compile(
     rf"""^(?:
@@ -73,40 +80,55 @@ class DiskIndex:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._listing: tuple[Sequence[Path], float, list[Path]] | None = None
-        self._files: dict[Path, tuple[tuple[int, int], list[Symbol]]] = {}
+        self._listings: dict[Path, _Listing] = {}
 
-    def symbols(self, folders: Sequence[Path], registry: Registry) -> Iterator[tuple[Path, list[Symbol]]]:
-        for path in self._paths(folders):
+    def symbols(self, folder: Path, project: Project) -> Iterator[tuple[Path, list[Symbol]]]:
+        files = self._listing(folder, project.settings).files
+        for path, (seen, symbols) in [*files.items()]:
+            give_way()
             with suppress(OSError):
-                status = within_limit(path).stat()
-                stamp = status.st_mtime_ns, status.st_size
-                if path not in self._files or self._files[path][0] != stamp:
-                    self._files[path] = stamp, list(_skim(path.read_text("utf-8-sig", "replace"), registry))
-                yield path, self._files[path][1]
+                if seen != (now := stamp(path)):
+                    text = within_limit(path).read_text("utf-8-sig", "replace")
+                    is_foreign = is_other_language(path.name, io.StringIO(text[:_MOST_SNIFFED]))
+                    symbols = [] if is_foreign else list(_skim(text, project.context))
+                    files[path] = now, symbols
+                yield path, symbols
 
-    def _paths(self, folders: Sequence[Path]) -> list[Path]:
-        if self._listing is None or self._listing[0] != folders or self._listing[1] < self._clock():
-            paths = [*dict.fromkeys(path for folder in folders for path in _mlir_files(folder))]
-            self._listing = folders, self._clock() + _SECONDS_BETWEEN_LISTINGS, paths
-            self._files = {path: self._files[path] for path in paths if path in self._files}
-        return self._listing[2]
+    def _listing(self, folder: Path, settings: Settings) -> _Listing:
+        old = self._listings.get(folder)
+        if old is None or old.settings != settings or old.expiry < self._clock():
+            known = old.files if old else {}
+            files = {path: known.get(path, ("?", [])) for path in Walk(folder, settings, MLIR_SUFFIXES).files}
+            self._listings[folder] = _Listing(settings, self._clock() + _SECONDS_BETWEEN_LISTINGS, files)
+        return self._listings[folder]
 
 
-def _mlir_files(root: Path) -> Iterator[Path]:
-    for folder, folders, names in os.walk(root):
-        folders[:] = sorted(name for name in folders if name[0] != ".")
-        paths = (Path(folder, name) for name in sorted(names) if name.endswith(".mlir"))
-        yield from filter(os.path.isfile, paths)
+class _Listing(NamedTuple):
+    settings: Settings
+    expiry: float
+    files: dict[Path, tuple[str, list[Symbol]]]
+    """Each with its stamp when it was read."""
 
 
 def _is_symbol(definition: OpDefinition) -> bool:
     return "sym_name" in definition.attributes or "FunctionOpInterface" in definition.traits
 
 
-def _skim(text: str, registry: Registry) -> Iterator[Symbol]:
+def _definitions_in(text: str) -> Iterator[re.Match[str]]:
+    """A megabyte at a time, since a dump may have no definition for hundreds."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + 1_000_000) + 1 or len(text)
+        for match in _find_definitions(text, start, stop):
+            yield match
+            give_way()
+        give_way()
+        start = stop
+
+
+def _skim(text: str, context: Context) -> Iterator[Symbol]:
     line = offset = 0
-    for match in _find_definitions(text):
+    for match in _definitions_in(text):
         line, offset = line + text.count("\n", offset, match.start()), match.start()
         group = match.lastgroup or ""
         token = match[group]
@@ -114,7 +136,7 @@ def _skim(text: str, registry: Registry) -> Iterator[Symbol]:
             name, kind = token, alias_kind(token)
         else:
             op = match["op"] or match["generic"]
-            definition = registry.op(op if "." in op else f"builtin.{op}")
+            definition = context.op(op if "." in op else f"builtin.{op}")
             end = text.find("\n", match.end())
             has_body = text[match.end() : end if end >= 0 else None].rstrip().endswith(("{", "(", ","))
             if group == "symbol" and not (_is_symbol(definition) if definition else has_body):

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..ir.affine import AffineExpr, AffineStructure
-from ..ods.caches import remembered
 from ..syntax.shapes import OpShape, Use
 from ..syntax.tree import Node
 
@@ -50,10 +49,13 @@ def with_names(expression: AffineExpr | AffineStructure, dims: Sequence[str], sy
 
 def applications(shape: OpShape) -> Sequence[Application]:
     """None at all for an op that is broken."""
-    return _applications(shape) if shape.name in _LAYOUTS and not shape.is_tolerant else ()
+    return (
+        shape.definition.caches[_applications](shape)
+        if shape.name in _LAYOUTS and shape.definition and not shape.is_tolerant
+        else ()
+    )
 
 
-@remembered
 def _applications(shape: OpShape) -> Sequence[Application]:
     found, start = [], 0
     for name in _LAYOUTS[shape.name]:

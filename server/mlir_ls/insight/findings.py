@@ -20,10 +20,10 @@ _MOST_PASSED_OVER = 500
 
 
 class Findings:
-    def __init__(self, nodes: list[Node], is_loud: bool) -> None:
+    def __init__(self, nodes: list[Node], is_strict: bool) -> None:
         self.faults: dict[Node, list[Fault]] = {}
         """Until it is settled, a node keeps the faults that it had, or that the node in its place had."""
-        self._is_loud = is_loud
+        self._is_strict = is_strict
         self._waiting = nodes[::-1]
         self._changed: set[Node] = set()
         self._unexamined: set[Node] = set()
@@ -61,7 +61,7 @@ class Findings:
             except RecursionError:
                 pass  # An expression of that length is as good as unknown.
             except Exception:
-                if self._is_loud:
+                if self._is_strict:
                     raise
                 _logger.exception("could not examine an affine op")
         if self.is_settled:

@@ -9,9 +9,9 @@ from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Constant, Dim, I
 from ..ir.attributes import IntegerAttr
 from ..ir.base import Undecided, expect
 from ..ir.types import DYNAMIC, INDEX, RankedType
+from ..sema.views import view as view_of
 from ..syntax.shapes import Use
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
-from ..verify.views import Op
 from .applications import COMPUTATIONS, LOOPS, Application, applications
 from .intervals import INDICES
 from .nest import Computed, Condition, Counter, Nest, Unknown, Variable
@@ -124,7 +124,7 @@ class Scope:
         return self._add(Computed(name, "max" if shape.name == "affine.max" else "min", among))
 
     def _enter_loops(self, op: OpNode, block: BlockNode) -> None:
-        found, view = applications(op.shape), Op(op)
+        found, view = applications(op.shape), view_of(op)
         if not found or not all(isinstance(each.structure, AffineMap) for each in found):
             raise Undecided
         lower, upper = (self.results(op, each) for each in found)

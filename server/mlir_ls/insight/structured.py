@@ -10,8 +10,8 @@ from ..ir.affine import AffineMap, Dim
 from ..ir.attributes import ArrayAttr
 from ..ir.base import Undecided, joined
 from ..ir.types import DYNAMIC
+from ..sema.views import Op, view
 from ..syntax.tree import OpNode
-from ..verify.views import Op
 from .applications import name_of, with_names
 
 _LETTERS = "ijklmnopqrstuvw"
@@ -30,7 +30,7 @@ class Structure(NamedTuple):
 
 
 def structure_of(node: OpNode) -> Structure:
-    op = Op(node)
+    op = view(node)
     if not op.has_trait("LinalgOp"):
         raise Undecided
     count, maps = nest_of(op)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import ref
 
@@ -88,6 +88,11 @@ class Interned(metaclass=_Interning):
     """Whether some part is known only by its spelling, or not at all."""
     weight: ClassVar[int] = 1
     """The number of its parts, counting a shared one each time."""
+
+    @cached_property
+    def printed(self) -> str:
+        """Printing a dialect's type is slow, and completion meets the same few at each keystroke."""
+        return str(self)
 
     def replace(self, **changes: object) -> Self:
         return type(self)(*(changes.get(field, getattr(self, field)) for field in type(self).fields))

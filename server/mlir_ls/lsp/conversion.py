@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, Protocol, TypeVar, cast
+from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.uris import to_fs_path
-from pygls.workspace import Workspace
 
+from ..documents.buffer import Buffer
 from ..ide.diagnostics import Diagnostic
 from ..ide.markdown import plain
 from ..ide.outline import Entry, Kind
+from ..project.project import Project
 from ..text.positions import Position, Range, from_units, to_units
 from ..workspace.document import Document
 
@@ -38,17 +37,18 @@ _SYMBOL_KINDS = {
 class Text(Protocol):
     lines: list[str]
 
-    def edit(self, where: Range, text: str) -> None: ...
-
-    def set_text(self, text: str) -> None: ...
+    buffer: Buffer
 
 
+S = TypeVar("S")
 T = TypeVar("T", bound=Text)
 
 
 class Client(NamedTuple):
     capabilities: types.ClientCapabilities
     encoding: str
+    folders: list[Path]
+    """Those that the editor has open."""
 
     def supports(self, capability: str) -> Any:
         """By its path, such as `text_document.hover.content_format`."""
@@ -75,12 +75,19 @@ class Client(NamedTuple):
 class OpenFile(Generic[T]):
     """A document as one client sees it."""
 
-    def __init__(self, uri: str, version: int, document: T, client: Client) -> None:
+    def __init__(self, uri: str, version: int, document: T, project: Project, client: Client) -> None:
         self.uri = uri
         self.version = version
         self.document = document
         self.client = client
-        self._size = _size_of(document.lines) - 1
+        self.project = project
+        self._states: dict[object, object] = {}
+
+    @property
+    def folders(self) -> list[Path]:
+        """Where the relative paths in it may start."""
+        path, root = local_path(self.uri), self.project.root
+        return [*dict.fromkeys(filter(None, [path and path.parent, *self.client.folders, root]))]
 
     def position(self, position: types.Position) -> Position:
         """Past the last line means the end of the text."""
@@ -97,20 +104,18 @@ class OpenFile(Generic[T]):
         """The first line that a range touches, and the one after its last."""
         return where.start.line, where.end.line + (where.end.character > 0 or where.start.line == where.end.line)
 
-    def size_after(self, change: types.TextDocumentContentChangeEvent) -> int:
-        """In characters, with no look at the lines that it leaves alone."""
-        if not isinstance(change, types.TextDocumentContentChangePartial):
-            return len(change.text)
-        start, end = self.selection(change.range)
-        replaced = _size_of(self.document.lines[start.line : end.line]) - start.column + end.column
-        return self._size - replaced + len(change.text)
-
     def apply(self, change: types.TextDocumentContentChangeEvent) -> None:
-        self._size = self.size_after(change)
+        """To the buffer alone, so that the document can follow many at once."""
         if isinstance(change, types.TextDocumentContentChangePartial):
-            self.document.edit(self.selection(change.range), change.text)
+            self.document.buffer.edit(self.selection(change.range), change.text)
         else:
-            self.document.set_text(change.text)
+            self.document.buffer.set_text(change.text)
+
+    def state(self, make: Callable[[Self], S]) -> S:
+        """What a handler keeps of the file, made on first use."""
+        if make not in self._states:
+            self._states[make] = make(self)
+        return cast(S, self._states[make])
 
     def range(self, where: Range) -> Json:
         return {"start": self.point(where[0]), "end": self.point(where[1])}
@@ -179,22 +184,6 @@ class OpenFile(Generic[T]):
 MlirFile = OpenFile[Document]
 
 
-def _size_of(lines: list[str]) -> int:
-    return sum(map(len, lines)) + len(lines)
-
-
-class RequestFailed(JsonRpcException):
-    """A refusal, with the reason for the user."""
-
-    CODE = types.LSPErrorCodes.RequestFailed.value
-
-
-# A refusal is an answer, which pygls would log as a crash.
-logging.getLogger("pygls.protocol.json_rpc").addFilter(
-    lambda record: not (record.exc_info and record.exc_info[0] is RequestFailed)
-)
-
-
 def markup(markdown: str, formats: Sequence[types.MarkupKind]) -> Json:
     """In the first of the client's formats, which is the one that it prefers."""
     if formats[0] == types.MarkupKind.Markdown:
@@ -202,16 +191,6 @@ def markup(markdown: str, formats: Sequence[types.MarkupKind]) -> Json:
     return {"kind": types.MarkupKind.PlainText.value, "value": plain(markdown)}
 
 
-def warning(message: str) -> types.ShowMessageParams:
-    return types.ShowMessageParams(types.MessageType.Warning, message)
-
-
 def local_path(uri: str) -> Path | None:
     path = to_fs_path(uri) if uri.startswith("file:") else None
     return Path(path) if path else None
-
-
-def folders_of(workspace: Workspace) -> list[Path]:
-    """The folders that the editor has open."""
-    uris = [*workspace.folders] or [workspace.root_uri or ""]
-    return [path for uri in uris if (path := local_path(uri))]

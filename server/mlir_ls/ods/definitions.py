@@ -1,149 +1,47 @@
-"""Catalogue entries as objects."""
+"""A dialect and its ops, types and attributes, made from its entry in a catalogue as they are asked for."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
-from ..ir.attributes import IntegerAttr
 from ..ir.base import Type, Undecided
-from ..ir.dialect_values import UNKNOWN_DEFAULT, DialectAttr, DialectType, DialectValue
-from ..ir.types import IntegerType
-from . import hooks
-from .caches import remembered
-from .fit import Fit, fitting
+from ..ir.dialect_values import DialectAttr, DialectType, DialectValue
+from .caches import Caches
+from .documentation import Documentation
+from .enums import Enum
+from .fit import Fit, compare
 from .formats import Element, read_format
-from .predicates import evaluate, is_instance
+from .hooks import Hook, Hooks, Spelling
+from .parts import Constraint, Parameter, Part, Relation
 from .records import Json
 from .value_printing import show_value
 
-if TYPE_CHECKING:
-    from .registry import Dialect
-
 UNKNOWN_TERMINATOR = "?"
+_ANYTHING = {"label": "anything", "test": True}
 
 
-class Enum:
-    """A value is its case's spelling; for a bit enum, the set of its one-bit cases."""
+class Dialects(Protocol):
+    """The context, as its definitions see it."""
 
-    def __init__(self, entry: Json) -> None:
-        self.label: str = entry.get("label", "")
-        self.cpp: str = entry["cpp"]
-        self.width: int = entry.get("width", 32)
-        self.cases: dict[str, int] = entry["cases"]
-        self.separator: str | None = entry.get("separator")
-
-    def number(self, spellings: Iterable[str]) -> int | None:
-        number = 0
-        for spelling in spellings:
-            if spelling not in self.cases:
-                return None
-            number |= self.cases[spelling]
-        return number
-
-    def value(self, number: int) -> str | frozenset[str] | None:
-        """None where no case has this number."""
-        if self.separator is None:
-            mask = 2**self.width - 1
-            return next((case for case, each in self.cases.items() if each & mask == number & mask), None)
-        bits = frozenset(case for case, each in self.cases.items() if each.bit_count() == 1 and each & number)
-        return bits if self.number(bits) == number else None
-
-    def admits(self, number: int) -> bool:
-        """A case of a bit enum may have bits that no case has alone."""
-        return self.value(number) is not None or (bool(self.separator) and not number & ~(self.number(self.cases) or 0))
-
-    def attribute(self, value: int | str | frozenset[str]) -> IntegerAttr:
-        """The integer that stands for a value."""
-        number = value if isinstance(value, int) else self.number([value] if isinstance(value, str) else value)
-        return IntegerAttr(number or 0, IntegerType(self.width))
-
-    def show(self, value: str | frozenset[str]) -> str:
-        if isinstance(value, str):
-            return value
-        number = self.number(value)
-        whole = next((case for case, each in self.cases.items() if each == number), None)
-        return whole or (self.separator or "").join(case for case in self.cases if case in value)
-
-
-class Constraint:
-    """A condition on a type, an attribute or a region."""
-
-    def __init__(self, dialect: Dialect, entry: Json) -> None:
-        self.dialect = dialect
-        self.label: str = entry["label"]
-        self.test: Json = entry["test"]
-        self.class_key: str | None = entry.get("class")
-        """The C++ class that holds such a value, as a key for `is_instance`."""
-        self.form: str | None = entry.get("form")
-        """For a symbol's name or a property, how it is spelt."""
-        self.keyword: str | None = entry.get("keyword")
-        self.enum = dialect.enum(entry["enum"]) if "enum" in entry else None
-        self._builder: Json = entry.get("build")
-
-    @remembered
-    def admits(self, value: object) -> bool:
-        return bool(evaluate(self.test, self.dialect, {"self": value}))
-
-    def rejects(self, value: object) -> bool:
-        """Whether it certainly does not admit the value."""
-        try:
-            return not self.admits(value)
-        except Undecided:
-            return False
-
-    def is_wrong_class(self, value: object) -> bool:
-        try:
-            return self.class_key is not None and not is_instance(value, self.class_key, self.dialect)
-        except Undecided:
-            return False
+    hooks: Hooks
+    caches: Caches
+    documentation: Mapping[str, Documentation]
 
     @property
-    @remembered
-    def type(self) -> Type | None:
-        """The one type that it admits; for an attribute, the type of its value."""
-        try:
-            built = evaluate(self._builder, self.dialect, {}) if self._builder else None
-        except Undecided:
-            return None
-        return built if isinstance(built, Type) else None
-
-
-class Part:
-    """A named operand, result, attribute, region or successor of an op."""
-
-    def __init__(self, dialect: Dialect, entry: Json) -> None:
-        self.name: str = entry["name"]
-        self.constraint = dialect.constraint(entry.get("constraint"))
-        self.arity: str = entry.get("arity", "")
-        """Empty for exactly one, or `?`, `*`, or `**` for a list of lists."""
-        self.segments: str | None = entry.get("segments")
-        """The attribute that holds the sizes of a list of lists."""
-        self._default: list[Json] = entry.get("default", [])
+    def dialect_names(self) -> list[str]: ...
 
     @property
-    def has_default(self) -> bool:
-        return bool(self._default)
+    def may_be_outdated(self) -> bool: ...
 
-    @property
-    def default(self) -> Any:
-        if not self._default:
-            raise Undecided
-        return evaluate(self._default[0], self.constraint.dialect, {})
+    def is_catalogued(self, name: str) -> bool: ...
 
+    def dialect(self, name: str) -> Dialect | None: ...
 
-class Relation:
-    """A condition on several parts of an op."""
+    def op(self, name: str) -> OpDefinition | None: ...
 
-    def __init__(self, entry: Json) -> None:
-        self.label: str = entry["label"]
-        self.same: list[str] = entry.get("same", [])
-        """Parts that have one type."""
-        self.source: str | None = entry.get("from")
-        self.target: str = entry.get("to", "")
-        self.test: Json = entry.get("test")
-        """With a source, this gives the target's type from the source's."""
+    def value(self, key: str) -> ValueDefinition | None: ...
 
 
 class OpDefinition:
@@ -152,6 +50,7 @@ class OpDefinition:
             return [Part(dialect, part) for part in entry.get(kind, [])]
 
         self.dialect = dialect
+        self.caches = dialect.caches
         self.name = name
         self.fit = fit
         self.operands, self.results = parts("operands"), parts("results")
@@ -175,9 +74,25 @@ class OpDefinition:
 
     @property
     def summary(self) -> str:
-        documentation = self.dialect.registry.documentation.get(self.name)
-        ours = hooks.summaries.get(self.name, "") if self.dialect.is_upstream or self.dialect.is_new else ""
+        documentation = self.dialect.context.documentation.get(self.name)
+        ours = (
+            self.dialect.hooks.summaries.get(self.name, "") if self.dialect.is_upstream or self.dialect.is_new else ""
+        )
         return ours or (documentation.summary if documentation else self._summary)
+
+    @property
+    def usage(self) -> str:
+        """Its hand-written syntax, for people."""
+        return self.dialect.hooks.usages.get(self.name, "")
+
+    @property
+    def parser(self) -> Hook | None:
+        """Of its hand-written syntax."""
+        return self.dialect.hooks.fitting(self.dialect.hooks.op_syntax.get(self.name), self.fit)
+
+    @property
+    def inference(self) -> Hook | None:
+        return self.dialect.hooks.fitting(self.dialect.hooks.inferences.get(self.name), self.fit)
 
     @cached_property
     def format(self) -> tuple[Element, ...] | None:
@@ -194,36 +109,12 @@ class OpDefinition:
         return frozenset([*self.attributes, *(name for trait, name in segments.items() if trait in self.traits)])
 
 
-class Parameter:
-    def __init__(self, dialect: Dialect, entry: Json) -> None:
-        self.name: str = entry["name"]
-        self.cpp: str = entry.get("cpp", "")
-        self.kind: Json = entry.get("kind", ["unknown"])
-        """How it is spelt: `["integer"]`, `["enum", name]`, `["array", kind]` and so on."""
-        self.has_enum_parser: bool = entry.get("enum_parser", False)
-        self.constraint = dialect.constraint(entry["constraint"]) if "constraint" in entry else None
-        self.is_optional = "default" in entry
-        self._dialect = dialect
-        self._default: Json = entry.get("default", [None])[0]
-
-    @property
-    @remembered
-    def default(self) -> Any:
-        try:
-            value = evaluate(self._default, self._dialect, {})
-        except Undecided:
-            return UNKNOWN_DEFAULT
-        if self.kind[0] == "enum" and isinstance(value, str):
-            enum = self._dialect.enum(self.kind[1])
-            return enum.value(enum.cases[value])
-        return value
-
-
 class ValueDefinition:
     """The definition of a dialect's type or attribute."""
 
     def __init__(self, dialect: Dialect, key: str, entry: Json, fit: Fit) -> None:
         self.dialect = dialect
+        self.caches = dialect.caches
         self.key = key
         self.fit = fit
         self.name = key[1:]
@@ -248,8 +139,14 @@ class ValueDefinition:
         return self._positions[parameter]
 
     @property
-    def spelling(self) -> hooks.Spelling | None:
-        return fitting(hooks.value_syntax.get(self.key), self.fit)
+    def spelling(self) -> Spelling | None:
+        return self.dialect.hooks.fitting(self.dialect.hooks.value_syntax.get(self.key), self.fit)
+
+    def directive_spelling(self, name: str) -> Spelling | None:
+        return self.dialect.hooks.fitting(self.dialect.hooks.value_directives.get((self.dialect.name, name)), self.fit)
+
+    def parameter_spelling(self, name: str) -> Spelling | None:
+        return self.dialect.hooks.fitting(self.dialect.hooks.parameter_syntax.get((self.key, name)), self.fit)
 
     def show(self, value: DialectValue) -> str:
         return self.spelling.show(value) if self.spelling else show_value(self, value)
@@ -260,3 +157,135 @@ class ValueDefinition:
         if self.key[0] == "!":
             return DialectType(self, parameters)
         return DialectAttr(self, parameters, type if self.own_type or "TypedAttr" in self.classes else None)
+
+
+class Dialect:
+    def __init__(self, context: Dialects, name: str, entry: Json, model: Json | None = None) -> None:
+        """`model` is the catalogue's entry, for an upstream dialect."""
+        self.context = context
+        self.hooks = context.hooks
+        self.caches = context.caches
+        self.name = name
+        self.is_upstream = model is not None
+        self._entry = entry
+        self._model = model
+        self._additions: Dialect | None = None
+        self._ops: dict[str, OpDefinition] = {}
+        self._values: dict[str, ValueDefinition] = {}
+        self._constraints: dict[int | None, Constraint] = {}
+        self._enums: dict[str, Enum] = {}
+
+    def extend(self, additions: Json | None) -> None:
+        """With a project's additions, in place of any earlier ones. Its own definitions stay the same objects."""
+        # What is added to a dialect is read by its C++, which may know more.
+        self._additions = Dialect(self.context, self.name, additions | {"closed": ""}) if additions else None
+        for name in ("mnemonics", "value_keys"):
+            vars(self).pop(name, None)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether all its files could be read, so that it has no ops beyond those known."""
+        return not self._entry.get("incomplete") and (self._additions is None or self._additions.is_complete)
+
+    @property
+    def may_be_outdated(self) -> bool:
+        return self.is_upstream and self.context.may_be_outdated
+
+    @cached_property
+    def mnemonics(self) -> frozenset[str]:
+        """Also of the ops of which only the name is known."""
+        prefix = f"{self.name}."
+        extra = (name.removeprefix(prefix) for name in self.hooks.extra_ops if name.startswith(prefix))
+        own = [*self._entry["ops"], *(each for each in extra if self._is_amended("ops", each))]
+        return frozenset(own).union(self._additions.mnemonics if self._additions else ())
+
+    @cached_property
+    def value_keys(self) -> frozenset[str]:
+        extra = (key for key in self.hooks.extra_values if key[1:].startswith(f"{self.name}."))
+        own = [*self._entry["values"], *(key for key in extra if self._is_amended("values", key))]
+        return frozenset(own).union(self._additions.value_keys if self._additions else ())
+
+    @cached_property
+    def enum_cases(self) -> frozenset[str]:
+        return frozenset(case for enum in self._entry["enums"].values() for case in enum["cases"])
+
+    def op(self, mnemonic: str) -> OpDefinition | None:
+        if mnemonic not in self._ops and mnemonic in self.mnemonics:
+            if self._additions and mnemonic in self._additions._entry["ops"]:
+                return self._additions.op(mnemonic)
+            name = f"{self.name}.{mnemonic}"
+            if (entry := self._amended("ops", mnemonic, self.hooks.extra_ops.get(name, {}))) is not None:
+                self._ops[mnemonic] = OpDefinition(self, name, entry, self._fit("ops", mnemonic))
+        return self._ops.get(mnemonic)
+
+    def value(self, key: str) -> ValueDefinition | None:
+        if key not in self._values and key in self.value_keys:
+            if self._additions and key in self._additions._entry["values"]:
+                return self._additions.value(key)
+            if (entry := self._amended("values", key, self.hooks.extra_values.get(key, {}))) is not None:
+                self._values[key] = ValueDefinition(self, key, entry, self._fit("values", key))
+        return self._values.get(key)
+
+    def constraint(self, position: int | None) -> Constraint:
+        if position not in self._constraints:
+            entry = _ANYTHING if position is None else self._entry["constraints"][position]
+            self._constraints[position] = Constraint(self, entry)
+        return self._constraints[position]
+
+    def enum(self, name: str) -> Enum:
+        """By its C++ name, such as `arith::FastMathFlags`."""
+        if name not in self._enums:
+            self._enums[name] = Enum(self._entry["enums"][name])
+        return self._enums[name]
+
+    def load(self, dialect: str) -> Dialect | None:
+        return self.context.dialect(dialect)
+
+    def build(self, key: str, arguments: list[Any]) -> DialectValue:
+        definition = self.context.value(key)
+        if definition is None:
+            raise Undecided
+        rest = list(definition.parameters.values())[len(arguments) :]
+        if len(arguments) > len(definition.parameters) or not all(parameter.is_optional for parameter in rest):
+            raise Undecided
+        return definition.make(dict(zip(definition.parameters, arguments)))
+
+    @property
+    def fit(self) -> Fit:
+        """For the hooks that belong to the dialect as a whole."""
+        return Fit.EXACT if self._entry is self._model else Fit.NONE
+
+    def has_generated_parser(self, sigil: str) -> bool:
+        """Otherwise C++ reads its types or attributes, whatever their definitions say."""
+        return sigil in self._entry["closed"]
+
+    def unknown_value_message(self, sigil: str, mnemonic: str) -> str | None:
+        """None where C++ reads the dialect's mnemonics, so that there may be more than we know."""
+        if not self.is_complete or f"{sigil}{self.name}.{mnemonic}" in self.value_keys:
+            return None
+        template = self.hooks.unknown_values.get(sigil + self.name)
+        if template and (self.fit is Fit.EXACT or self.is_new):
+            return template.format(mnemonic)
+        # The default parser is only generated for a dialect that has such definitions.
+        if not self.has_generated_parser(sigil) or not any(key[0] == sigil for key in self._entry["values"]):
+            return None
+        return f"unknown {'attribute' if sigil == '#' else ' type'} `{mnemonic}` in dialect `{self.name}`"
+
+    @property
+    def is_new(self) -> bool:
+        """Whether the catalogue has no dialect of this name, so that whatever is registered for it is a plug-in's."""
+        return not self.context.is_catalogued(self.name)
+
+    def _fit(self, section: str, key: str) -> Fit:
+        if self._model is None or self._entry is self._model:
+            return self.fit
+        return compare(self._entry, self._model, section, key)
+
+    def _is_amended(self, section: str, key: str) -> bool:
+        return self.is_new or self._fit(section, key) is not Fit.NONE
+
+    def _amended(self, section: str, key: str, amendment: Json) -> Json | None:
+        entry = self._entry[section].get(key, {})
+        if entry.get("opaque"):
+            return None
+        return entry | amendment if amendment and self._is_amended(section, key) else entry

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import TypeVar
 
-from .hooks import Hook, Spelling
 from .records import Json
 
-H = TypeVar("H", Hook, Spelling)
 _VALUE_PARTS = ("operands", "results", "regions", "successors")
 
 
@@ -17,16 +14,6 @@ class Fit(Enum):
     ALIKE = auto()
     """Another version of the op, with the same operands, results and regions: its syntax is worth a try."""
     NONE = auto()
-
-
-def is_built_in(hook: Hook | Spelling) -> bool:
-    """The others come from plug-ins, which are written for a project's definitions."""
-    function = hook.parse if isinstance(hook, Spelling) else hook
-    return getattr(function, "func", function).__module__.startswith("mlir_ls.dialects.")
-
-
-def fitting(hook: H | None, fit: Fit) -> H | None:
-    return hook if hook is None or fit is Fit.EXACT or not is_built_in(hook) else None
 
 
 def compare(dialect: Json, model: Json, section: str, key: str) -> Fit:

@@ -1,11 +1,12 @@
-"""What dialect modules have registered through `api.py`. The layers below `api` read it, and so name no dialect."""
+"""What dialect modules and plug-ins add to a context. The layers below `api` read it, and so name no dialect."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from .fit import Fit
 from .records import Json
 
 Hook = Callable[..., Any]
@@ -18,46 +19,62 @@ class Spelling(NamedTuple):
     show: Callable[..., str]
 
 
-op_syntax: dict[str, Hook] = {}
-"""By op name."""
-directives: dict[tuple[str, str], Hook] = {}
-"""By dialect and name. Those of `builtin` serve every dialect."""
-inferences: dict[str, Hook] = {}
-"""By op name: sets the types that the op does not spell."""
-invariants: dict[str, list[Hook]] = defaultdict(list)
-"""By op name, or by the name of a trait or an interface."""
-late_invariants: dict[str, list[Hook]] = defaultdict(list)
-"""The same, for those that the compiler checks after the op's regions and symbols."""
-attribute_invariants: dict[str, Hook] = {}
-"""By the name of a discardable attribute, such as `gpu.container_module`."""
-signature_attribute_invariants: dict[str, Hook] = {}
-"""By dialect: checks its attributes on a function's arguments and results."""
-usages: dict[str, str] = {}
-"""By op name: a hand-written syntax, for people."""
-summaries: dict[str, str] = {}
-"""By op name."""
+H = TypeVar("H", Hook, Spelling)
 
-value_syntax: dict[str, Spelling] = {}
-"""By key, such as `!llvm.struct`."""
-value_directives: dict[tuple[str, str], Spelling] = {}
-"""By dialect and name."""
-parameter_syntax: dict[tuple[str, str], Spelling] = {}
-"""By the key of a type or attribute, and the name of its parameter."""
-value_invariants: dict[str, list[Hook]] = defaultdict(list)
-"""By key."""
 
-classes: dict[str, Callable[[Any], bool]] = {}
-"""Membership of the C++ classes and interfaces that constraints name."""
-functions: dict[str, Hook] = {}
-"""The C++ functions that constraints call."""
+class Hooks:
+    def __init__(self) -> None:
+        self.built_in: set[Hook] = set()
+        """Those that are written for the catalogue. The others come from plug-ins, for a project's definitions."""
 
-extra_ops: dict[str, Json] = {}
-"""Catalogue entries, or amendments to them, by op name."""
-extra_values: dict[str, Json] = {}
-"""The same for types and attributes, by key."""
-unknown_values: dict[str, str] = {}
-"""By sigil and dialect, such as `!llvm`: the message for a mnemonic that has no definition."""
-open_dialects: set[str] = set()
-"""These accept ops with no definition, in generic form."""
-extended_dialects: set[str] = set()
-"""Other projects add ops to these, so only a clear misspelling is an error."""
+        self.op_syntax: dict[str, Hook] = {}
+        """By op name."""
+        self.directives: dict[tuple[str, str], Hook] = {}
+        """By dialect and name. Those of `builtin` serve every dialect."""
+        self.inferences: dict[str, Hook] = {}
+        """By op name: sets the types that the op does not spell."""
+        self.invariants: dict[str, list[Hook]] = defaultdict(list)
+        """By op name, or by the name of a trait or an interface."""
+        self.late_invariants: dict[str, list[Hook]] = defaultdict(list)
+        """The same, for those that the compiler checks after the op's regions and symbols."""
+        self.attribute_invariants: dict[str, Hook] = {}
+        """By the name of a discardable attribute, such as `gpu.container_module`."""
+        self.signature_attribute_invariants: dict[str, Hook] = {}
+        """By dialect: checks its attributes on a function's arguments and results."""
+        self.usages: dict[str, str] = {}
+        """By op name: a hand-written syntax, for people."""
+        self.summaries: dict[str, str] = {}
+        """By op name."""
+
+        self.value_syntax: dict[str, Spelling] = {}
+        """By key, such as `!llvm.struct`."""
+        self.value_directives: dict[tuple[str, str], Spelling] = {}
+        """By dialect and name."""
+        self.parameter_syntax: dict[tuple[str, str], Spelling] = {}
+        """By the key of a type or attribute, and the name of its parameter."""
+        self.value_invariants: dict[str, list[Hook]] = defaultdict(list)
+        """By key."""
+
+        self.classes: dict[str, Callable[[Any], bool]] = {}
+        """Membership of the C++ classes and interfaces that constraints name."""
+        self.functions: dict[str, Hook] = {}
+        """The C++ functions that constraints call."""
+
+        self.catalogues: dict[str, Json] = {}
+        """Those that plug-ins ship, by dialect."""
+        self.extra_ops: dict[str, Json] = defaultdict(dict)
+        """Catalogue entries, or amendments to them, by op name."""
+        self.extra_values: dict[str, Json] = defaultdict(dict)
+        """The same for types and attributes, by key."""
+        self.unknown_values: dict[str, str] = {}
+        """By sigil and dialect, such as `!llvm`: the message for a mnemonic that has no definition."""
+        self.open_dialects: set[str] = set()
+        """These accept ops with no definition, in generic form."""
+        self.extended_dialects: set[str] = set()
+        """Other projects add ops to these, so only a clear misspelling is an error."""
+
+    def fitting(self, hook: H | None, fit: Fit) -> H | None:
+        """The hook, if it holds for a definition of that fit."""
+        if hook is None or fit is Fit.EXACT:
+            return hook
+        return None if (hook.parse if isinstance(hook, Spelling) else hook) in self.built_in else hook

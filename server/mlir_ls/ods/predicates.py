@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from ..ir.base import UNKNOWN, Interned, Type, Undecided, all_hold, any_holds
 from ..ir.dialect_values import DialectType, DialectValue, OpaqueType, OpaqueValue, is_named
 from ..ir.types import NONE, FunctionType, RankedTensorType, bit_width
-from . import hooks, vocabulary
+from . import vocabulary
+from .caches import Caches
 from .cpp import snake_case
+from .enums import Enum
+from .hooks import Hook, Hooks
 from .records import Json
 from .undeclared import Undeclared
-
-if TYPE_CHECKING:
-    from .registry import Dialect
 
 Variables = dict[str, Any]
 
@@ -32,7 +32,22 @@ _ARITHMETIC: dict[str, Callable[[int, int], object]] = {
 }
 
 
-def evaluate(expression: Json, dialect: Dialect, variables: Variables) -> Any:
+class Namespace(Protocol):
+    """The dialect in which an expression stands, which gives its C++ names their meanings."""
+
+    hooks: Hooks
+    caches: Caches
+
+    def enum(self, name: str) -> Enum: ...
+
+    def load(self, dialect: str, /) -> object:
+        """Has another dialect add its hooks."""
+
+    def build(self, key: str, arguments: list[Any], /) -> DialectValue:
+        """The type or attribute of any dialect with this key, as its C++ `get` makes it."""
+
+
+def evaluate(expression: Json, dialect: Namespace, variables: Variables) -> Any:
     """`self` is the subject of a constraint. In an op's relations, `$name` is a part, and a value is its type."""
     if not isinstance(expression, list):
         return expression
@@ -88,7 +103,7 @@ def evaluate(expression: Json, dialect: Dialect, variables: Variables) -> Any:
     raise Undecided
 
 
-def is_instance(value: object, key: str, dialect: Dialect) -> bool:
+def is_instance(value: object, key: str, dialect: Namespace) -> bool:
     """Whether the value belongs to the C++ class or interface with this key."""
     if value is UNKNOWN or value is None:
         raise Undecided
@@ -105,7 +120,7 @@ def is_instance(value: object, key: str, dialect: Dialect) -> bool:
     if isinstance(value, DialectValue) and key in value.definition.classes:
         return True
     _load_owner(key, dialect)
-    test = hooks.classes.get(key) or vocabulary.INTERFACES.get(key)
+    test = dialect.hooks.classes.get(key) or vocabulary.INTERFACES.get(key)
     if test is None or isinstance(value, OpaqueValue):
         raise Undecided
     return test(value)
@@ -118,22 +133,22 @@ def is_known_class(key: str | None) -> bool:
     )
 
 
-def _load_owner(name: str, dialect: Dialect) -> str:
+def _load_owner(name: str, dialect: Namespace) -> str:
     """Load the dialect whose namespace the name is in, since its module may give the name a meaning."""
     namespace, _, rest = name.partition("::")
-    dialect.registry.dialect(namespace.lower())
+    dialect.load(namespace.lower())
     return rest
 
 
-def _function(name: str, dialect: Dialect) -> hooks.Hook:
+def _function(name: str, dialect: Namespace) -> Hook:
     bare = _load_owner(name, dialect)
-    function = hooks.functions.get(name) or vocabulary.FUNCTIONS.get(name) or vocabulary.FUNCTIONS.get(bare)
+    function = dialect.hooks.functions.get(name) or vocabulary.FUNCTIONS.get(name) or vocabulary.FUNCTIONS.get(bare)
     if function is None:
         raise Undecided
     return function
 
 
-def _apply(function: hooks.Hook, arguments: list[Any]) -> Any:
+def _apply(function: Hook, arguments: list[Any]) -> Any:
     """C++ would have tested a value's class before using it; we may have been unable to."""
     if any(argument is UNKNOWN for argument in arguments):
         raise Undecided
@@ -143,20 +158,14 @@ def _apply(function: hooks.Hook, arguments: list[Any]) -> Any:
         raise Undecided from None
 
 
-def _build(key: str, arguments: list[Any], dialect: Dialect) -> Any:
+def _build(key: str, arguments: list[Any], dialect: Namespace) -> Any:
     if key[0] not in "!#":
         _load_owner(key, dialect)
-        builder = hooks.functions.get(f"{key}::get") or vocabulary.BUILDERS.get(key)
+        builder = dialect.hooks.functions.get(f"{key}::get") or vocabulary.BUILDERS.get(key)
         if builder is None:
             raise Undecided
         return _apply(builder, arguments)
-    definition = dialect.registry.value(key)
-    if definition is None:
-        raise Undecided
-    rest = list(definition.parameters.values())[len(arguments) :]
-    if len(arguments) > len(definition.parameters) or not all(parameter.is_optional for parameter in rest):
-        raise Undecided
-    return definition.make(dict(zip(definition.parameters, arguments)))
+    return dialect.build(key, arguments)
 
 
 def _property(value: Any, name: str) -> Any:

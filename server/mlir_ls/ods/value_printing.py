@@ -2,28 +2,43 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 from ..ir.affine import AffineMap
 from ..ir.attributes import DenseArrayAttr, bare_or_quoted, float_literal, string_literal
 from ..ir.base import Interned
 from ..ir.dialect_values import DialectValue
-from . import hooks
-from .fit import fitting
 from .formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from .hooks import Spelling
+from .parts import Parameter
+from .predicates import Namespace
 from .records import Json
 
-if TYPE_CHECKING:
-    from .definitions import ValueDefinition
+
+class Formatted(Protocol):
+    """The definition of a type or an attribute."""
+
+    format: tuple[Element, ...] | None
+
+    @property
+    def dialect(self) -> Namespace: ...
+
+    @property
+    def parameters(self) -> Mapping[str, Parameter]: ...
+
+    def directive_spelling(self, name: str) -> Spelling | None: ...
+
+    def parameter_spelling(self, name: str) -> Spelling | None: ...
 
 
-def show_value(definition: ValueDefinition, value: DialectValue) -> str:
+def show_value(definition: Formatted, value: DialectValue) -> str:
     printer = _Printer(definition, dict(zip(definition.parameters, value.parameters)))
     printer.sequence(definition.format or ())
     return printer.text
 
 
-def struct_members(definition: ValueDefinition, directive: Directive) -> dict[str, Element]:
+def struct_members(definition: Formatted, directive: Directive) -> dict[str, Element]:
     """The elements that `params` or `struct(...)` stands for, by parameter name."""
     if directive.arguments in ((), (Directive("params"),)):
         return {name: Variable(name) for name in definition.parameters}
@@ -31,7 +46,7 @@ def struct_members(definition: ValueDefinition, directive: Directive) -> dict[st
 
 
 class _Printer:
-    def __init__(self, definition: ValueDefinition, values: dict[str, Any]) -> None:
+    def __init__(self, definition: Formatted, values: dict[str, Any]) -> None:
         self._definition = definition
         self._values = values
         self.text = ""
@@ -80,11 +95,11 @@ class _Printer:
     def _text(self, element: Element) -> str:
         definition = self._definition
         if isinstance(element, Custom):
-            spelling = fitting(hooks.value_directives.get((definition.dialect.name, element.name)), definition.fit)
+            spelling = definition.directive_spelling(element.name)
             return spelling.show(*(self._values[name] for name in variables(element))) if spelling else "…"
         assert isinstance(element, Variable)
         value = self._values[element.name]
-        if own := fitting(hooks.parameter_syntax.get((definition.key, element.name)), definition.fit):
+        if own := definition.parameter_spelling(element.name):
             return own.show(value)
         parameter = definition.parameters[element.name]
         text = self._spell(parameter.kind, value, element.qualified)

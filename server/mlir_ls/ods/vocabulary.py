@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..ir import attributes as a
 from ..ir import types as t
@@ -11,9 +11,7 @@ from ..ir.affine import AffineMap, IntegerSet
 from ..ir.base import Attribute, Type, Undecided, all_hold, any_holds
 from ..ir.dialect_values import DialectAttr, DialectValue, OpaqueAttr, OpaqueValue
 from ..ir.layout import strided_layout
-
-if TYPE_CHECKING:
-    from .definitions import Enum
+from .enums import Enum
 
 Test = Callable[[Any], bool]
 _LONGEST_REPEAT = 1_000_000

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from ..ir.attributes import type_of_attribute
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ir.dialect_values import OpaqueAttr, OpaqueType
-from ..ods import hooks
 from ..ods.undeclared import UndeclaredAttr, UndeclaredType
 from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .problems import ROW_SHIFT, TOO_DEEP, Code, ParseError, Span
@@ -18,7 +17,7 @@ from .value_formats import parse_body
 from .versions import perhaps_newer
 
 if TYPE_CHECKING:
-    from ..ods.registry import Dialect
+    from ..ods.definitions import Dialect
     from .parser import Parser
 
 _find_in_body = re.compile(rf"{LOOSE_STRING}|->|[][<>(){{}}]|[#!@][A-Za-z_][\w$]*+(?![.<\-])|(?<=\s)//.*").finditer
@@ -62,7 +61,7 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
         p.jump(*((body.line, body.end) if body else (p.line, p.end)))
         return p.type() if sigil == "#" and p.accept(":") else type
 
-    dialect = p.registry.dialect(dialect_name)
+    dialect = p.context.dialect(dialect_name)
     if dialect is not None:
         own_type = skip() if sigil == "#" else None
         p.rewind(first)
@@ -74,7 +73,7 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
         if definition is None and (message := dialect.unknown_value_message(sigil, mnemonic)):
             meant = closest(f"{sigil}{dialect_name}.{mnemonic}", [k for k in dialect.value_keys if k[0] == sigil])
             is_slip = is_one_slip_from(f"{sigil}{dialect_name}.{mnemonic}", dialect.value_keys)
-            if is_slip or dialect_name not in hooks.extended_dialects:
+            if is_slip or dialect_name not in p.context.hooks.extended_dialects:
                 error = ParseError(message + did_you_mean(meant), start, Code.UNDEFINED)
                 raise perhaps_newer(error) if dialect.may_be_outdated and not is_slip else error
         if definition is not None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..turns import give_way
+from ..base.jobs import give_way
 from .pages import Pages
 from .shapes import OpShape, RegionShape, Shape
 from .tree import GONE, NEW, Anchor, BlockNode, Node, OpNode, RegionNode

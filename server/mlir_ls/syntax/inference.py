@@ -9,11 +9,10 @@ from itertools import accumulate
 from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Attribute, Type, Undecided
 from ..ir.types import I32
-from ..ods import hooks
-from ..ods.caches import remembered
-from ..ods.definitions import OpDefinition, Part, Relation
-from ..ods.fit import fitting
+from ..ods.caches import per_context
+from ..ods.definitions import OpDefinition
 from ..ods.formats import variables
+from ..ods.parts import Part, Relation
 from ..ods.predicates import evaluate
 from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
 from .problems import Code
@@ -42,7 +41,7 @@ def complete(op: OpParser) -> None:
         _order_successors(shape, definition)
 
 
-@remembered
+@per_context
 def _value_groups(
     definition: OpDefinition,
     operands: int,
@@ -82,7 +81,7 @@ def _infer_types(op: OpParser, definition: OpDefinition) -> None:
             op.operand_groups.setdefault(part.name, [])
     if ALL_RESULTS in known:
         _share_out(op, definition.results, ALL_RESULTS)
-    inference = fitting(hooks.inferences.get(definition.name), definition.fit)
+    inference = definition.inference
     _propagate(op, definition)
     if inference and ALL_RESULTS not in known:
         with suppress(Undecided):
@@ -134,7 +133,7 @@ def _propagate(op: OpParser, definition: OpDefinition) -> None:
                 _derive(op, relation, relation.source)
 
 
-@remembered
+@per_context
 def _alike(definition: OpDefinition) -> list[tuple[list[str], bool]]:
     """The sets of parts that have one type, or if so marked, one list of types."""
     lists = {name for name, part in definition.parts.items() if part.arity == "*"}
@@ -217,7 +216,7 @@ def _results(op: OpParser) -> list[Type]:
     if ALL_RESULTS in op.group_types:
         return op.group_types[ALL_RESULTS]
     definition, results, sizes = op.definition, [], []
-    takes_spare = not fitting(hooks.op_syntax.get(definition.name), definition.fit)
+    takes_spare = not definition.parser
     for part in definition.results:
         types = op.group_types.get(part.name)
         if types is None:

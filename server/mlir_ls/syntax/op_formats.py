@@ -9,11 +9,12 @@ from typing import TypeVar
 from ..ir.attributes import UNIT
 from ..ir.base import UNKNOWN, Type, Undecided
 from ..ir.types import VectorType
-from ..ods import hooks
-from ..ods.caches import remembered
-from ..ods.definitions import OpDefinition, Part
-from ..ods.fit import Fit, fitting
+from ..ods.caches import per_context
+from ..ods.definitions import OpDefinition
+from ..ods.fit import Fit
 from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ..ods.hooks import Hook
+from ..ods.parts import Part
 from ..ods.predicates import is_known_class
 from .generic import parse_properties
 from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
@@ -26,7 +27,7 @@ T = TypeVar("T")
 Step = Callable[[OpParser], object]
 
 
-@remembered
+@per_context
 def compile_format(definition: OpDefinition) -> Step:
     compiler = _Compiler(definition)
     try:
@@ -112,7 +113,7 @@ class _Compiler:
     def _passing_over_stripped(self, variable: Variable, part: Part) -> Step | None:
         """For an attribute whose syntax is hand-written, which is as good as an unknown directive."""
         definition, key = self._definition, part.constraint.class_key or ""
-        value = definition.dialect.registry.value(key) if key.startswith("#") else None
+        value = definition.dialect.context.value(key) if key.startswith("#") else None
         if not value or not value.is_hand_written or value.spelling or not any(e is variable for e in self.elements):
             return None
         custom = Custom(key, (variable,))
@@ -161,7 +162,7 @@ class _Compiler:
     def _has_own_class(self, part: Part | None) -> bool:
         """Whether its C++ class may have a parser that no definition shows."""
         key = part.constraint.class_key if part and self._definition.fit is not Fit.EXACT else None
-        value = self._definition.dialect.registry.value(key) if key and key[0] in "!#" else None
+        value = self._definition.dialect.context.value(key) if key and key[0] in "!#" else None
         if value and value.fit is not Fit.EXACT:
             return not (value.has_body or value.dialect.has_generated_parser(value.key[0]))
         return not is_known_class(key)
@@ -221,8 +222,9 @@ class _Compiler:
 
         return parse
 
-    def _directive(self, custom: Custom) -> hooks.Hook | None:
-        own = fitting(hooks.directives.get((self._definition.dialect.name, custom.name)), self._definition.fit)
+    def _directive(self, custom: Custom) -> Hook | None:
+        hooks = self._definition.dialect.hooks
+        own = hooks.fitting(hooks.directives.get((self._definition.dialect.name, custom.name)), self._definition.fit)
         return own or hooks.directives.get(("builtin", custom.name))
 
     def _custom(self, custom: Custom) -> Step:
@@ -235,7 +237,7 @@ class _Compiler:
             directive(op, *names)
 
         # A project's directive may share no more than its name with upstream's.
-        return step if fitting(directive, definition.fit) else tentative(step)
+        return step if definition.dialect.hooks.fitting(directive, definition.fit) else tentative(step)
 
     def _argument(self, element: Element) -> str:
         """A directive is given the names of its variables, and its strings."""

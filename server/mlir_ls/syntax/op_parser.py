@@ -9,7 +9,9 @@ from ..ir.affine import AffineMap
 from ..ir.attributes import UNIT, DenseArrayAttr, IntegerAttr, StringAttr
 from ..ir.base import Attribute, Type, Undecided
 from ..ir.types import I32
-from ..ods.definitions import Constraint, Enum, OpDefinition
+from ..ods.definitions import OpDefinition
+from ..ods.enums import Enum
+from ..ods.parts import Constraint
 from ..text.positions import Position
 from .affine import InlineMap
 from .braces import Braces
@@ -27,8 +29,6 @@ ALL_OPERANDS, ALL_RESULTS = "*operands", "*results"
 
 class OpSource(Source, Protocol):
     braces: Braces
-    is_loud: bool
-    """Whether a fault of ours in an op's syntax is raised, not logged."""
 
     def region(self, opener: Position, dialect: str, depth: int, limit: int | None) -> RegionNode:
         """The region whose text starts after this place."""
@@ -296,7 +296,7 @@ class OpParser(Parser):
         form.part = name
         terminator = self.definition.terminator if terminator is None else terminator
         if terminator:
-            form.terminator = OpShape.implied(terminator, self.registry.op(terminator))
+            form.terminator = OpShape.implied(terminator, self.context.op(terminator))
         form.always_has_block = bool(terminator) or (
             self.definition.format_text is not None and "SingleBlock" in self.definition.traits
         )
@@ -311,7 +311,9 @@ class OpParser(Parser):
 
     def implied_region(self, name: str, text: Callable[[], str] | None = None) -> None:
         """The op builds this region itself. `text` gives it in generic form, braces and all, when hover asks."""
-        self.implied_regions.append(RegionShape(part=name, is_implied=True, implied_text=text))
+        self.implied_regions.append(
+            RegionShape(part=name, is_implied=True, implied_text=text and self.context.bind(text))
+        )
 
     def body(
         self, arguments: Sequence[Argument], dialect: str, is_strict: bool = True, has_brace: bool = True

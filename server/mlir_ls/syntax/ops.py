@@ -7,8 +7,7 @@ from functools import lru_cache
 
 from ..ir.attributes import StringAttr
 from ..ir.base import UNKNOWN, Undecided
-from ..ods import hooks
-from ..ods.fit import Fit, fitting
+from ..ods.fit import Fit
 from ..text.spelling import closest, did_you_mean, is_one_slip_from
 from .generic import parse_generic
 from .inference import complete
@@ -140,7 +139,7 @@ def _name(op: OpParser) -> None:
     shape.name = f"{op.dialect}.{spelt}" if is_bare else spelt
     if not spelt:
         op.reject("empty operation name is invalid", shape.name_span)
-    shape.definition = op.registry.op(shape.name)
+    shape.definition = op.context.op(shape.name)
     if shape.definition:
         op.definition = shape.definition
     else:
@@ -150,11 +149,11 @@ def _name(op: OpParser) -> None:
 def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     shape = op.shape
     prefix, _, mnemonic = shape.name.partition(".")
-    dialect = op.registry.dialect(prefix)
+    dialect = op.context.dialect(prefix)
     if dialect is None and not is_bare:
         op.marks.append(Mark(Role.FOREIGN, shape.name_span, prefix))
         return
-    if (shape.is_generic and prefix in hooks.open_dialects) or (dialect and mnemonic in dialect.mnemonics):
+    if (shape.is_generic and prefix in op.context.hooks.open_dialects) or (dialect and mnemonic in dialect.mnemonics):
         return
     is_slip = dialect is not None and _is_slip(mnemonic, dialect.mnemonics)
     # Only its C++ says whether a project's dialect allows unknown ops in generic form.
@@ -162,7 +161,7 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     is_open = dialect and (
         not dialect.is_complete or (not dialect.is_upstream and (shape.is_generic or not dialect.mnemonics))
     )
-    if dialect and not is_slip and (is_open or prefix in hooks.extended_dialects):
+    if dialect and not is_slip and (is_open or prefix in op.context.hooks.extended_dialects):
         return
     tried = f" (tried '{shape.name}' as well)" if is_bare else ""
     if shape.is_generic:
@@ -173,7 +172,7 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
         message = f"Dialect `{prefix}' not found for custom op '{spelt}' {tried}"
     else:
         message = f"custom op '{spelt}' is unknown{tried}"
-    meant = next((name for name in (f"func.{spelt}", f"builtin.{spelt}") if is_bare and op.registry.op(name)), None)
+    meant = next((name for name in (f"func.{spelt}", f"builtin.{spelt}") if is_bare and op.context.op(name)), None)
     if meant is None and dialect and (near := _closest(mnemonic, dialect.mnemonics)):
         meant = near if is_bare else f"{prefix}.{near}"
     error = ParseError(message + did_you_mean(meant), shape.name_span, Code.UNKNOWN_OP)
@@ -191,14 +190,14 @@ def _custom(op: OpParser) -> None:
     except ParseError as error:
         if op.shape.unread:
             raise Undecided from None
-        syntax = definition.format_text or "", hooks.usages.get(definition.name, "")
+        syntax = definition.format_text or "", definition.usage
         raise judged(op, error, definition.dialect, syntax) from None
 
 
 def _follow_syntax(op: OpParser) -> None:
     definition = op.definition
-    parse = hooks.op_syntax.get(definition.name)
-    if parse and fitting(parse, definition.fit):
+    parse = op.context.hooks.op_syntax.get(definition.name)
+    if parse and definition.parser:
         parse(op)
     elif parse and definition.fit is Fit.ALIKE and definition.is_hand_written:
         tentative(parse)(op)

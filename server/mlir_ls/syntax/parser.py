@@ -10,10 +10,10 @@ from ..ir.affine import AffineExpr, AffineMap
 from ..ir.attributes import DenseArrayAttr
 from ..ir.base import Attribute, Type, Undecided, expect, is_vague
 from ..ir.types import F32, F64, I1, I8, I16, I32, I64, FloatType, FunctionType, bit_width, is_foreign
-from ..ods import hooks
-from ..ods.definitions import Enum
-from ..ods.predicates import is_instance
-from ..ods.registry import Dialect, Registry
+from ..ods.context import Context
+from ..ods.definitions import Dialect
+from ..ods.enums import Enum
+from ..ods.predicates import Namespace, is_instance
 from . import attributes, types
 from .affine import parse_expression, parse_map_or_set
 from .cursor import Cursor
@@ -44,7 +44,7 @@ _TYPE_NAMES = {
 class Source(Protocol):
     """All that a type or an attribute reads from outside its own text."""
 
-    registry: Registry
+    context: Context
     types: dict[str, Type]
 
     @property
@@ -54,11 +54,11 @@ class Source(Protocol):
 
 
 class Parser(Cursor):
-    __slots__ = ("aliases", "being_defined", "locations", "registry", "source")
+    __slots__ = ("aliases", "being_defined", "context", "locations", "source")
 
     def __init__(self, source: Source, line: int, column: int) -> None:
         self.source = source
-        self.registry = source.registry
+        self.context = source.context
         self.aliases: dict[str, Type | Attribute | None] = {}
         self.locations: list[str] = []
         self.being_defined: list[str] = []
@@ -79,7 +79,7 @@ class Parser(Cursor):
         """A type that must be of a builtin class, such as `MemRefType`."""
         return self._of_class(self.span, self.type(), kind)
 
-    def type_of_class(self, key: str | None, dialect: Dialect) -> Type:
+    def type_of_class(self, key: str | None, dialect: Namespace) -> Type:
         """A type that must be of a C++ class. Where that is one dialect type, its mnemonic may be left out."""
         start = self.span
         type = self._stripped(key, BANG, None) or self.type()
@@ -137,7 +137,7 @@ class Parser(Cursor):
         """An attribute that must be of a builtin class, such as `ArrayAttr`."""
         return self._of_class(self.span, self.attribute(type), kind)
 
-    def attribute_of_class(self, key: str | None, dialect: Dialect, type: Type | None = None) -> Attribute:
+    def attribute_of_class(self, key: str | None, dialect: Namespace, type: Type | None = None) -> Attribute:
         """An attribute that must be of a C++ class, and that may be in its stripped form."""
         start = self.span
         if key in _ARRAY_ELEMENTS and self.kind != HASH:
@@ -241,13 +241,13 @@ class Parser(Cursor):
     def verify_value(self, key: str, value: Type | Attribute, span: Span) -> None:
         code = Code.INVALID_TYPE if isinstance(value, Type) else Code.INVALID_ATTRIBUTE
         with suppress(Undecided):
-            for invariant in hooks.value_invariants.get(key, ()):
+            for invariant in self.context.hooks.value_invariants.get(key, ()):
                 for message in invariant(value):
                     self.fail(message, span, code)
 
     @property
     def _builtin(self) -> Dialect:
-        dialect = self.registry.dialect("builtin")
+        dialect = self.context.dialect("builtin")
         assert dialect
         return dialect
 
@@ -260,7 +260,7 @@ class Parser(Cursor):
         return value
 
     def _stripped(self, key: str | None, full_form: int, type: Type | None) -> Type | Attribute | None:
-        definition = self.registry.value(key) if key and key[0] in "!#" and self.kind != full_form else None
+        definition = self.context.value(key) if key and key[0] in "!#" and self.kind != full_form else None
         return parse_body(self, definition, self.span, type) if definition and definition.has_body else None
 
     def _of_class(self, start: Span, value: Type | Attribute, kind: Callable[..., T]) -> T:
@@ -278,7 +278,7 @@ class Parser(Cursor):
         self.fail(f"invalid kind of type specified{detail}", self.since(start), Code.INVALID_TYPE)
 
     @staticmethod
-    def _is_not(value: Type | Attribute, key: str, dialect: Dialect) -> bool:
+    def _is_not(value: Type | Attribute, key: str, dialect: Namespace) -> bool:
         try:
             return not is_instance(value, key, dialect)
         except Undecided:

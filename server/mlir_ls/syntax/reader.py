@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ..ir.base import Type
-from ..ods.registry import Registry
+from ..ods.caches import per_context
+from ..ods.context import Context
 from ..text.positions import Position
 from .braces import Braces
 from .op_parser import DEEPEST_NESTING, OpParser
@@ -30,10 +31,9 @@ class _Start:
 
 
 class ShapeCache:
-    """What is known of lines once their names are blanked. It holds for any text under one registry."""
+    """What is known of lines once their names are blanked. It holds for any text under one context."""
 
-    def __init__(self, registry: Registry) -> None:
-        self.registry = registry
+    def __init__(self) -> None:
         self.steps: dict[tuple[str | _Start, str, str], Shape | _Start] = {}
         """By the default dialect or the op's earlier lines, the blanked line, and the opening of the next line."""
         self.forms: dict[str, LineForm] = {}
@@ -46,20 +46,24 @@ class ShapeCache:
                 table.clear()
 
 
+@per_context
+def shape_cache(context: Context) -> ShapeCache:
+    return ShapeCache()
+
+
 class Reader(Scanner):
     def __init__(
         self,
         lines: list[str],
         braces: Braces,
-        cache: ShapeCache,
+        context: Context,
         earlier_alias: Callable[[str], AliasShape | None],
-        is_loud: bool,
         expected_lines: int,
     ) -> None:
+        cache = shape_cache(context)
         super().__init__(lines, cache.forms, expected_lines)
         self.braces = braces
-        self.is_loud = is_loud
-        self.registry = cache.registry
+        self.context = context
         self.types = cache.types
         self.regions: dict[tuple[int, int], RegionNode] = {}
         """Regions that need not be read again, by where their text starts."""

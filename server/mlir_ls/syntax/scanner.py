@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import accumulate, repeat
 from operator import attrgetter
 
+from ..base.jobs import give_way
 from ..text.positions import Position
-from ..turns import give_way
 from .tokens import PLAIN_LOCATION, SIGIL_NAME, SPACE, indentation, opening
 
 LONGEST_SHARED_LINE = 2000

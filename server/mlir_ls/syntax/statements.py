@@ -6,8 +6,8 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from ..base.jobs import give_way
 from ..ir.base import UNKNOWN, Undecided
-from ..turns import give_way
 from .locations import parse_trailing_location
 from .op_parser import OpParser, OpSource
 from .ops import parse_op, skim_op
@@ -37,7 +37,7 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
         shape = parse(p)
     except Exception as failure:
         if not isinstance(failure, ParseError | Undecided | RecursionError):
-            if source.is_loud:
+            if source.context.is_strict:
                 raise
             _logger.exception("could not read line %d", line + 1)
         attempt, p = p, OpParser(source, line, column, dialect, depth)

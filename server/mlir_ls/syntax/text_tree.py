@@ -7,28 +7,28 @@ from functools import partial
 from heapq import heappop, heappush
 from operator import attrgetter
 
+from ..ods.context import Context
 from ..text.positions import Position, Range
 from .braces import Braces
 from .grafting import Change, can_replace, graft, is_alive, reshape
 from .pages import Pages
 from .problems import Place
-from .reader import Reader, ShapeCache
+from .reader import Reader, shape_cache
 from .shapes import AliasShape, OpShape, RegionShape, Shape
 from .tolerant import starts_region
-from .tree import GONE, NEW, AliasNode, Node, OpNode, RegionNode
+from .tree import GONE, NEW, AliasNode, Node, OpNode, Outside, RegionNode
 
 _line = attrgetter("line")
 
 
 class TextTree:
-    def __init__(self, lines: list[str], cache: ShapeCache, is_loud: bool) -> None:
+    def __init__(self, lines: list[str], context: Context, outside: Outside = Outside.NOTHING) -> None:
         self.lines = lines
-        self._is_loud = is_loud
-        self._cache = cache
+        self.context = context
         self._shape_count = 0
         self._braces = Braces(lines)
         self.pages = Pages(len(lines))
-        self.root = _implicit_module(cache)
+        self.root = _implicit_parent(context, outside)
         self._far_sighted: list[Node] = []
         """Nodes whose reading depends on lines beyond the next token."""
 
@@ -72,7 +72,7 @@ class TextTree:
         self.pages.splice(start, stop, shift)
         for region, _ in path:
             region.height += shift
-        self._cache.trim(self._shape_count)
+        shape_cache(self.context).trim(self._shape_count)
         edit = _Edit(start, stop + shift, {region for region, _ in path})
         for region, index in reversed(path):
             if self._reread_items(change, edit, region, index):
@@ -100,7 +100,7 @@ class TextTree:
         # Edited nodes stand at column -1, and their aliases no longer count.
         horizon = restart if index >= 0 else restart._replace(column=-1)
         earlier_alias = partial(self.alias_at, position=horizon)
-        reader = Reader(self.lines, self._braces, self._cache, earlier_alias, self._is_loud, edit.stop - edit.start)
+        reader = Reader(self.lines, self._braces, self.context, earlier_alias, edit.stop - edit.start)
         reader.seek(*restart)
         if index < 0 and region.form.entry.is_guess and not starts_region(reader.opening):
             return False
@@ -204,10 +204,13 @@ def _redefined(old: list[Node], new: list[Node]) -> set[str]:
     return {name for name, _ in dict(before[::-1]).items() ^ dict(after[::-1]).items()}
 
 
-def _implicit_module(cache: ShapeCache) -> RegionNode:
+def _implicit_parent(context: Context, outside: Outside) -> RegionNode:
+    """A module; or an op with no definition, of which no check can be sure of anything."""
     root = RegionNode([], "builtin", 0, 0, 0, 0)
     root.form = RegionShape(always_has_block=True, is_isolated=True, may_be_graph=True)
-    shape = OpShape(name="builtin.module", definition=cache.registry.op("builtin.module"), is_terminator=False)
+    shape = OpShape(is_terminator=False)
+    if outside is Outside.NOTHING:
+        shape.name, shape.definition = "builtin.module", context.op("builtin.module")
     shape.bodies = shape.regions = [root.form]
     root.owner = OpNode(shape, (), 0, 0, (root,))
     return root

@@ -149,7 +149,7 @@ class _Skimmer:
         return not self._is_broken and self._previous not in _DANGLING and not is_keyword
 
     def _is_bare_op(self, word: str) -> bool:
-        return word in BARE_OPS or (_is_word(word) and self._op.registry.op(f"{self._op.dialect}.{word}") is not None)
+        return word in BARE_OPS or (_is_word(word) and self._op.context.op(f"{self._op.dialect}.{word}") is not None)
 
     def _step(self) -> str:
         """Gives the token that stands for what it has passed."""

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from enum import Enum, auto
 from operator import attrgetter
 
 from ..ir.base import Type
 from ..text.positions import Position
 from .problems import ROW_SHIFT
 from .shapes import AliasShape, Argument, BlockShape, OpShape, RegionShape, Shape
+
+
+class Outside(Enum):
+    """What lies around the ops at the top of a text."""
+
+    NOTHING = auto()
+    """They are a whole module."""
+    UNSEEN_PARENT = auto()
+    """They were printed without the op that holds them, and so without its other symbols."""
 
 
 class Page:
@@ -134,6 +144,13 @@ class BlockNode(Node):
         return items[
             bisect_left(items, self.position, key=_position) : bisect_right(items, last.position, key=_position)
         ]
+
+    @property
+    def has_implied_terminator(self) -> bool:
+        region, last = self.region, self.last
+        if region.form.terminator is None or self is not (region.labels[-1] if region.labels else region.entry):
+            return False
+        return last is None or (last.shape.is_terminator is False and not last.shape.error)
 
     def argument(self, name: str) -> Argument:
         return self.shape.arguments[self.names.index(name) - (not self.is_entry)]

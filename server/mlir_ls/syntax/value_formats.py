@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import DialectAttr, DialectType
 from ..ir.types import NONE
-from ..ods import hooks
-from ..ods.definitions import Enum, Parameter, ValueDefinition
-from ..ods.fit import Fit, fitting
+from ..ods.definitions import ValueDefinition
+from ..ods.enums import Enum
+from ..ods.fit import Fit
 from ..ods.formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ..ods.parts import Parameter
 from ..ods.predicates import is_known_class
 from ..ods.records import Json
 from ..ods.value_printing import struct_members
@@ -36,7 +37,7 @@ def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type |
             raise
         raise Undecided from None  # The format is malformed, as it is while being typed.
     except ParseError as error:
-        if dialect.registry.is_stock:
+        if p.context.is_stock:
             raise
         is_declared = dialect.has_generated_parser(definition.key[0]) or definition.spelling
         if not (is_declared or dialect.is_upstream or error.code is Code.UNDEFINED):
@@ -157,9 +158,7 @@ class _FormatRun:
         self._variable(member, is_required=parameter.kind[0] != "array" and "optional" not in parameter.cpp)
 
     def _custom(self, custom: Custom) -> None:
-        spelling = fitting(
-            hooks.value_directives.get((self._definition.dialect.name, custom.name)), self._definition.fit
-        )
+        spelling = self._definition.directive_spelling(custom.name)
         if spelling is None:
             raise Undecided
         given = variables(*(each for each in custom.arguments if isinstance(each, Directive)))
@@ -171,7 +170,7 @@ class _FormatRun:
         parameter = self._definition.parameters.get(variable.name)
         if parameter is None:
             raise Undecided
-        if own := fitting(hooks.parameter_syntax.get((self._definition.key, variable.name)), self._definition.fit):
+        if own := self._definition.parameter_spelling(variable.name):
             self._values[variable.name] = own.parse(self._p)
         elif parameter.kind == ["unknown"]:
             raise Undecided

@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable
 
 from ..ir.types import FLOATS
-from ..ods.registry import CATALOGUE_VERSION, Dialect
+from ..ods.context import CATALOGUE_VERSION
+from ..ods.definitions import Dialect
 from ..text.spelling import is_one_slip_from
 from .cursor import Cursor
 from .problems import COLUMN_MASK, ROW_SHIFT, Code, ParseError

@@ -70,6 +70,7 @@ class Names:
         self.undefined: list[Remark] = []
         """The problems that a missing file would explain."""
         self.notes: list[Remark] = []
+        self.lacks_class = False
         self.has_gaps = False
         """Whether something broken may have been meant to define names that we cannot tell."""
         self._read: Meanings = {}

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 import operator
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import reduce
 from itertools import chain, filterfalse
 from math import prod
 
-from ..ir.base import Undecided
-from . import regex
+from ..base import regex
 from .types import bits, dag, integer, items, mismatch, record, string, text, wrapped
 from .values import LONGEST, Bits, Dag, Fault, Record, Unknown, Value, bounded, is_opaque, show, walkable
 
@@ -131,10 +129,8 @@ def _substitute(target: Value, replacement: Value, value: Value) -> Value:
 def _match(value: Value, pattern: Value) -> int:
     try:
         return int(regex.search(string(pattern), string(value)))
-    except re.error as error:
+    except regex.PatternError as error:
         raise Fault(f"invalid regular expression: {error}") from None
-    except Undecided:
-        raise Unknown from None
 
 
 def _without(values: Value, unwanted: Value) -> tuple[Value, ...]:

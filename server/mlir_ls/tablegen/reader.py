@@ -10,6 +10,7 @@ from importlib import resources
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from ..base.stamps import Stamps, stamp
 from ..text.size import within_limit
 from . import statements
 from .lexer import Directive, Piece, includes_of
@@ -44,6 +45,11 @@ class Reading:
         return list(dict.fromkeys(directive.argument for directive, path in self.includes.items() if path is None))
 
     @property
+    def lacks_classes(self) -> bool:
+        """Whether a record was to derive from a class that is not defined."""
+        return any(names.lacks_class for _, names in self.parts)
+
+    @property
     def records(self) -> list[Record]:
         return list({record: None for _, names in self.parts for record in names.records})
 
@@ -54,10 +60,12 @@ class Reader:
         self._overlay = dict(overlay or {})
         self._assume_ods = assume_ods
         self._budget = Budget()
+        self.inputs: Stamps = {}
+        """Each file that was read or sought in vain, as it was just before."""
         self._lexed: dict[Path, LexedFile] = {}
         self._outdated: set[Path] = set()
         self._found: dict[tuple[Path, str], Path | None] = {}
-        self._candidates: dict[str, object] = {}
+        self._candidates: Stamps = {}
         """The stamp of each path at which an include was sought."""
         self._stamps: dict[Path, object] = {}
         self._groups: dict[Group, tuple[Parsed, list[Names]]] = {}
@@ -104,9 +112,9 @@ class Reader:
 
     def look_again(self) -> None:
         """Takes up what has changed on disk."""
-        for path in [path for path, stamp in self._stamps.items() if stamp != _stamp(path)]:
+        for path in [path for path, seen in self._stamps.items() if seen != stamp(path)]:
             self.update(path, None)
-        if any(stamp != _stamp(path) for path, stamp in self._candidates.items()):
+        if any(seen != stamp(path) for path, seen in self._candidates.items()):
             self._forget_readings()
 
     def _forget_readings(self) -> None:
@@ -156,7 +164,7 @@ class Reader:
     def _load(self, path: Path) -> list[Piece | Directive]:
         if path not in self._lexed or path in self._outdated:
             if path not in self._overlay:
-                self._stamps[path] = _stamp(path)
+                self._stamps[path] = self.inputs[str(path)] = stamp(path)
             self._lex(path, self._text(path))
             self._outdated.discard(path)
         return self._lexed[path].items
@@ -171,7 +179,8 @@ class Reader:
     def _find(self, folder: Path, name: str) -> Path | None:
         if (folder, name) not in self._found:
             path = os.path.join(folder, name)
-            self._candidates[path] = _stamp(path)
+            self._candidates[path] = stamp(path)
+            self.inputs.setdefault(path, self._candidates[path])
             exists = os.path.isfile(path) or Path(os.path.abspath(path)) in self._overlay
             self._found[folder, name] = Path(path).resolve() if exists else None
         return self._found[folder, name]
@@ -183,11 +192,3 @@ def read_text(path: Path) -> str:
     if text.startswith("\ufffd\ufffd") and "\0" in text:
         raise OSError(errno.EILSEQ, "this file is not UTF-8")
     return text
-
-
-def _stamp(path: Path | str) -> object:
-    try:
-        status = os.stat(path)
-    except (OSError, ValueError):
-        return None
-    return status.st_ino, status.st_mtime_ns, status.st_size

@@ -56,6 +56,7 @@ class Scope:
     def find_class(self, token: Token) -> Layout:
         layout: Layout | None = self.names.get(f"class {token.text}")
         if layout is None:
+            self.names.lacks_class = True
             self.names.report_undefined(token, f"couldn't find class '{token.text}'")
             return Layout(token.text, token, is_opaque=True)
         self.names.uses[token] = layout

@@ -160,6 +160,7 @@ class Context:
         is_known = isinstance(multiclass, Multiclass)
         arguments = Compiler(self.scope).arguments(multiclass.parameters if is_known else {}, tree, token, not is_known)
         if multiclass is None:
+            self.names.lacks_class = True
             self.names.report_undefined(token, f"couldn't find multiclass '{token.text}'")
         if not is_known:
             self.names.has_gaps |= not self.is_dry

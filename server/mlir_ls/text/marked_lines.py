@@ -1,4 +1,4 @@
-"""The lines that hold a rare word, kept in step with edits so that nobody scans for them."""
+"""The lines that hold rare words, kept in step with edits so that nobody scans for them."""
 
 from __future__ import annotations
 
@@ -6,8 +6,8 @@ from bisect import bisect_left
 
 
 class MarkedLines:
-    def __init__(self, word: str, lines: list[str]) -> None:
-        self._word = word
+    def __init__(self, lines: list[str], *words: str) -> None:
+        self._words = words
         self.numbers: list[int] = []
         self.replace(0, 0, lines)
 
@@ -16,7 +16,7 @@ class MarkedLines:
         low, high = bisect_left(numbers, start), bisect_left(numbers, stop)
         if shift:
             numbers[high:] = [number + shift for number in numbers[high:]]
-        numbers[low:high] = [start + number for number in lines_holding(new, self._word)]
+        numbers[low:high] = [start + number for number in lines_holding(new, *self._words)]
 
 
 def lines_holding(lines: list[str], *words: str) -> list[int]:

@@ -6,10 +6,10 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
+from ..sema.dominance import dominators_of
+from ..sema.places import definition_place
 from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.tree import BlockNode, OpNode, RegionNode
-from .dominance import dominators_of
-from .names import definition_place
 
 
 def check_position(op: OpNode) -> Iterator[Problem]:
@@ -69,13 +69,6 @@ def check_terminator(block: BlockNode) -> Iterator[Problem]:
             f"block with no terminator, has '{last.shape.name}' last",
             Place(last, last.shape.name_span),
         )
-
-
-def has_implied_terminator(block: BlockNode) -> bool:
-    region, last = block.region, block.last
-    if region.form.terminator is None or block is not (region.labels[-1] if region.labels else region.entry):
-        return False
-    return last is None or (last.shape.is_terminator is False and not last.shape.error)
 
 
 def _may_lack_terminator(block: BlockNode) -> bool:

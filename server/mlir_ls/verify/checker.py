@@ -6,21 +6,20 @@ import logging
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
+from ..base.jobs import give_way
+from ..sema.reads import Reads
 from ..syntax.grafting import Change, is_alive
 from ..syntax.problems import Code, Note, Place, Problem
 from ..syntax.text_tree import TextTree
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
-from ..turns import give_way
 from .blocks import blocks_with_new_dominators, check_label, check_position
 from .declarations import Declarations
 from .later_definitions import LaterDefinitions
 from .names import check_definitions, check_locations, check_uses
 from .ops import check_op, check_parent, check_symbol
 from .screen import screen
-from .views import current_check
 
 _logger = logging.getLogger(__name__)
-_reads = current_check.reads
 _SMALL_REGION = 30
 """In lines. Walking it costs less than searching its page."""
 _SCREENED_SHARE, _FEW = 0.1, 20
@@ -28,10 +27,9 @@ _SCREENED_SHARE, _FEW = 0.1, 20
 
 
 class Checker:
-    def __init__(self, tree: TextTree, is_loud: bool) -> None:
-        """Unless it `is_loud`, a fault of ours in one node's checks is logged and costs only that node's result."""
+    def __init__(self, tree: TextTree) -> None:
         self._tree = tree
-        self._is_loud = is_loud
+        self._reads = Reads(tree.context)
         self._declarations = Declarations(tree.pages)
         self._later = LaterDefinitions(tree.pages)
         self.problems: dict[Node, list[Problem]] = {}
@@ -39,7 +37,7 @@ class Checker:
     def check_all(self, change: Change) -> None:
         self._declarations.update(change)
         screen(self._tree.root, self._check)
-        current_check.subject = None
+        self._reads.subject = None
 
     def update(self, change: Change) -> set[Node]:
         """Gives the nodes that it checked again."""
@@ -54,7 +52,7 @@ class Checker:
         else:
             for node in sorted(affected, key=attrgetter("line", "column")):
                 self._check(node)
-        current_check.subject = None
+        self._reads.subject = None
         return affected
 
     def _affected(self, change: Change) -> set[Node]:
@@ -97,14 +95,14 @@ class Checker:
 
     def _check(self, node: Node, has_plain_names: bool = False) -> None:
         give_way()
-        current_check.subject = node
+        self._reads.subject = node
         try:
             if type(node) is OpNode:
                 found = self._check_op(node, has_plain_names)
             else:
                 found = self._check_other(node, has_plain_names)
         except Exception:
-            if self._is_loud:
+            if self._tree.context.is_strict:
                 raise
             _logger.exception("could not check line %d", node.line + 1)
             found = []
@@ -112,9 +110,9 @@ class Checker:
             found += self._declarations.check(node)
         if found:
             self.problems[node] = found
-        if _reads or node.reads:
-            keys = set(_reads)
-            _reads.clear()
+        if (recorded := self._reads.keys) or node.reads:
+            keys = set(recorded)
+            recorded.clear()
             keys.discard(node)
             node.reads = tuple(keys)
             if node.page.keys is not None:
@@ -124,7 +122,7 @@ class Checker:
         shape = op.shape
         found: list[Problem] = []
         if shape.is_tolerant:
-            found += [*self._check_other(op, has_plain_names), *check_parent(op)]
+            found += [*self._check_other(op, has_plain_names), *check_parent(op, self._reads)]
             # An op with no regions binds no names, whatever its syntax.
             if shape.definition and not shape.definition.regions and not shape.error:
                 found += check_uses(op, self._later)
@@ -136,9 +134,9 @@ class Checker:
             found += check_position(op)
         if not shape.is_tolerant:
             # The checks take the types that the op spells, so they mean little where those are wrong.
-            if (problem := check_op(op)) and not any(each.code is Code.TYPE_MISMATCH for each in found):
+            if (problem := check_op(op, self._reads)) and not any(each.code is Code.TYPE_MISMATCH for each in found):
                 found.append(problem)
-            if shape.symbol and (problem := check_symbol(op, shape.symbol)):
+            if shape.symbol and (problem := check_symbol(op, shape.symbol, self._reads)):
                 found.append(problem)
             if not (op.bodies or shape.is_terminator) and shape.pending.get(None) == ():
                 shape.is_settled = not (shape.successors or shape.symbol or shape.declarations)

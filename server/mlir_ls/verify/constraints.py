@@ -7,13 +7,13 @@ from typing import Any
 
 from ..ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Type, Undecided, all_hold
-from ..ods.caches import remembered
-from ..ods.definitions import OpDefinition, Relation
+from ..ods.caches import per_context
+from ..ods.definitions import OpDefinition
+from ..ods.parts import Relation
 from ..ods.predicates import evaluate
 from ..ods.vocabulary import OpTypes
+from ..sema.views import Op, Problems
 from ..syntax.inference import untyped
-from ..syntax.tree import OpNode
-from .views import Op, Problems, current_check
 
 _EXACT = {
     "region": ("requires zero regions", "requires one region", "expected {wanted} regions"),
@@ -51,7 +51,7 @@ def check_counts(op: Op) -> Problems:
         yield from _check_segments(op, "resultSegmentSizes", "result", len(op.result_types))
 
 
-@remembered
+@per_context
 def _wanted_counts(definition: OpDefinition) -> list[tuple[str, int, bool]]:
     groups = definition.regions, definition.results, definition.successors, definition.operands
     counts = [sum(not part.arity for part in parts) for parts in groups]
@@ -71,7 +71,7 @@ def _check_segments(op: Op, name: str, noun: str, count: int) -> Problems:
 def check_attributes(op: Op) -> Problems:
     definition, attributes = op.definition, op.attributes
     for name in definition.required_attributes:
-        if name not in attributes and name not in unread():
+        if name not in attributes and name not in op.unread:
             yield op.error(f"requires attribute '{name}'")
     for name in filter(attributes.__contains__, definition.attributes):
         constraint, value = definition.attributes[name].constraint, attributes[name]
@@ -88,7 +88,7 @@ def check_types(op: Op) -> Problems:
         position = 0
         for part in parts:
             types = op.types(part.name)
-            if part.arity == "?" and len(types) > 1 and part.name not in unread():
+            if part.arity == "?" and len(types) > 1 and part.name not in op.unread:
                 yield op.error(f"{noun} group starting at #{position} requires 0 or 1 element, but found {len(types)}")
             if part.segments and op.has(part.segments):
                 yield from _check_segments(op, part.segments, part.name, len(types))
@@ -129,14 +129,8 @@ def require_known_types(op: Op) -> Problems:
     return ()
 
 
-def unread() -> frozenset[str]:
-    """What was passed over in the op being checked."""
-    assert isinstance(current_check.subject, OpNode)
-    return current_check.subject.shape.unread
-
-
 def _types_of(op: Op, name: str) -> list[Type]:
-    if name not in op.definition.parts or untyped(name) in unread():
+    if name not in op.definition.parts or untyped(name) in op.unread:
         raise Undecided
     if name not in op.definition.attributes:
         return op.types(name)
@@ -169,7 +163,7 @@ def _holds(op: Op, relation: Relation) -> bool:
 
 
 def _variables(op: Op) -> dict[str, Any]:
-    if unread():
+    if op.unread:
         raise Undecided
     variables: dict[str, Any] = {"op": OpTypes(tuple(op.operand_types), tuple(op.result_types), lambda: op.parent)}
     for name, part in op.definition.parts.items():

@@ -5,24 +5,21 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ..ir.base import Undecided
-from ..ods import hooks
-from ..ods.caches import remembered
+from ..ods.caches import per_context
 from ..ods.definitions import OpDefinition
-from ..ods.fit import fitting
-from ..ods.registry import Registry
+from ..sema.places import definition_place
+from ..sema.reads import Reads
+from ..sema.views import Op, Problems, outline
 from ..syntax.problems import Code, Note, Problem
 from ..syntax.tree import OpNode
 from . import constraints, traits
 from .blocks import check_terminator
-from .names import definition_place
 from .traits import Check
-from .views import Op, Problems, current_check, outline
 
 _MOST_OUTLINES = 64
-_reads = current_check.reads
 
 
-def check_op(node: OpNode) -> Problem | None:
+def check_op(node: OpNode, reads: Reads) -> Problem | None:
     """Verdicts are kept by all that a check can see without a read: the outlines of regions, the shapes of targets."""
     shape, bodies = node.shape, node.bodies
     key: object = (outline(bodies[0]) if len(bodies) == 1 else tuple(map(outline, bodies))) if bodies else None
@@ -37,48 +34,49 @@ def check_op(node: OpNode) -> Problem | None:
     parent = node.block.region.owner
     key_with_parent = "in", key, parent.shape
     if key_with_parent in shape.pending:
-        _reads.append(parent)
+        reads.record(parent)
         return None
     checks = pending or (_checks_for(shape.definition) if shape.definition else (_dialect_attributes,))
     if shape.unread and not pending:
         checks = tuple(check for check in checks if check in _DECLARED and check is not constraints.check_counts)
-    read_count = len(_reads)
-    current_check.parent_count = 0
-    problem, still_pending = _run(Op(node), checks)
+    read_count = len(reads.keys)
+    reads.parent_count = 0
+    problem, still_pending = _run(Op(node, reads), checks)
     if len(shape.pending) > _MOST_OUTLINES:
         shape.pending.clear()
     if pending is None:
         shape.pending[key] = still_pending
-    if problem is None and 0 < current_check.parent_count == len(_reads) - read_count:
+    if problem is None and 0 < reads.parent_count == len(reads.keys) - read_count:
         shape.pending[key_with_parent] = ()
     return problem
 
 
-def check_parent(node: OpNode) -> list[Problem]:
+def check_parent(node: OpNode, reads: Reads) -> list[Problem]:
     """What can be checked of an op whose syntax is unknown."""
     definition = node.shape.definition
     if node.shape.error or definition is None or not definition.parents:
         return []
-    problem, _ = _run(Op(node), (traits.has_parent,))
+    problem, _ = _run(Op(node, reads), (traits.has_parent,))
     return [problem] if problem else []
 
 
-def check_symbol(node: OpNode, name: str) -> Problem | None:
+def check_symbol(node: OpNode, name: str, reads: Reads) -> Problem | None:
     """That no op above it in its symbol table has its name."""
     region = node.block.region
-    _reads.extend((name, region.owner))
+    reads.keys.extend((name, region.owner))
     first, table = region.names[name], region.owner.shape.definition
     if first is node or table is None or "SymbolTable" not in table.traits:
         return None
     notes = (Note(definition_place(first, name), "see existing symbol definition here"),)
-    return Problem(Code.REDEFINED, f"redefinition of symbol named '{name[1:]}'", Op(node).place, notes)
+    return Problem(Code.REDEFINED, f"redefinition of symbol named '{name[1:]}'", Op(node, reads).place, notes)
 
 
 def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check, ...]]:
     """The first problem, and the checks that may say otherwise for another op of this shape."""
     far: tuple[Check, ...] = ()
+    reads = op.reads
     for position, check in enumerate(checks):
-        read_count = len(_reads)
+        read_count = len(reads.keys)
         try:
             for problem in check(op):
                 if problem.code is Code.INVARIANT and check in _DECLARED:
@@ -90,16 +88,16 @@ def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check
             break
         except LookupError:
             # It asked another op for a part that only the catalogue's version of that op has.
-            if Registry.current.is_stock:
+            if reads.context.is_stock:
                 raise
-        if len(_reads) > read_count:
+        if len(reads.keys) > read_count:
             far += (check,)
     return None, far
 
 
-@remembered
+@per_context
 def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
-    names = definition.trait_order
+    names, hooks = definition.trait_order, definition.dialect.hooks
     checks: list[Check] = [constraints.check_counts]
     checks += [traits.has_parent] * bool(definition.parents)
     checks += [traits.STRUCTURAL[name] for name in names if name in traits.STRUCTURAL]
@@ -112,13 +110,13 @@ def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
     if definition.regions:
         checks += [_terminators, traits.single_block_terminator] + [traits.symbol_table] * ("SymbolTable" in names)
     checks += [check for name in (*names, definition.name) for check in hooks.late_invariants.get(name, ())]
-    return (*(check for check in checks if fitting(check, definition.fit)), _dialect_attributes)
+    return (*(check for check in checks if hooks.fitting(check, definition.fit)), _dialect_attributes)
 
 
 def _terminators(op: Op) -> Problems:
     """Each region's first block ends in a terminator, and one that is only implied passes its own checks."""
-    assert isinstance(current_check.subject, OpNode)
-    for body in current_check.subject.bodies:
+    assert isinstance(op.reads.subject, OpNode)
+    for body in op.reads.subject.bodies:
         if first := body.first_block:
             yield from check_terminator(first)
     for region in op.regions:
@@ -128,11 +126,13 @@ def _terminators(op: Op) -> Problems:
 
 
 def _dialect_attributes(op: Op) -> Problems:
+    context = op.reads.context
+    hooks = context.hooks
     for name in op.attributes:
         prefix, dot, _ = name.partition(".")
-        if dot and (dialect := Registry.current.dialect(prefix)):
+        if dot and (dialect := context.dialect(prefix)):
             check = hooks.attribute_invariants.get(name) or hooks.attribute_invariants.get(f"{prefix}.*")
-            yield from check(op) if check and fitting(check, dialect.fit) else ()
+            yield from check(op) if check and hooks.fitting(check, dialect.fit) else ()
 
 
 _DECLARED = {

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Set
 
 from ..ir.base import Type
+from ..sema.dominance import dominators_of
 from ..syntax.tree import AliasNode, BlockNode, Node, RegionNode
-from .dominance import dominators_of
 from .names import may_be_location
 
 Visible = dict[str, Type]

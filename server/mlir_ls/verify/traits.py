@@ -20,8 +20,7 @@ from ..ir.types import (
 )
 from ..ods.definitions import UNKNOWN_TERMINATOR
 from ..ods.fit import Fit
-from .constraints import unread
-from .views import Op, Problems
+from ..sema.views import Op, Problems
 
 Check = Callable[[Op], Problems]
 
@@ -39,7 +38,7 @@ def _may_imply(parent: Op, wanted: list[str]) -> bool:
     definition = parent.definition
     if parent.is_generic or definition.fit is Fit.EXACT or not definition.is_hand_written:
         return False
-    inner = filter(None, map(definition.dialect.registry.op, wanted))
+    inner = filter(None, map(definition.dialect.context.op, wanted))
     return any(not (each.is_hand_written or each.format) for each in inner)
 
 
@@ -88,7 +87,7 @@ def symbol(op: Op) -> Problems:
 
 def _types(op: Op) -> list[Type]:
     types = op.operand_types + op.result_types
-    if unread() or any(type is UNKNOWN for type in types):
+    if op.unread or any(type is UNKNOWN for type in types):
         raise Undecided
     return types
 

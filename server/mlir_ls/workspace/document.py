@@ -1,128 +1,150 @@
-"""A text, as independent parts that are kept parsed and checked across edits."""
+"""An MLIR text: a buffer, and the fragments that its kind finds in it."""
 
 from __future__ import annotations
 
-import logging
-import re
-import weakref
 from bisect import bisect_right
-from contextlib import AbstractContextManager
+from collections.abc import Collection
+from functools import reduce
+from itertools import chain
 
-from ..insight.findings import Findings
-from ..ods.registry import Registry
-from ..syntax.grafting import Change
-from ..syntax.problems import Place
-from ..syntax.reader import ShapeCache
-from ..syntax.text_tree import TextTree
-from ..syntax.tree import Node
+from ..base.file_types import is_other_language
+from ..base.jobs import give_way
+from ..documents.buffer import Buffer, Splice
+from ..documents.fragment import Fragment
+from ..documents.kinds import CLUES, PlainIr, kind_of
+from ..ods.context import Context
 from ..text.marked_lines import MarkedLines, lines_holding
-from ..text.positions import Position, Range, split_lines
-from ..verify.checker import Checker
-from . import garbage
+from ..text.positions import Range
 
-_logger = logging.getLogger(__name__)
-_is_separator = re.compile(r"[\s\ufeff]*// (?:-----\s*$|(?:-----//|\*\*\*) IR Dump )").match
-
-
-class Part:
-    """The lines between two separators. Its tree counts lines from its own first."""
-
-    def __init__(self, first_line: int, lines: list[str], cache: ShapeCache, is_loud: bool) -> None:
-        self.first_line = first_line
-        self.expectation_lines = MarkedLines("expected-", lines)
-        self.tree = TextTree(lines, cache, is_loud)
-        self.checker = Checker(self.tree, is_loud)
-        change = self.tree.read()
-        self.checker.check_all(change)
-        self.findings = Findings(change.added, is_loud)
-        self.foreign_dialects = _foreign_dialects(change)
-        """Every dialect with no definition that it has ever named, as a key for the page index."""
-        self.first_mentions: dict[str, Node] = {}
-        """The first node to name each of those, as far as it has been looked for."""
-        weakref.finalize(self, garbage.note_discarded, len(change.added)).atexit = False
-
-    def replace(self, start: int, stop: int, new: list[str]) -> None:
-        self.expectation_lines.replace(start - self.first_line, stop - self.first_line, new)
-        change = self.tree.replace(start - self.first_line, stop - self.first_line, new)
-        garbage.note_discarded(len(change.removed))
-        self.findings.note(change, self.checker.update(change))
-        for key in _foreign_dialects(change):
-            self.foreign_dialects.add(key)
-            self.first_mentions.pop(key, None)
-
-    def range_of(self, place: Place) -> Range:
-        start, end = self.tree.range_of(place)
-        return Range(
-            Position(start.line + self.first_line, start.column), Position(end.line + self.first_line, end.column)
-        )
+Part = Fragment
 
 
 class Document:
-    def __init__(self, text: str, cache: ShapeCache, is_loud: bool) -> None:
-        self._cache = cache
-        self._is_loud = is_loud
-        self.registry = cache.registry
-        self.lines = split_lines(text)
-        self.newline = "\r\n" if text.startswith("\r\n", len(self.lines[0])) else "\n"
-        with self._working():
-            self.parts = self._read_parts(0, len(self.lines))
+    def __init__(self, text: str, context: Context, name: str = "") -> None:
+        """`name` is that of its file."""
+        self.context = context
+        self.buffer = Buffer(text)
+        self.lines = self.buffer.lines
+        self.newline = self.buffer.newline
+        self.name = name
+        self._clues = MarkedLines(self.lines, *CLUES)
+        self.kind = self._find_kind()
+        self.parts = self._split(0, len(self.lines), [])
 
-    def part_at(self, line: int) -> Part:
-        return self.parts[self._part_index(line)]
+    @property
+    def is_mlir(self) -> bool:
+        """A file in another language has no fragments."""
+        return self.kind is not None
+
+    @property
+    def is_read(self) -> bool:
+        return all(fragment.is_read for fragment in self.parts)
+
+    def read(self) -> None:
+        for fragment in self.parts:
+            give_way()
+            fragment.read()
+
+    def part_at(self, line: int) -> Fragment:
+        return self.parts[self._index(line)]
 
     def edit(self, where: Range, text: str) -> None:
-        start, end = where
-        edited = self.lines[start.line][: start.column] + text + self.lines[end.line][end.column :]
-        self._replace(start.line, end.line + 1, split_lines(edited))
+        self.buffer.edit(where, text)
+        self.follow_buffer()
 
     def set_text(self, text: str) -> None:
-        self._replace(0, len(self.lines), split_lines(text))
+        self.buffer.set_text(text)
+        self.follow_buffer()
 
-    def _replace(self, start: int, stop: int, new: list[str]) -> None:
-        same_above = _common_length(self.lines[start:stop], new)
-        start, new = start + same_above, new[same_above:]
-        same_below = _common_length(self.lines[start:stop][::-1], new[::-1])
-        stop, new = stop - same_below, new[: len(new) - same_below]
-        if start == stop and not new:
+    def follow_buffer(self) -> None:
+        """After any number of edits to it."""
+        splices = self.buffer.take_splices()
+        for start, stop, shift in splices:
+            self._clues.replace(start, stop - shift, self.lines[start:stop])
+        kind, self.kind = self.kind, self._find_kind()
+        if kind != self.kind:
+            self.parts = self._split(0, len(self.lines), self.parts)
+        elif splices and self.parts:
+            for splice in splices if len(splices) == 1 or self._are_independent(splices) else [_whole(splices)]:
+                self._follow(splice)
+
+    def forget(self, dialects: Collection[str] | None) -> bool:
+        """What was read with these dialects' old definitions; with None, all that was. Says whether it uses any."""
+        stale = [each for each in self.parts if dialects is None or (dialects and each.may_use(dialects))]
+        for fragment in stale:
+            fragment.drop()
+        return bool(stale)
+
+    def _find_kind(self) -> PlainIr | None:
+        if is_other_language(self.name, self.lines):
+            return None
+        return kind_of(self.lines[number] for number in self._clues.numbers)
+
+    def _are_independent(self, splices: list[Splice]) -> bool:
+        """Whether the text is whole after each: none has a separator, or half of a pair of braces."""
+        moved = 0
+        for start, stop, shift in splices:
+            old, new = self._old_lines(start - moved, stop - shift - moved), self.lines[start:stop]
+            if _depth(old) != _depth(new) or self._separators(old) or self._separators(new):
+                return False
+            moved += shift
+        return True
+
+    def _follow(self, splice: Splice) -> None:
+        start, stop, shift = splice
+        old, new = self._old_lines(start, stop - shift), self.lines[start:stop]
+        above = _common_length(old, new)
+        below = _common_length(old[above:][::-1], new[above:][::-1])
+        start, old, new = start + above, old[above : len(old) - below], new[above : len(new) - below]
+        if not old and not new:
             return
-        # The separator that starts a part is its first line.
-        low, high = self._part_index(start - 1), self._part_index(stop - 1)
-        splits_or_joins = any(map(_is_separator, self.lines[start:stop] + new))
-        part_end = self.parts[high + 1].first_line if high + 1 < len(self.parts) else len(self.lines)
-        shift = len(new) - (stop - start)
-        self.lines[start:stop] = new
-        for part in self.parts[high + 1 :] if shift else ():
-            part.first_line += shift
-        with self._working():
-            if splits_or_joins or (start == 0 and any(map(_is_separator, self.lines[len(new) : len(new) + 1]))):
-                self.parts[low : high + 1] = self._read_parts(self.parts[low].first_line, part_end + shift)
-                return
-            try:
-                self.parts[low].replace(start, stop, new)
-            except Exception:
-                if self._is_loud:
-                    raise
-                _logger.exception("could not follow an edit at line %d, so the text is read anew", start + 1)
-                self.parts[low : low + 1] = self._read_parts(self.parts[low].first_line, part_end + shift)
+        # The separator that starts a fragment is its first line.
+        stop = start + len(old)
+        low, high = self._index(start - 1), self._index(stop - 1)
+        first, last = self.parts[low], self.parts[max(low, high)]
+        end = last.first_line + len(last.lines) + shift
+        for fragment in self.parts[max(low, high) + 1 :] if shift else ():
+            fragment.first_line += shift
+        if self._separators(old) or self._separators(new if start else new + first.lines[stop : stop + 1]):
+            self.parts[low : high + 1] = self._split(first.first_line, end, self.parts[low : high + 1])
+        else:
+            first.replace(start - first.first_line, stop - first.first_line, new)
 
-    def _read_parts(self, start: int, stop: int) -> list[Part]:
-        lines = self.lines
-        dashed = (start + number for number in lines_holding(lines[start:stop], "// -----", "// *** IR"))
-        separators = [number for number in dashed if number > start and _is_separator(lines[number])]
-        bounds = zip([start, *separators], [*separators, stop])
-        return [Part(first, lines[first:end], self._cache, self._is_loud) for first, end in bounds]
+    def _old_lines(self, start: int, stop: int) -> list[str]:
+        """The fragments still have them."""
+        spanned = self.parts[self._index(start) : self._index(stop - 1) + 1]
+        return [*chain(*(each.lines[max(start - each.first_line, 0) : stop - each.first_line] for each in spanned))]
 
-    def _part_index(self, line: int) -> int:
-        return max(bisect_right(self.parts, line, key=lambda part: part.first_line) - 1, 0)
+    def _separators(self, lines: list[str]) -> list[int]:
+        kind = self.kind
+        return [n for n in lines_holding(lines, *kind.separator_words()) if kind.is_separator(lines[n])] if kind else []
 
-    def _working(self) -> AbstractContextManager[None]:
-        Registry.current = self.registry
-        return garbage.building()
+    def _split(self, start: int, stop: int, old: list[Fragment]) -> list[Fragment]:
+        """An old fragment whose text is the same keeps what was read of it."""
+        if self.kind is None:
+            return []
+        spare = {(*fragment.lines,): fragment for fragment in old if fragment.is_read}
+        starts = [start, *(start + number for number in self._separators(self.lines[start:stop]) if number)]
+        fragments = []
+        for first, end in zip(starts, [*starts[1:], stop]):
+            lines = self.lines[first:end]
+            fragment = spare.pop((*lines,), None) if spare else None
+            fragments.append(fragment or Fragment(first, lines, self.context, self.kind.outside(lines[0])))
+            fragments[-1].first_line = first
+        return fragments
+
+    def _index(self, line: int) -> int:
+        return max(bisect_right(self.parts, line, key=lambda fragment: fragment.first_line) - 1, 0)
+
+
+def _whole(splices: list[Splice]) -> Splice:
+    return reduce(Splice.joined, splices)
+
+
+def _depth(lines: list[str]) -> int:
+    text = "".join(line.partition("//")[0] for line in lines)
+    return text.count("{") - text.count("}")
 
 
 def _common_length(first: list[str], second: list[str]) -> int:
     return next((n for n, (one, other) in enumerate(zip(first, second)) if one != other), min(len(first), len(second)))
-
-
-def _foreign_dialects(change: Change) -> set[str]:
-    return {key for shape in change.new_shapes for key in shape.mentions if key[0] == "?"}

@@ -23,7 +23,10 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    from ...workspace.shipping import UnreadableError, catalogues  # Only here, since it needs the TableGen reader.
+    from ...project.catalogue_export import (  # Only here, since it needs the TableGen reader.
+        UnreadableError,
+        catalogues,
+    )
 
     try:
         texts = catalogues(options.files, options.include)

@@ -1,4 +1,4 @@
-"""`mlir-ls dialects`: what was found in the current folder, from where, and why any file failed."""
+"""`mlir-ls dialects`: what the current folder's project defines, from where, and why any file failed."""
 
 from __future__ import annotations
 
@@ -6,48 +6,51 @@ import argparse
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ...ods.context import CATALOGUE_VERSION
 from ...ods.records import Json
-from ...ods.registry import CATALOGUE_VERSION
-from ...workspace import plugins
-from ...workspace.workspace import Workspace
-from ..report import printable
+from ...project.definitions import Definitions
+from ...project.plug_ins import installed
+from ...project.project import Project
+from ...project.workspace import Workspace
+from ..report import printable, working
 
 
 def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     parser = add_parser(
         "dialects",
         help="list the dialects that are known in the current folder",
-        description="List the known dialects and their sources. Exit with 1 if a .td file or a setting is at fault.",
+        description="List the known dialects and their sources. Exit with 1 if a file or a plug-in is at fault.",
     )
     parser.set_defaults(run=run)
 
 
 def run(_: argparse.Namespace) -> int:
-    workspace = Workspace.of_folder(Path.cwd())
-    faults = workspace.survey.settings.faults + workspace.project.unreadable + workspace.project.faults
+    with working("Reading dialects"):
+        project = Workspace([Path.cwd()], is_strict=True).project_of(Path.cwd()).load()
+    definitions = project.definitions
+    faults = project.settings.faults + definitions.unreadable + definitions.faults
     for title, lines in (
-        ("Upstream", list(_upstream(workspace))),
-        ("This project", list(_project(workspace)) or ["no dialects"]),
-        ("Plug-ins", list(_plugins())),
+        ("Upstream", list(_upstream(project))),
+        ("This project", list(_project(definitions)) or ["no dialects"]),
+        ("Plug-ins", list(_plug_ins(project))),
         ("Faults", [f"{_short(fault.path)}:{fault.line + 1}: {fault.message}" for fault in faults]),
-        ("Advice", workspace.project.advice),
+        ("Advice", definitions.advice),
     ):
         if lines:
             print(f"{title}:", *(f"  {printable(line)}" for line in lines), sep="\n")
-    return int(bool(faults))
+    return int(bool(faults or installed().faults))
 
 
-def _upstream(workspace: Workspace) -> Iterator[str]:
-    registry, survey = workspace.registry, workspace.survey
-    yield f"definitions: {survey.own_mlir or f'the built-in catalogue of MLIR {CATALOGUE_VERSION}'}"
-    yield f".td files: {survey.mlir or 'none found'}"
-    yield " ".join(name for name in registry.dialect_names if registry.is_upstream(name))
+def _upstream(project: Project) -> Iterator[str]:
+    context, discovery = project.context, project.discovery
+    yield f"definitions: {discovery.own_mlir or f'the built-in catalogue of MLIR {CATALOGUE_VERSION}'}"
+    yield f".td files: {discovery.mlir or 'none found'}"
+    yield " ".join(name for name in context.dialect_names if context.is_upstream(name))
 
 
-def _project(workspace: Workspace) -> Iterator[str]:
-    project = workspace.project
-    for name, entry in sorted(project.entries.project.items()):
-        home = f" in {_short(project.homes[name])}" if name in project.homes else ""
+def _project(definitions: Definitions) -> Iterator[str]:
+    for name, entry in sorted(definitions.entries.project.items()):
+        home = f" in {_short(definitions.homes[name])}" if name in definitions.homes else ""
         notes = ", added to upstream's" * entry.get("extends", False) + ", incomplete" * entry.get("incomplete", False)
         yield f"{name}: {_counts(entry)}{home}{notes}"
 
@@ -58,11 +61,11 @@ def _counts(entry: Json) -> str:
     return ", ".join(f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
 
 
-def _plugins() -> Iterator[str]:
-    for name in sorted(plugins.dialect_names()):
-        plugins.load(name)
-        for package in plugins.packages(name):
-            yield f"{name}: from the package {package.name}" + (f"; {package.fault}" if package.fault else "")
+def _plug_ins(project: Project) -> Iterator[str]:
+    for name, plug_ins in sorted(installed().plug_ins.items()):
+        project.context.dialect(name)
+        for plug_in, _ in plug_ins:
+            yield f"{name}: from the package {plug_in.name}" + (f"; {plug_in.fault}" if plug_in.fault else "")
 
 
 def _short(path: str) -> Path:

@@ -33,7 +33,7 @@ class Step(NamedTuple):
 
     def flaws(self, owner: Op | OpParser) -> Iterator[str]:
         """Where it does not meet its definition."""
-        definition, dialect = owner.definition.dialect.registry.op(self.name), self.name.partition(".")[0]
+        definition, dialect = owner.definition.dialect.context.op(self.name), self.name.partition(".")[0]
         if definition is None and dialect in ("arith", "complex", "math"):
             message = f"unregistered operation '{self.name}' found in dialect ('{dialect}')"
             yield f"{message} that does not allow unknown operations"

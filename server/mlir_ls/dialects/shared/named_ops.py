@@ -8,7 +8,7 @@ _INFERRING = ("InferTypeOpInterface", "InferTypeOpAdaptor", "InferTensorType", "
 
 
 def is_dialect_defined(op: Op, dialect: str) -> bool:
-    return dialect in op.definition.dialect.registry.dialect_names
+    return dialect in op.definition.dialect.context.dialect_names
 
 
 def is_dialect_used(op: Op, dialect: str) -> bool:

@@ -134,7 +134,7 @@ def parse_spec_operation(op: OpParser) -> None:
     op.expect(":", "expected ':' followed by operation type")
     type = op.type_of(FunctionType)
     op.optional_attributes()
-    definition = op.registry.op(name)
+    definition = op.context.op(name)
     if definition is None or "UsableInSpecConstantOp" not in definition.traits:
         op.reject("'spirv.SpecConstantOperation' op invalid enclosed op", start, Code.INVARIANT)
     op.set_types("wrapped", type.inputs)

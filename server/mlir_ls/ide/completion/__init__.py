@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ...ods.registry import Registry
 from ...text.positions import Position, Range
 from ...workspace.document import Document
 from ..fuzzy import LONGEST_WORD
@@ -34,7 +33,6 @@ def complete(document: Document, position: Position, is_asked_for: bool = True) 
     start = word_start(document.lines[line], column)
     if start is None or column - start > LONGEST_WORD:
         return None
-    Registry.current = document.registry
     site = Site(document, line, start, column)
     offers = _narrowed(site)
     is_incomplete = len(offers) >= MOST_NAMES or any(offer.kind in ("dialect", "op") for offer in offers)

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from ...ods.caches import remembered
-from ...ods.definitions import OpDefinition
+from ...ods.caches import per_context
+from ...ods.context import Context
+from ...ods.definitions import Dialect, OpDefinition
 from ...ods.documentation import Documentation
-from ...ods.registry import Dialect
 from ...syntax.shapes import OpShape
 from ...syntax.tree import OpNode
 from ..hover import op_documentation
@@ -40,7 +40,7 @@ def ops(site: Site, probe: Probe) -> Iterator[Offer]:
         bare = name.removeprefix(f"{probe.dialect}.")
         for label in [f'"{name}"'] if is_quoted else [name] if "." in bare or bare == name else [bare, name]:
             if matches(label) and (definition is None or _suits(site, probe, definition)):
-                offer = _op(label, definition, site.registry.documentation.get(name))
+                offer = _op(site.context, label, definition, site.context.documentation.get(name))
                 yield offer._replace(snippet=None) if site.tail.strip() else offer
 
     dialects = _dialects(site, [shape.name.partition(".")[0] for shape in used])
@@ -50,7 +50,7 @@ def ops(site: Site, probe: Probe) -> Iterator[Offer]:
         yield from offers(shape.name, shape.definition, is_generic if site.word else shape.is_generic)
     if is_outermost and not probe.result_count:
         for name in _OUTERMOST:
-            yield from offers(name, site.registry.op(name), is_generic)
+            yield from offers(name, site.context.op(name), is_generic)
     yield from _dialect_names(site, '"' * site.word.startswith('"'))
     # One big dialect is not to crowd out the small ones.
     for dialect in sorted(dialects, key=lambda dialect: len(dialect.mnemonics) > _BIG_DIALECT):
@@ -71,7 +71,7 @@ def dialect_values(site: Site, sigil: str) -> Iterator[Offer]:
 def mnemonics(site: Site) -> Iterator[Offer]:
     """In the long spelling, as in `#gpu<dim x>`."""
     opened = _search_long_spelling(site.head[-200:])
-    dialect = site.registry.dialect(opened[2]) if opened else None
+    dialect = site.context.dialect(opened[2]) if opened else None
     if opened and dialect:
         keys = (key for key in sorted(dialect.value_keys) if key[0] == opened[1])
         yield from (Offer(key.partition(".")[2], "type" if key[0] == "!" else "attribute") for key in keys)
@@ -81,7 +81,7 @@ def parameters(site: Site) -> Iterator[Offer]:
     """Those of the type or attribute around the cursor. Where C++ reads it, they are often its keys."""
     text = site.text_since(site.item.position)[-_LONGEST_BODY:] if site.item else ""
     for word in reversed(open_angles(text)):
-        if word[0][0] in "#!" and (definition := site.registry.value(word[0])):
+        if word[0][0] in "#!" and (definition := site.context.value(word[0])):
             written = set(re.findall(r"\w+", text[word.end() :]))
             for name in definition.parameters:
                 spellings = dict.fromkeys([name, re.sub(r"(?<=[a-z])[A-Z]", r"_\g<0>", name).lower()])
@@ -93,13 +93,13 @@ def _dialects(site: Site, used: list[str]) -> list[Dialect]:
     """The one that the word names; else those in use, those named after a type in use, and the commonest."""
     named, dot, _ = site.word.lstrip('"!#').partition(".")
     kinds = [text_of(type).lstrip("!").replace("<", ".").partition(".")[0] for type in site.nearby_types]
-    names = [named] if dot and site.registry.dialect(named) else [named, *used, *kinds, *_EVERYWHERE]
-    return [dialect for name in dict.fromkeys(names) if (dialect := site.registry.dialect(name))]
+    names = [named] if dot and site.context.dialect(named) else [named, *used, *kinds, *_EVERYWHERE]
+    return [dialect for name in dict.fromkeys(names) if (dialect := site.context.dialect(name))]
 
 
 def _dialect_names(site: Site, sigil: str) -> Iterator[Offer]:
     if "." not in site.word:
-        yield from (Offer(f"{sigil}{name}.", "dialect", "dialect") for name in site.registry.dialect_names)
+        yield from (Offer(f"{sigil}{name}.", "dialect", "dialect") for name in site.context.dialect_names)
 
 
 def _is_at_end(site: Site) -> bool:
@@ -136,8 +136,8 @@ def _suits(site: Site, probe: Probe, definition: OpDefinition) -> bool:
     return not is_misplaced and (bool(definition.results) or not probe.result_count)
 
 
-@remembered
-def _op(label: str, definition: OpDefinition | None, documentation: Documentation | None) -> Offer:
+@per_context
+def _op(_: Context, label: str, definition: OpDefinition | None, documentation: Documentation | None) -> Offer:
     """The documentation may be read later than the definition, and so is part of the key."""
     if definition is None:
         return Offer(label, "op", documentation=escaped(documentation.summary) if documentation else "")

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ...ir.base import UNKNOWN, Type
-from ...ods.caches import remembered
 from ..fuzzy import fuzzy_matcher
 
 Kind = Literal[
@@ -28,10 +27,8 @@ class Offer(NamedTuple):
     """Text to keep before the label: the word at the cursor, where this offer follows it."""
 
 
-@remembered
 def text_of(type: Type) -> str:
-    """Printing a dialect's type is slow, and the same few come up at each keystroke."""
-    return "" if type is UNKNOWN else str(type)
+    return "" if type is UNKNOWN else type.printed
 
 
 @lru_cache(maxsize=16)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...ir.base import UNKNOWN, Type, Undecided
 from ...ir.types import FunctionType
-from ...ods.definitions import Part
+from ...ods.parts import Part
 from ...syntax.inference import complete
 from ...syntax.op_parser import ALL_OPERANDS
 from ...syntax.problems import ParseError

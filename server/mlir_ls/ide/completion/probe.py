@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ...ir.base import Attribute, Type, Undecided
-from ...ods.definitions import Constraint, Enum
-from ...ods.registry import Dialect
+from ...ods.enums import Enum
+from ...ods.parts import Constraint
+from ...ods.predicates import Namespace
 from ...syntax.braces import Braces
 from ...syntax.op_parser import OpParser
 from ...syntax.problems import ParseError
@@ -66,10 +67,9 @@ class _Source:
     def __init__(self, site: Site, lines: _Lines) -> None:
         self._site = site
         self.lines = lines
-        self.registry = site.registry
+        self.context = site.context
         self.types: dict[str, Type] = {}
         self.braces = _BALANCED
-        self.is_loud = False
 
     def alias(self, name: str) -> AliasShape | None:
         return self._site.tree.alias_at(name, self._site.position)
@@ -194,7 +194,7 @@ class Probe(OpParser):
         self.is_alias |= self._is_here
         return super().alias()
 
-    def type_of_class(self, key: str | None, dialect: Dialect) -> Type:
+    def type_of_class(self, key: str | None, dialect: Namespace) -> Type:
         self._note_class(key)
         return super().type_of_class(key, dialect)
 
@@ -202,7 +202,7 @@ class Probe(OpParser):
         self._note_class(kind.__name__)
         return super().type_of(kind)
 
-    def attribute_of_class(self, key: str | None, dialect: Dialect, type: Type | None = None) -> Attribute:
+    def attribute_of_class(self, key: str | None, dialect: Namespace, type: Type | None = None) -> Attribute:
         self._note_class(key)
         return super().attribute_of_class(key, dialect, type)
 

@@ -10,8 +10,8 @@ from operator import attrgetter
 
 from ...ir.attributes import bare_or_quoted
 from ...ir.base import Type
+from ...sema.dominance import dominators_of
 from ...syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
-from ...verify.dominance import dominators_of
 from .offers import matcher
 from .site import Site, block_at
 

@@ -32,7 +32,7 @@ class Site:
     def __init__(self, document: Document, line: int, start: int, end: int) -> None:
         """The word being typed runs from the column `start` to the cursor at `end`."""
         part, text = document.part_at(line), document.lines[line]
-        self.registry = document.registry
+        self.context = document.context
         self.tree = part.tree
         self.position = Position(line - part.first_line, start)
         self.head, self.word = text[:start], text[start:end]

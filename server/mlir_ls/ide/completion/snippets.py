@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from ...ir.attributes import bare_or_quoted
-from ...ods import hooks
-from ...ods.definitions import Enum, OpDefinition
+from ...ods.definitions import OpDefinition
+from ...ods.enums import Enum
 from ...ods.formats import Literal, Variable
 from ...syntax.tokens import CLOSERS
 from ..op_syntax import op_syntax, tightened
@@ -40,7 +40,7 @@ def op_snippet(definition: OpDefinition, is_generic: bool) -> str:
     if is_generic:
         return _generic(definition)
     syntax = (op_syntax(definition) or "").removeprefix(definition.name)
-    is_prose = bool(hooks.usages.get(definition.name))
+    is_prose = bool(definition.usage)
     # A function may lack its body, but few are written so.
     text = "".join(_pieces(definition, _required(syntax.replace("{body}?", "{body}")), is_prose))
     text = tightened(re.sub(" +", " ", text)).rstrip()
@@ -48,7 +48,11 @@ def op_snippet(definition: OpDefinition, is_generic: bool) -> str:
 
 
 def has_custom_form(definition: OpDefinition) -> bool:
-    return definition.is_hand_written or definition.format_text is not None or definition.name in hooks.op_syntax
+    return (
+        definition.is_hand_written
+        or definition.format_text is not None
+        or definition.name in definition.dialect.hooks.op_syntax
+    )
 
 
 def _generic(definition: OpDefinition) -> str:
@@ -125,7 +129,7 @@ def _attribute(definition: OpDefinition, number: int, name: str) -> str:
     key = constraint.class_key or ""
     if constraint.enum and not constraint.keyword:
         return _choice(number, name, constraint.enum)
-    value = definition.dialect.registry.value(key) if key.startswith("#") else None
+    value = definition.dialect.context.value(key) if key.startswith("#") else None
     if value and value.format and [each.kind[0] for each in value.parameters.values()] == ["enum"]:
         enum = value.dialect.enum(next(iter(value.parameters.values())).kind[1])
         spelt = (each for each in value.format if isinstance(each, Literal | Variable))

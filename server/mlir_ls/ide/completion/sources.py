@@ -10,7 +10,6 @@ from itertools import chain, islice
 from ...ir.attributes import LocationAttr, bare_or_quoted
 from ...ir.base import UNKNOWN, Attribute, Type, Undecided, joined
 from ...ir.types import ShapedType
-from ...ods import hooks
 from ...syntax.attributes import attribute_keywords
 from ...syntax.shapes import Role
 from ...syntax.tree import AliasNode, OpNode
@@ -243,7 +242,7 @@ def _keys(site: Site, probe: Probe) -> Iterator[Offer]:
         arguments = (each.attributes for body in node.bodies for each in body.entry.shape.arguments)
         names = chain(node.shape.attributes, *arguments)
         yield from (Offer(bare_or_quoted(name), "key") for name in names if name not in inherent)
-    yield from (Offer(name, "key") for name in hooks.attribute_invariants if "*" not in name)
+    yield from (Offer(name, "key") for name in site.context.hooks.attribute_invariants if "*" not in name)
 
 
 def _ops(reading: Reading) -> Iterator[Offer]:

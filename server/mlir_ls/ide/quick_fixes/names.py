@@ -50,8 +50,8 @@ def dialect_prefixes(document: Document, error: Diagnostic) -> Iterator[Action]:
     # In a function, `constant` is `func.constant`, and goes wrong only further on.
     if op.shape.definition and "." in document.lines[line][where.start.column : where.end.column]:
         return
-    registry, mnemonic = document.registry, op.shape.name.partition(".")[2] or op.shape.name
-    names = [name for dialect in registry.dialect_names if registry.op(name := f"{dialect}.{mnemonic}")]
+    context, mnemonic = document.context, op.shape.name.partition(".")[2] or op.shape.name
+    names = [name for dialect in context.dialect_names if context.op(name := f"{dialect}.{mnemonic}")]
     nearby = "\n".join(document.lines[max(line - _LONGEST_SEARCH, 0) : line + _LONGEST_SEARCH])
     for name in sorted(names, key=lambda name: name.partition(".")[0] not in nearby):
         yield Action(f"Change to '{name}'", [Edit(where, f'"{name}"' if op.shape.is_generic else name)])

@@ -55,7 +55,7 @@ def _candidates(owner: OpDefinition) -> list[OpDefinition]:
     """Those that are made for the op, or that return, if there are any."""
     dialect = owner.dialect
     names = [owner.terminator] if owner.terminator else [f"{dialect.name}.{each}" for each in sorted(dialect.mnemonics)]
-    found = [each for each in map(dialect.registry.op, names) if each and "IsTerminator" in each.traits]
+    found = [each for each in map(dialect.context.op, names) if each and "IsTerminator" in each.traits]
     fitting = [each for each in found if not each.successors and (not each.parents or owner.name in each.parents)]
     return [each for each in fitting if each.parents or "ReturnLike" in each.traits] or fitting
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ...documents.tablegen import TableGenDocument
 from ...syntax.problems import Code
 from ...tablegen.checks import field_problems
 from ...tablegen.source import Place
-from ...workspace.tablegen_document import TableGenDocument
 from ..diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Diagnostic, Severity
 
 

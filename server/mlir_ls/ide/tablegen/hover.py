@@ -7,12 +7,12 @@ import textwrap
 from itertools import takewhile
 from typing import Any
 
+from ...documents.tablegen import TableGenDocument
 from ...ods import records
 from ...tablegen.source import Token
 from ...tablegen.statements import Multiclass
 from ...tablegen.values import Field, Layout, Parameter, Record, Value, is_opaque, show
 from ...text.positions import Position
-from ...workspace.tablegen_document import TableGenDocument
 from ..hover import Hover
 from ..markdown import code_block, description, escaped
 from .navigation import meaning_at

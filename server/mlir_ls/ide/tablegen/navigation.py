@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...documents.tablegen import TableGenDocument
 from ...tablegen.reader import Reading
 from ...tablegen.source import Place, Token
 from ...text.positions import Position
-from ...workspace.tablegen_document import TableGenDocument
 
 
 class Location(NamedTuple):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ...documents.tablegen import TableGenDocument
 from ...tablegen.bodies import declaration, parents_of
 from ...tablegen.source import Node, Tree
 from ...text.positions import Range
-from ...workspace.tablegen_document import TableGenDocument
 from ..outline import Entry, Kind
 
 _KINDS: dict[str, Kind] = {

@@ -1,1 +1,1 @@
-"""Each handler converts its parameters, asks `ide`, and converts the answer. All modules here are loaded."""
+"""Each handler converts its parameters, asks `ide`, and converts the answer. The server collects them all."""

@@ -1,4 +1,4 @@
-"""Code actions. Any handler module may add a source of them with `provides`."""
+"""Code actions."""
 
 from __future__ import annotations
 
@@ -13,30 +13,23 @@ from ..conversion import Json, MlirFile
 from ..routing import handles
 
 Provider = Callable[[Document, Range], Iterable[Action]]
-
-_providers: list[tuple[str, Provider]] = []
-_kinds: list[str] = []
-
-
-def provides(kind: str) -> Callable[[Provider], Provider]:
-    """`(document, selection)` gives actions of this kind. Editors ask at each move of the cursor."""
-
-    def register(provider: Provider) -> Provider:
-        _providers.append((kind, provider))
-        _kinds[:] = sorted({kind, *_kinds})
-        return provider
-
-    return register
+_KINDS = [
+    types.CodeActionKind.QuickFix.value,
+    types.CodeActionKind.RefactorRewrite.value,
+    types.CodeActionKind.RefactorExtract.value,
+    types.CodeActionKind.RefactorInline.value,
+]
 
 
-@provides(types.CodeActionKind.QuickFix.value)
-def _quick_fixes(document: Document, selection: Range) -> Iterable[Action]:
+def _providers() -> list[Provider]:
+    """One for each kind. Editors ask at each move of the cursor."""
+    from ...ide.affine_actions import extract_map, inline_alias, simplify_map
     from ...ide.quick_fixes import quick_fixes
 
-    return quick_fixes(document, selection)
+    return [quick_fixes, simplify_map, extract_map, inline_alias]
 
 
-@handles(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=_kinds))
+@handles(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=sorted(_KINDS)))
 def on_code_action(file: MlirFile, params: types.CodeActionParams) -> list[Json]:
     abilities = file.client.supports("text_document.code_action")
     if abilities and not abilities.code_action_literal_support:  # It takes only commands, and we have none.
@@ -51,7 +44,7 @@ def on_code_action(file: MlirFile, params: types.CodeActionParams) -> list[Json]
             "isPreferred": action.is_preferred,
             "edit": file.workspace_edit(action.edits),
         }
-        for kind, provider in _providers
+        for kind, provider in zip(_KINDS, _providers())
         if not wanted or f"{kind}.".startswith(wanted)
         for action in provider(file.document, selection)
     ]

@@ -29,7 +29,7 @@ def on_definition(file: MlirFile, params: types.DefinitionParams) -> list[Json]:
     if found := navigation.definition(document, position):
         return [file.location(found)]
     named = navigation.defined_name_at(document, position)
-    record = document.registry.documentation.get(named.key) if named else None
+    record = document.context.documentation.get(named.key) if named else None
     # A `def` starts its line with ASCII, so columns are the same in every encoding.
     return [file.client.location(Path(record.path).as_uri(), record.range)] if record else []
 

@@ -9,8 +9,9 @@ from lsprotocol import types
 
 from ...ide.rename import prepare_rename, rename
 from ...ide.rename_scopes import Refusal
-from ..conversion import Json, MlirFile, RequestFailed
+from ..conversion import Json, MlirFile
 from ..routing import handles
+from ..transport.protocol import RequestFailed
 
 
 @handles(types.TEXT_DOCUMENT_PREPARE_RENAME)

@@ -80,25 +80,16 @@ class _Encoder:
         return numbers[1:]
 
 
-_encoders: WeakKeyDictionary[MlirFile, _Encoder] = WeakKeyDictionary()
-
-
-def _encoder(file: MlirFile) -> _Encoder:
-    if file not in _encoders:
-        _encoders[file] = _Encoder(file)
-    return _encoders[file]
-
-
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)
 def on_range(file: MlirFile, params: types.SemanticTokensRangeParams) -> Json:
     batches = tokens_between(file.document, *file.lines_of(params.range))
-    return {"data": _joined(_encoder(file).pieces(file.document.lines, batches))}
+    return {"data": _joined(file.state(_Encoder).pieces(file.document.lines, batches))}
 
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, LEGEND)
 def on_full(file: MlirFile, params: types.SemanticTokensParams | types.SemanticTokensDeltaParams) -> Json:
-    encoder = _encoder(file)
+    encoder = file.state(_Encoder)
     old, is_delta = encoder.last, getattr(params, "previous_result_id", None) == str(encoder.answers)
     new = encoder.last = encoder.pieces(file.document.lines, all_tokens(file.document))
     encoder.answers += 1

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from lsprotocol import types
 
-from ...workspace.tablegen_document import TableGenDocument
+from ...documents.tablegen import TableGenDocument
 from ..conversion import Json, OpenFile
 from ..routing import handles
 

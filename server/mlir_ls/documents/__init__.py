@@ -1,0 +1,1 @@
+"""Texts that are open, kept parsed and checked as they are edited."""

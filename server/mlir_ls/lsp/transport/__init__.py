@@ -1,0 +1,1 @@
+"""Messages in and out. Only this package uses pygls's private names."""

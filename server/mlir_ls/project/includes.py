@@ -1,0 +1,98 @@
+"""Works out, with no build, which `.td` files are roots and where their includes are."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ..tablegen.reader import includes_of, read_text
+from .discovery import Discovery
+from .installations import compile_commands
+
+_LIT_TEST = re.compile(r"^\s*//\s*RUN:", re.M)
+
+
+class Includes:
+    def __init__(
+        self,
+        files: Sequence[Path],
+        search_dirs: Sequence[Path],
+        commands: Mapping[Path, list[Path]],
+        overlay: Mapping[Path, str],
+    ) -> None:
+        self._files = files
+        self._search_dirs = search_dirs
+        self._commands = commands
+        self._overlay = overlay
+        self.unreadable: dict[Path, str] = {}
+        """Why, for each file whose text was asked for in vain."""
+        self._texts: dict[Path, str] = {}
+        self._edges: dict[Path, list[tuple[Path, Path]]] = {}
+        self._by_name: dict[str, list[Path]] = defaultdict(list)
+        for file in files:
+            self._by_name[file.name].append(file)
+
+    @staticmethod
+    def of_project(discovery: Discovery, overlay: Mapping[Path, str]) -> Includes:
+        commands = {file: dirs for build in discovery.builds for file, dirs in compile_commands(build).items()}
+        upstream = discovery.mlir.include_dirs if discovery.mlir else ()
+        return Includes(discovery.files, [*discovery.settings.include, *upstream], commands, overlay)
+
+    @cached_property
+    def roots(self) -> list[Path]:
+        """The files about MLIR that no other includes. A lit test defines nothing for anyone else."""
+        files = [file for file in self._files if not _LIT_TEST.search(self.text(file))]
+        included = {target for file in files for _, target in self._included_by(file)}
+        roots = [file for file in files if file not in included]
+        # Files that include each other behind guards have no root of their own.
+        reached = {each for root in roots for each in self.closure(root)}
+        for file in files:
+            if file not in reached:
+                roots.append(file)
+                reached.update(self.closure(file))
+        return [root for root in roots if any('"mlir/' in self.text(each) for each in self.closure(root))]
+
+    def root_of(self, file: Path) -> Path:
+        """The smallest root that includes it, or itself."""
+        roots = [root for root in self.roots if file in self.closure(root)]
+        return min(roots, key=lambda root: len(self.closure(root)), default=file)
+
+    def dirs_for(self, root: Path) -> list[Path]:
+        inferred = [base for file in self.closure(root) for base, _ in self._included_by(file)]
+        return list(dict.fromkeys([*self._commands.get(root, ()), *self._search_dirs, *inferred]))
+
+    def closure(self, root: Path) -> list[Path]:
+        """It, and those of the files that it includes, however deep."""
+        files = [root]
+        for file in files:
+            files += [target for _, target in self._included_by(file) if target not in files]
+        return files
+
+    def text(self, file: Path) -> str:
+        """Empty if it cannot be read."""
+        if file not in self._texts:
+            try:
+                self._texts[file] = self._overlay[file] if file in self._overlay else read_text(file)
+            except OSError as error:
+                self._texts[file], self.unreadable[file] = "", str(error.strerror)
+        return self._texts[file]
+
+    def _included_by(self, file: Path) -> list[tuple[Path, Path]]:
+        """Each with the folder that it is found from."""
+        if file not in self._edges:
+            found = (self._find(name, file) for name in dict.fromkeys(includes_of(self.text(file))))
+            self._edges[file] = [each for each in found if each and each[1] in self._by_name.get(each[1].name, ())]
+        return self._edges[file]
+
+    def _find(self, name: str, includer: Path) -> tuple[Path, Path] | None:
+        for base in (*self._commands.get(includer, ()), *self._search_dirs, includer.parent):
+            if os.path.isfile(os.path.join(base, name)):
+                return base, (base / name).resolve()
+        parts = Path(name).parts
+        alike = [file for file in self._by_name.get(Path(name).name, ()) if file.parts[-len(parts) :] == parts]
+        nearest = max(alike, key=lambda file: len({*file.parents} & {*includer.parents}), default=None)
+        return (nearest.parents[len(parts) - 1], nearest) if nearest else None

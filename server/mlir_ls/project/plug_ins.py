@@ -1,0 +1,107 @@
+"""Loads a dialect's Python on the first use of that dialect: its built-in module, and the installed plug-ins for it."""
+
+from __future__ import annotations
+
+import importlib
+import importlib.util
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from contextlib import redirect_stdout
+from functools import cache
+from importlib import metadata
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
+from typing import Any
+
+from .. import dialects
+from ..api.extensions import Extension, PlugIn
+from ..ods.context import Context
+from ..ods.definitions import Dialect
+from ..text.spelling import closest, did_you_mean
+
+ENTRY_POINT_GROUP = "mlir_ls.dialects"
+
+
+class Library:
+    """The extensions that are installed. Python imports a module once, so every context shares what it registered."""
+
+    def __init__(self) -> None:
+        self.built_in = Extension()
+        self.plug_ins: dict[str, list[tuple[PlugIn, str]]] = defaultdict(list)
+        """By dialect, each with its module. A package with several entry points is one plug-in."""
+        self._owners: dict[str, Extension] = {dialects.__name__: self.built_in}
+        by_package: dict[str, PlugIn] = {}
+        for entry in metadata.entry_points(group=ENTRY_POINT_GROUP):
+            package = entry.dist.name if entry.dist else entry.name
+            plug_in = self._owners[entry.module] = by_package.setdefault(package, PlugIn(package))
+            self.plug_ins[entry.name].append((plug_in, entry.module))
+        sys.meta_path.insert(0, self)
+
+    @property
+    def faults(self) -> list[str]:
+        return sorted({plug_in.fault for each in self.plug_ins.values() for plug_in, _ in each if plug_in.fault})
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        """One extension may import another, whose registrations must still be its own."""
+        owner = next((each for package, each in self._owners.items() if f"{name}.".startswith(f"{package}.")), None)
+        spec: Any = owner and PathFinder.find_spec(name, path)
+        if owner and spec and spec.has_location:
+            spec.loader.exec_module = owner.collecting()(spec.loader.exec_module)
+            return spec  # type: ignore[no-any-return]
+        return None
+
+
+installed = cache(Library)
+
+
+class ExtensionLoader:
+    """For one context."""
+
+    def __init__(self) -> None:
+        self._library = installed()
+        self._applied: Counter[Extension] = Counter()
+        """How many of each one's registrations."""
+
+    @property
+    def plug_in_dialects(self) -> Collection[str]:
+        return self._library.plug_ins.keys()
+
+    def load_built_in(self, context: Context, dialect: str) -> None:
+        module = f"{dialects.__name__}.{dialect}"
+        if dialect.isidentifier() and importlib.util.find_spec(module):
+            importlib.import_module(module)
+            self._apply(context, self._library.built_in)
+
+    def load_plug_ins(self, context: Context, dialect: str) -> None:
+        """All that one registers takes effect, or none: half a dialect would give false errors."""
+        for plug_in, module in self._library.plug_ins.get(dialect, ()):
+            if not plug_in.is_usable:
+                continue
+            try:
+                with plug_in.collecting(), redirect_stdout(sys.stderr):
+                    context.bind(importlib.import_module)(module)
+                while plug_in.trials:
+                    plug_in.trials.pop()(context)
+            except (Exception, SystemExit) as error:
+                plug_in.is_usable = False
+                plug_in.fail("could not be loaded", error)
+            else:
+                self._apply(context, plug_in)
+
+    def check_plug_ins(self, dialect: Dialect) -> None:
+        """A hook for an op that does not exist would be skipped in silence."""
+        for plug_in, _ in self._library.plug_ins.get(dialect.name, ()) if dialect.is_complete else ():
+            known = {f"{dialect.name}.{mnemonic}" for mnemonic in dialect.mnemonics}
+            for name in sorted(plug_in.op_names - known):
+                prefix = name.partition(".")[0]
+                is_elsewhere = prefix in self._library.plug_ins or prefix in dialect.context.dialect_names
+                if prefix == dialect.name or not is_elsewhere:
+                    plug_in.report(
+                        f"has a hook for '{name}', but there is no such op{did_you_mean(closest(name, known))}"
+                    )
+
+    def _apply(self, context: Context, extension: Extension) -> None:
+        start, self._applied[extension] = self._applied[extension], len(extension.registrations)
+        for registration in extension.registrations[start:]:
+            registration(context)

@@ -1,0 +1,86 @@
+"""One project: its settings, what its `.td` files define, and the context that they make."""
+
+from __future__ import annotations
+
+import sys
+from collections import ChainMap
+from collections.abc import Collection
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..base import gc_policy
+from ..ods.context import Context
+from ..ods.documentation import Documentation
+from .definitions import Definitions, read_definitions
+from .discovery import Discovery
+from .plug_ins import ExtensionLoader
+from .settings import read_settings
+
+if TYPE_CHECKING:
+    from .includes import Includes
+
+_PYTHON_FRAMES = 12_000  # Each level of nesting takes several.
+
+
+class Project:
+    """It starts with upstream's dialects alone. One with no root stays so."""
+
+    def __init__(self, root: Path | None = None, is_strict: bool = True) -> None:
+        sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
+        self.root = root
+        self.settings = read_settings(root)
+        self.definitions = Definitions()
+        self.upstream_documentation: dict[str, Documentation] = {}
+        """Filled as it is asked for, a dialect at a time."""
+        self.is_loaded = root is None
+        self._is_strict = is_strict
+        self._discovery: Discovery | None = None
+
+    @cached_property
+    def context(self) -> Context:
+        context = Context(ExtensionLoader(), self._is_strict)
+        context.documentation = self.upstream_documentation
+        return context
+
+    @property
+    def discovery(self) -> Discovery:
+        if self._discovery is None:
+            self._discovery = Discovery(self.root)
+        return self._discovery
+
+    def load(self) -> Project:
+        """For a command, which has nothing to do until the definitions are read."""
+        if not self.is_loaded:
+            with gc_policy.building():
+                discovery = self.discovery
+                self.adopt(discovery, read_definitions(discovery, {}) if discovery.has_definitions else Definitions())
+        return self
+
+    def adopt(self, discovery: Discovery, definitions: Definitions) -> Collection[str] | None:
+        """Gives the dialects whose users must be read again, or None for all."""
+        self._discovery, self.settings, self.definitions = discovery, discovery.settings, definitions
+        self.is_loaded = True
+        vars(self).pop("_includes", None)
+        self.context.documentation = ChainMap(definitions.documentation, self.upstream_documentation)
+        return self.context.redefine(definitions.entries)
+
+    def close(self) -> None:
+        """The pool of types would keep the context alive through its caches."""
+        if "context" in vars(self):
+            self.context.caches.clear()
+
+    def root_file_of(self, file: Path) -> Path:
+        """A `.td` file that includes this one, which may not stand alone; or itself."""
+        return self._includes.root_of(file)
+
+    def include_dirs(self, file: Path) -> list[Path]:
+        """A file that is not the project's has no more to go by than the folders that it is in."""
+        dirs = self._includes.dirs_for(self.root_file_of(file))
+        return dirs if file in self.discovery.files else [*dirs, *file.parents]
+
+    @cached_property
+    def _includes(self) -> Includes:
+        from .includes import Includes  # Only here, since it needs the TableGen reader.
+
+        return Includes.of_project(self.discovery, {})

@@ -1,0 +1,26 @@
+"""Where in a node's text its parts stand."""
+
+from __future__ import annotations
+
+from ..syntax.problems import ROW_SHIFT, Place, Span
+from ..syntax.shapes import Role
+from ..syntax.tree import BlockNode, Node, OpNode
+
+
+def definition_place(definer: Node, name: str) -> Place:
+    """Where a value, block, alias or symbol gets its name."""
+    if isinstance(definer, BlockNode) and definer.is_entry:
+        return Place(definer.region.owner, definer.argument(name).span)
+    role, subject = {
+        "%": (Role.VALUE_DEFINITION, definer.names.index(name) if name[0] == "%" else None),
+        "^": (Role.BLOCK_DEFINITION, None),
+        "#": (Role.ALIAS_DEFINITION, None),
+        "!": (Role.ALIAS_DEFINITION, None),
+    }.get(name[0], (Role.SYMBOL_DEFINITION, None))
+    shape = definer.shape
+    return Place(definer, shape.span_of(role, subject) or shape.span_of(Role.OP_NAME) or (0, 0))
+
+
+def on_name_line(op: OpNode, span: Span) -> Span:
+    """The compiler names the line of the op's name, so a culprit on another line gives way to the name."""
+    return span if span[0] >> ROW_SHIFT == op.shape.name_span[0] >> ROW_SHIFT else op.shape.name_span
