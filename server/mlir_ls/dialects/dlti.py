@@ -32,7 +32,7 @@ from ..api import (
     value_syntax,
 )
 
-_MAY_BE_EMPTY = {"dl_spec": True, "map": True, "target_device_spec": False, "target_system_spec": False}
+_DESCRIBES_A_TARGET = {"dl_spec": False, "map": False, "target_device_spec": True, "target_system_spec": True}
 _LAYOUT_KEYS = (
     *("endianness", "mangling_mode", "stack_alignment", "function_pointer_alignment", "legal_int_widths"),
     *(f"{kind}_memory_space" for kind in ("default", "alloca", "program", "global")),
@@ -56,12 +56,15 @@ def parse_entry(p: Parser) -> dict[str, Any]:
     return {"key": key, "value": value}
 
 
-def _parse_entries(may_be_empty: bool, p: Parser) -> dict[str, Any]:
-    """`<"key" = value, type = value, #dlti.dl_entry<key, value>>`"""
+def _parse_entries(is_target: bool, p: Parser) -> dict[str, Any]:
+    """`<"key" = value, type = value, #dlti.dl_entry<key, value>>`
+
+    That of a target is not empty, and has no entry of the second form.
+    """
 
     def entry() -> Attribute:
         start = p.span
-        if key := _parse_optional_key(p):
+        if not (is_target and p.at_type()) and (key := _parse_optional_key(p)):
             p.expect("=")
             return make_attribute("dlti.dl_entry", key=key, value=p.attribute())
         whole = p.attribute()
@@ -70,7 +73,7 @@ def _parse_entries(may_be_empty: bool, p: Parser) -> dict[str, Any]:
         return whole
 
     opener, entries = p.span, p.delimited("<", entry)
-    if not entries and not may_be_empty:
+    if not entries and is_target:
         p.fail("no DLTI entries provided", opener)
     return {"entries": tuple(entries)}
 
@@ -83,8 +86,8 @@ def _show_entries(map: DialectAttr) -> str:
     return f"<{joined(f'{key} = {value}' for key, value in _entries(map))}>"
 
 
-for _mnemonic, _may_be_empty in _MAY_BE_EMPTY.items():
-    value_syntax(f"#dlti.{_mnemonic}", _show_entries)(partial(_parse_entries, _may_be_empty))
+for _mnemonic, _is_target in _DESCRIBES_A_TARGET.items():
+    value_syntax(f"#dlti.{_mnemonic}", _show_entries)(partial(_parse_entries, _is_target))
 
 
 @value_invariant("#dlti.dl_spec", "#dlti.map", "#dlti.target_device_spec")
@@ -92,7 +95,7 @@ def has_distinct_keys(map: DialectAttr) -> Iterator[str]:
     seen = set()
     for key, _ in _entries(map):
         if isinstance(key, Type) and map.name == "dlti.target_device_spec":
-            yield "invalid kind of attribute specified: type as DLTI key is not allowed"
+            yield "type as DLTI key is not allowed"
         if key is StringAttr(""):
             yield "empty string as DLTI key is not allowed"
         if key in seen:
