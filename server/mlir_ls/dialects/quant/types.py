@@ -23,6 +23,19 @@ from ...api import (
 from ..shared.float_formats import DOUBLE, FORMATS, Format, float_text
 from ..shared.integers import integer_range, wrapped
 
+_POSITIVE_RANGES = {name: (format.smallest, format.largest) for name, format in FORMATS.items()} | {
+    "f4E2M1FN": (2**-1, 6),
+    "f6E2M3FN": (2**-3, 7.5),
+    "f6E3M2FN": (2**-4, 28),
+    "f8E3M4": (2**-6, 15.5),
+    "f8E4M3": (2**-9, 240),
+    "f8E4M3FN": (2**-9, 448),
+    "f8E4M3FNUZ": (2**-10, 240),
+    "f8E4M3B11FNUZ": (2**-13, 30),
+    "f8E5M2": (2**-16, 57344),
+    "f8E5M2FNUZ": (2**-17, 57344),
+    "f8E8M0FNU": (2**-127, 2**127),
+}
 _WIDEST_STORAGE = 32
 _QUANTIZED = "quant::QuantizedType"
 _STORAGE = ["storageType", "storageTypeIntegralWidth", "isSigned", "storageMin", "storageMax"]
@@ -145,11 +158,9 @@ def _parse_scale(p: Parser, expressed: FloatType) -> Scale:
 
 
 def _check_factor(p: Parser, factor: float, expressed: FloatType, span: Span) -> None:
-    format = FORMATS.get(expressed.name)
-    if format and (factor < format.smallest or factor > format.largest):
-        p.fail(f"scale {factor:e} out of expressed type range [{format.smallest:e}, {format.largest:e}]", span)
-    if factor < 0:
-        p.fail(f"scale {factor:e} out of expressed type range", span)
+    smallest, largest = _POSITIVE_RANGES.get(expressed.name, (0, math.inf))
+    if factor < smallest or factor > largest:
+        p.fail(f"scale {factor:e} out of expressed type range [{smallest:e}, {largest:e}]".replace("inf", "INF"), span)
 
 
 def _parse_scales(p: Parser, expressed: FloatType, scales: list[Scale]) -> tuple[int, ...]:
