@@ -82,11 +82,9 @@ def has_a_region_for_each_case(op: Op) -> Problems:
 
 
 @invariant("emitc.yield")
-def yields_what_its_parent_returns(op: Op) -> Problems:
+def yields_only_what_its_parent_returns(op: Op) -> Problems:
     parent = op.parent
-    if parent is None or parent.is_a("emitc.do"):
+    if parent is None or parent.is_a("emitc.do", "emitc.switch"):  # These check what is yielded to them.
         return
     if op.operands and not parent.results:
         yield op.error("yields a value not returned by parent", op.operands[0])
-    if parent.results and not op.operands:
-        yield op.error("does not yield a value to be returned by parent")

@@ -202,8 +202,6 @@ def _emitted_twice(root: Op) -> list[Op]:
 @invariant("emitc.expression")
 def is_one_tree_of_operators(op: Op) -> Problems:
     ops, terminator = op.region().ops, op.region().terminator
-    if not ops:
-        yield op.error("expects a non-empty block")
     if terminator is None or not terminator.operands:
         yield op.error("must yield a value at termination")
         return
