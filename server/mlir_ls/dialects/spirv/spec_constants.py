@@ -122,8 +122,8 @@ define_op("spirv.SpecConstantOperation", operands=[{"name": "wrapped", "arity": 
 def parse_spec_operation(op: OpParser) -> None:
     op.expect("wraps")
     start, name = op.span, op.optional_string()
-    if name is None:
-        op.reject("expected operation name in quotes")
+    if not name:
+        op.reject("empty operation name is invalid: expected one in quotes", start)
     op.expect("(", "expected '(' to start operand list")
     op.operands("wrapped")
     op.expect(")", "expected ')' to end operand list")
