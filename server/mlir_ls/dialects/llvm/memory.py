@@ -80,8 +80,6 @@ def has_a_type_for_its_operation(op: Op) -> Problems:
         if not is_integer(type, 8, 16, 32, 64):
             yield op.error("expected LLVM IR integer type")
     elif isinstance(type, VectorType) and is_compatible_vector(type):
-        if type.scalable:
-            yield op.error("expected LLVM IR fixed vector type")
         if not is_compatible_float(type.element_type):
             yield op.error("expected LLVM IR floating point type for vector element")
     elif not is_compatible_float(type):

@@ -176,8 +176,6 @@ def each_case_is_new_and_carries_the_values(op: Op) -> Problems:
 
 def _verify_case(op: Op, region: Region, where: str) -> Problems:
     inits, results = op.types("initArgs"), op.result_types
-    if len(inits) != len(results):
-        yield op.error("mismatch in number of basic block args and defined values")
     if region.terminator is None:
         return
     yielded = region.terminator.operand_types

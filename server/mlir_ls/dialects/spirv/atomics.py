@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-from ...api import FloatType, IntegerType, Op, Problems, invariant
-from .types import pointee
+from ...api import Op, Problems, invariant
 
 _INTEGER_UPDATES = ("And", "IAdd", "IDecrement", "IIncrement", "ISub", "Or", "SMax", "SMin", "UMax", "UMin", "Xor")
 _ORDERINGS = frozenset({"Acquire", "Release", "AcquireRelease", "SequentiallyConsistent"})
 
 
 @invariant(*(f"spirv.Atomic{update}" for update in _INTEGER_UPDATES), "spirv.EXT.AtomicFAdd")
-def updates_a_number(op: Op) -> Problems:
-    kind, noun = (FloatType, "float") if op.is_a("spirv.EXT.AtomicFAdd") else (IntegerType, "integer")
-    held = pointee(op.type("pointer"))
-    if not isinstance(held, kind):
-        yield op.error(f"pointer operand must point to an {noun} value, found '{held}'", op.value("pointer"))
-    yield from has_one_ordering(op, "semantics")
+def updates_in_one_ordering(op: Op) -> Problems:
+    return has_one_ordering(op, "semantics")
 
 
 @invariant("spirv.ControlBarrier", "spirv.MemoryBarrier")

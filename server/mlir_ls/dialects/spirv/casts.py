@@ -26,10 +26,7 @@ def keeps_its_shape(op: Op) -> Problems:
 
 @invariant(*_RESIZES)
 def changes_the_width(op: Op) -> Problems:
-    operand, result = op.type("operand"), op.type("result")
-    if isinstance(operand, VectorType) != isinstance(result, VectorType):
-        yield op.error("incompatible operand and result types")
-    before, after = element_of(operand), element_of(result)
+    before, after = element_of(op.type("operand")), element_of(op.type("result"))
     if bit_width(before) == bit_width(after):
         message = "expected the different bit widths for operand type and result type"
         yield op.error(f"{message}, but provided '{before}' and '{after}'")

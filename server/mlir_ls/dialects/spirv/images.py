@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...api import FloatType, IntegerType, Op, OpParser, Problems, Type, Value, VectorType, directive, invariant
+from ...api import FloatType, Op, OpParser, Problems, Type, Value, VectorType, directive, invariant
 from ..shared.types import component_count, component_type, parameter
 from .enums import quoted_case
 from .types import SAMPLED_IMAGE, is_a
@@ -58,7 +58,7 @@ def has_the_arguments_that_it_announces(op: Op) -> Problems:
         yield from _verify_level(op, "Bias", arguments)
         arguments = arguments[1:]
     if "Lod" in bits:
-        if not is_explicit and not op.has_trait("FetchOpInterface"):
+        if not is_explicit:  # No op of the compiler counts as a fetch.
             yield op.plain_error("Lod is only valid with explicit-lod and fetch instructions")
         yield from _verify_level(op, "Lod", arguments)
         arguments = arguments[1:]
@@ -75,24 +75,17 @@ def _verify_level(op: Op, bit: str, arguments: Sequence[Value]) -> Problems:
     if not arguments:
         yield op.plain_error(f"{bit} operand requires 1 argument")
     level = arguments[0]
-    if not op.has_trait("SamplingOpInterface"):
-        if not isinstance(level.type, IntegerType):
-            yield op.plain_error("for fetch operations, Lod must be an integer type scalar", level)
-    elif not isinstance(level.type, FloatType):
+    if not isinstance(level.type, FloatType):
         context = "for sampling operations, " if bit == "Lod" else ""
         yield op.plain_error(f"{context}{bit} must be a floating-point type scalar", level)
-    rule = f"{bit} must only be used with an image type that has a"
     if parameter(_image(op), "dim") not in _MIPMAPPED:
+        rule = f"{bit} must only be used with an image type that has a"
         yield op.plain_error(f"{rule} dim operand of 1D, 2D, 3D, or Cube")
-    if _is_multisampled(_image(op)):
-        yield op.plain_error(f"{rule} MS operand of 0")
 
 
 def _verify_gradient(op: Op, derivatives: Sequence[Type]) -> Problems:
     if len(derivatives) < 2:
         yield op.plain_error("Grad operand requires 2 arguments (scalars or vectors)")
-    if _is_multisampled(_image(op)):
-        yield op.plain_error("Grad must only be used with an image type that has a MS operand of 0")
     if not any(all(isinstance(type, kind) for type in derivatives) for kind in (VectorType, FloatType)):
         yield op.plain_error("Grad arguments must be a scalar or vector of floating-point type")
     coordinate = op.type("coordinate")
