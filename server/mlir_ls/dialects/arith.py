@@ -15,6 +15,7 @@ from ..api import (
     Op,
     OpParser,
     Problems,
+    RankedTensorType,
     TensorType,
     Type,
     VectorType,
@@ -127,22 +128,30 @@ def _width(type: Type) -> int:
     return bit_width(element_of(type))
 
 
+@cast_rule("arith.fptosi", "arith.fptoui", "arith.sitofp", "arith.uitofp")
+def keeps_the_layout(source: Type, target: Type) -> bool:
+    """No cast changes the shape, or a tensor's encoding."""
+    if isinstance(source, RankedTensorType) and isinstance(target, RankedTensorType):
+        return shapes_agree(source, target) and source.encoding == target.encoding
+    return shapes_agree(source, target)
+
+
 @cast_rule("arith.extf", "arith.extsi", "arith.extui", "arith.scaling_extf")
 def widens(source: Type, target: Type) -> bool:
-    return _width(source) < _width(target) and shapes_agree(source, target)
+    return _width(source) < _width(target) and keeps_the_layout(source, target)
 
 
 @cast_rule("arith.truncf", "arith.trunci", "arith.scaling_truncf")
 def narrows(source: Type, target: Type) -> bool:
-    return _width(source) > _width(target) and shapes_agree(source, target)
+    return _width(source) > _width(target) and keeps_the_layout(source, target)
 
 
 @cast_rule("arith.index_cast", "arith.index_castui")
 def has_index_on_one_side(source: Type, target: Type) -> bool:
-    return (element_of(source) is INDEX) != (element_of(target) is INDEX)
+    return (element_of(source) is INDEX) != (element_of(target) is INDEX) and keeps_the_layout(source, target)
 
 
 @cast_rule("arith.bitcast")
 def keeps_the_width(source: Type, target: Type) -> bool:
     is_numeric = all(isinstance(element_of(type), IntegerType | FloatType) for type in (source, target))
-    return is_numeric and _width(source) == _width(target)
+    return is_numeric and _width(source) == _width(target) and keeps_the_layout(source, target)

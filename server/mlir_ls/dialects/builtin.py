@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..api import Op, Problems, invariant, summaries
-from .shared import casts, control_flow, destinations, functions, index_lists
+from .shared import casts, control_flow, destinations, elementwise, functions, index_lists, memory
 
-__all__ = ["casts", "control_flow", "destinations", "functions", "index_lists"]
+__all__ = ["casts", "control_flow", "destinations", "elementwise", "functions", "index_lists", "memory"]
 
 summaries(
     "builtin",
@@ -21,9 +21,3 @@ def has_only_dialect_attributes(op: Op) -> Problems:
     for name in op.attributes:
         if "." not in name and name not in ("sym_name", "sym_visibility"):
             yield op.error(f"can only contain attributes with dialect-prefixed names, found: '{name}'")
-
-
-@invariant("builtin.unrealized_conversion_cast")
-def has_a_result(op: Op) -> Problems:
-    if not op.result_types:
-        yield op.error("expected at least one result for cast operation")

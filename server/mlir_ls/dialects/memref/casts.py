@@ -8,16 +8,17 @@ from ...api import (
     MemRefType,
     Op,
     Problems,
+    StridedLayoutAttr,
     Type,
     expect,
     extent_text,
     extents_agree,
     invariant,
     shapes_agree,
-    strided_layout,
 )
 from ..shared.casts import cast_rule
 from ..shared.index_lists import slice_of, verify_slice
+from ..shared.memory import strides_of
 from .views import verify_same_space
 
 
@@ -30,7 +31,7 @@ def may_be_the_same_buffer(source: Type, target: Type) -> bool:
         return isinstance(one, MemRefType) or isinstance(other, MemRefType)
     if one.layout == other.layout:
         return True
-    first, second = strided_layout(one), strided_layout(other)
+    first, second = strides_of(one), strides_of(other)
     if first is None or second is None or not extents_agree(first.offset, second.offset):
         return False
     pairs = zip(first.strides, second.strides, one.shape, other.shape)
@@ -52,10 +53,7 @@ def result_shows_the_new_layout(op: Op) -> Problems:
         yield op.plain_error(message)
     offsets, sizes, strides = slice_of(op)
     yield from _verify_shown(op, "size", sizes, result.shape)
-    layout = strided_layout(result)
-    if layout is None:
-        yield op.plain_error(f"expected result type to have strided layout but found '{result}'")
-        return
+    layout = expect(strides_of(result), StridedLayoutAttr)
     yield from _verify_shown(op, "offset", offsets, (layout.offset,))
     yield from _verify_shown(op, "stride", strides, layout.strides)
 

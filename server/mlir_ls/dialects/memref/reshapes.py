@@ -12,11 +12,12 @@ from ...api import (
     Op,
     Problems,
     StridedLayoutAttr,
+    expect,
     extents_agree,
     invariant,
-    strided_layout,
     times,
 )
+from ..shared.memory import strides_of
 from ..shared.reshapes import reassociation, verify_output_shape, verify_reshape_rank
 
 Groups = Sequence[Sequence[int]]
@@ -41,8 +42,6 @@ def result_is_the_source_split(op: Op) -> Problems:
         yield op.error(f"{message} This is not an expansion ({source.rank} > {result.rank}).")
     yield from _verify_groups(op, source.shape, result.shape, groups)
     layout = source.layout and _expanded_layout(source, result.shape, groups)
-    if source.layout and layout is None:
-        yield op.error("invalid source layout map")
     wanted = source.replace(shape=result.shape, layout=layout)
     if wanted != result:
         yield op.error(f"expected expanded type to be '{wanted}' but found '{result}'")
@@ -89,10 +88,8 @@ def _verify_groups(op: Op, collapsed: Sequence[int], expanded: Sequence[int], gr
         yield op.error(f"expanded rank ({len(expanded)}) inconsistent with number of reassociation indices ({count})")
 
 
-def _expanded_layout(source: MemRefType, shape: Sequence[int], groups: Groups) -> StridedLayoutAttr | None:
-    layout = strided_layout(source)
-    if layout is None:
-        return None
+def _expanded_layout(source: MemRefType, shape: Sequence[int], groups: Groups) -> StridedLayoutAttr:
+    layout = expect(strides_of(source), StridedLayoutAttr)
     strides = [1] * len(shape)
     for group, stride in zip(groups, layout.strides):
         for dimension in reversed(group):
@@ -102,7 +99,7 @@ def _expanded_layout(source: MemRefType, shape: Sequence[int], groups: Groups) -
 
 def _collapsed_layout(source: MemRefType, groups: Groups) -> StridedLayoutAttr | None:
     """None where some group's elements are certainly not evenly spaced."""
-    layout, shape = strided_layout(source), source.shape
+    layout, shape = strides_of(source), source.shape
     if layout is None or not all(groups):
         return None
     strides = []

@@ -2,25 +2,33 @@
 
 from __future__ import annotations
 
+from functools import reduce
+from itertools import count
+from operator import add
+
 from ...api import (
+    DYNAMIC,
     INDEX,
     AffineMap,
     BaseMemRefType,
+    Constant,
     Dim,
     MemRefType,
     Op,
     OpParser,
     Problems,
     StridedLayoutAttr,
+    Symbol,
     Type,
+    contiguous_strides,
     expect,
     invariant,
     plus,
-    strided_layout,
     syntax,
     times,
 )
 from ..shared.index_lists import dropped_dimensions, slice_of, verify_in_bounds, verify_slice
+from ..shared.memory import strides_of
 from ..shared.shapes import verify_dynamic_sizes, verify_inferred
 
 
@@ -35,7 +43,7 @@ def result_is_the_slice(op: Op) -> Problems:
     source, result = op.type_as("source", MemRefType), op.type_as("result", MemRefType)
     yield from verify_slice(op, source.rank)
     yield from verify_same_space(op, source, "base memref", result, "subview memref")
-    base = strided_layout(source)
+    base = strides_of(source)
     if base is None:
         yield op.plain_error(f"base type '{source}' is not strided")
         return
@@ -52,7 +60,7 @@ def result_is_the_slice(op: Op) -> Problems:
         yield op.plain_error(f"{or_reduced} (mismatch of result sizes), but got '{result}'")
     if result.element_type != source.element_type:
         yield op.plain_error(f"expected result element type to be '{source.element_type}', but got '{result}'")
-    shown = strided_layout(result)
+    shown = strides_of(result)
     if shown is None or shown.offset != offset or not _keeps_strides(full, layout, shown):
         yield op.plain_error(f"{or_reduced} (mismatch of result layout), but got '{result}'")
     yield from verify_in_bounds(op, source.shape)
@@ -62,7 +70,7 @@ def _keeps_strides(full: MemRefType, layout: StridedLayoutAttr, shown: StridedLa
     """Whether leaving out dimensions of extent one can turn the strides into those shown."""
     matched = {0}
     for extent, stride in zip(full.shape, layout.strides):
-        kept = {count + 1 for count in matched if shown.strides[count : count + 1] == (stride,)}
+        kept = {n + 1 for n in matched if shown.strides[n : n + 1] == (stride,)}
         matched = kept | matched if extent == 1 else kept
     return len(shown.strides) in matched
 
@@ -95,13 +103,30 @@ def result_is_permuted(op: Op) -> Problems:
         yield op.error("expected a permutation map")
     if permutation.dims != source.rank:
         yield op.error("expected a permutation map of same rank as the input")
-    order, layout = [expect(each, Dim).position for each in permutation.results], strided_layout(source)
-    if layout is None:
-        return
+    order = [expect(each, Dim).position for each in permutation.results]
+    layout = expect(strides_of(source), StridedLayoutAttr)
     permuted = StridedLayoutAttr(tuple(layout.strides[position] for position in order), layout.offset)
-    wanted = source.replace(shape=tuple(source.shape[position] for position in order), layout=permuted)
-    if result.replace(layout=strided_layout(result)) != wanted:
+    wanted = _canonical(source.replace(shape=tuple(source.shape[position] for position in order), layout=permuted))
+    if _canonical(result) != wanted:
         yield op.error(f"result type '{result}' is not equivalent to the canonical transposed input type '{wanted}'")
+
+
+def _canonical(type: MemRefType) -> MemRefType:
+    """With no layout if it is known to be contiguous, and else with a map. The compiler leaves the simplest alone."""
+    layout = expect(strides_of(type), StridedLayoutAttr)
+    if type.layout is None:
+        return type
+    if layout is StridedLayoutAttr((1,)) or (not type.rank and layout.offset):
+        return type.replace(layout=layout)
+    if DYNAMIC not in layout.strides and layout is StridedLayoutAttr(contiguous_strides(type.shape)):
+        return type.replace(layout=None)
+    symbols = count()
+    offset, *strides = (
+        Symbol(next(symbols)) if each == DYNAMIC else Constant(each) for each in (layout.offset, *layout.strides)
+    )
+    terms = [Dim(position) * stride for position, stride in enumerate(strides)]
+    place = reduce(add, [offset, *terms] if DYNAMIC in layout.strides else [*terms, offset])
+    return type.replace(layout=AffineMap(type.rank, next(symbols), (place,)))
 
 
 @invariant("memref.extract_strided_metadata")

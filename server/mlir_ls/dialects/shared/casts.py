@@ -20,10 +20,14 @@ def cast_rule(*op_names: str) -> Callable[[CastRule], CastRule]:
     return register
 
 
-@invariant("CastOpInterface")
-def is_a_possible_cast(op: Op) -> Problems:
+@invariant("CastOpInterface", "builtin.unrealized_conversion_cast")
+def has_a_result(op: Op) -> Problems:
     if not op.result_types:
         yield op.error("expected at least one result for cast operation")
+
+
+@invariant("CastOpInterface")
+def is_a_possible_cast(op: Op) -> Problems:
     inputs, result, rule = op.operand_types, op.result_types[0], _cast_rules.get(op.name)
     if rule is None or is_foreign(inputs[0]) or is_foreign(result):
         return

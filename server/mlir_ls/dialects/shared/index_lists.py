@@ -69,6 +69,10 @@ def slice_of(op: Op) -> Slice:
 def verify_slice(op: Op, rank: int, offset_count: int | None = None) -> Problems:
     """The op's offsets, sizes and strides, for a value of this rank."""
     offsets, sizes, strides = lists = slice_of(op)
+    for name, constants in zip(Slice._fields, lists):
+        if (found := len(op.types(name))) != constants.count(DYNAMIC):
+            message = f"expected the number of '{name}' to match the number of dynamic entries in 'static_{name}'"
+            yield op.plain_error(f"{message} ({found} vs {constants.count(DYNAMIC)})")
     well_formed = "so the rank of the result type is well-formed."
     has_one_offset = len(offsets) == 1 and (offset_count or rank) == 1
     if len(offsets) != len(sizes) and not has_one_offset:

@@ -15,6 +15,8 @@ from ...api import (
     Problems,
     RankedType,
     StridedLayoutAttr,
+    Undecided,
+    cpp_function,
     expect,
     strided_layout,
 )
@@ -47,8 +49,38 @@ def symbol_count(type: MemRefType) -> int:
     return expect(type.layout, AffineMap).symbols if type.layout else 0
 
 
+def strides_of(type: MemRefType) -> StridedLayoutAttr | None:
+    """Like `strided_layout`, but also None for a map with a division that no simplifying could remove."""
+    try:
+        return strided_layout(type)
+    except Undecided:
+        if isinstance(type.layout, AffineMap) and _is_bent(type.layout):
+            return None
+        raise
+
+
+def _is_bent(map: AffineMap) -> bool:
+    """Whether some element is not where the first step along each dimension would put it."""
+
+    def place(dimension: int, index: int) -> int:
+        indices = [index if each == dimension else 0 for each in range(map.dims)]
+        return map.results[0].evaluate(indices, [7] * map.symbols)
+
+    try:
+        return any(
+            place(n, index) - place(n, 0) != index * (place(n, 1) - place(n, 0))
+            for n in range(map.dims)
+            for index in (2**61 - 1, 2, 3, 4, 5)
+        )
+    except ZeroDivisionError:
+        return False
+
+
+cpp_function("isStrided")(lambda type: strides_of(type) is not None)
+
+
 def ends_in_unit_stride(type: MemRefType) -> bool:
-    layout = strided_layout(type)
+    layout = strides_of(type)
     return layout is not None and layout.strides[-1:] in ((), (1,))
 
 

@@ -13,8 +13,8 @@ from ...api import (
     element_of,
     invariant,
     is_foreign,
-    strided_layout,
 )
+from ..shared.memory import strides_of
 from .extents import Extent, element_widths, extents_of, row_length
 
 
@@ -90,8 +90,8 @@ def views_the_same_scalars(op: Op) -> Problems:
 
 
 def _is_contiguous(type: MemRefType) -> bool:
-    layout = strided_layout(type)
-    if layout is None or 0 in type.shape:
+    layout = strides_of(type)
+    if layout and 0 in type.shape:
         raise Undecided  # The compiler simplifies the map first.
     return layout is StridedLayoutAttr(contiguous_strides(type.shape))
 
