@@ -90,7 +90,18 @@ def has_a_counter_and_carries_its_values(op: Op) -> Problems:
     terminator = op.region().terminator
     # A yield of the wrong types is reported at the yield.
     if terminator and terminator.operand_types == op.result_types:
-        yield from verify_carried_values(op, op.types("inits"))
+        passes = _pass_count(op)
+        yield from verify_carried_values(op, op.types("inits"), goes_round=passes == 2)
+        if not passes:
+            yield from verify_edge(op, None, op.types("inits"), None, op.result_types)
+
+
+def _pass_count(op: Op) -> int | None:
+    """0, 1, or 2 for more; None unless the bounds are constants."""
+    match [op.attribute(f"{side}BoundMap", AffineMap).results for side, _ in _SIDES]:
+        case [[Constant(lower)], [Constant(upper)]] if op.integer("step") > 0:
+            return len(range(lower, upper, op.integer("step"))[:2])
+    return None
 
 
 @invariant("affine.for", late=True)

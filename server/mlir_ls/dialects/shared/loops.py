@@ -41,7 +41,9 @@ def parse_carried_values(op: OpParser, inits: str, mismatch: str) -> list[Argume
     return arguments
 
 
-def verify_carried_values(op: Op, inits: Sequence[Type], carried: slice = slice(1, None)) -> Problems:
+def verify_carried_values(
+    op: Op, inits: Sequence[Type], carried: slice = slice(1, None), goes_round: bool = True
+) -> Problems:
     """The inits, the body's `carried` arguments, the yielded values and the results all agree."""
     body, results = op.region(), op.result_types
     arguments, terminator = body.argument_types[carried], body.terminator
@@ -50,8 +52,6 @@ def verify_carried_values(op: Op, inits: Sequence[Type], carried: slice = slice(
         yield op.error(f"different number of inits and region iter_args: {len(inits)} != {len(arguments)}")
     if yielded and len(yielded) != len(arguments):
         yield op.error(f"different number of region iter_args and yielded values: {len(arguments)} != {len(yielded)}")
-    if len(results) != len(arguments):
-        yield op.error(f"different number of loop results and region iter_args: {len(results)} != {len(arguments)}")
     for n, (init, argument) in enumerate(zip(inits, arguments)):
         if init != argument:
             yield op.error(f"{n}-th init and {n}-th region iter_arg have different type: '{init}' != '{argument}'")
@@ -62,5 +62,5 @@ def verify_carried_values(op: Op, inits: Sequence[Type], carried: slice = slice(
         if result != argument:
             message = f"{n}-th region iter_arg and {n}-th loop result have different type"
             yield op.error(f"{message}: '{argument}' != '{result}'")
-    if terminator:
+    if terminator and goes_round:
         yield from verify_edge(op, terminator, yielded, 0, arguments)
