@@ -91,6 +91,17 @@ def _named_maps(op: Op) -> list[AffineMap]:
 
 
 @invariant("LinalgOp", late=True)
+def implied_body_is_sound(op: Op) -> Problems:
+    """The compiler gives these errors no place, as they are in ops that the text does not have."""
+    if not (op.name in NAMED or op.is_a("linalg.contract", "linalg.elementwise")) or not op.region().is_implied:
+        return
+    body = Body(op.name, op.attributes, op.operand_types)
+    for flaw in body.flaws(op):
+        yield op.plain_error(f"{flaw}, in the body that '{op.name}' builds")
+    yield from verify_yield(op, [body.result.type], op)
+
+
+@invariant("LinalgOp", late=True)
 def loops_fit_the_operands(op: Op) -> Problems:
     types = op.operand_types
     shapes = [shape_of(type) for type in types]
@@ -152,17 +163,6 @@ def names_a_loop(op: Op) -> Problems:
     elif op.integer("dim") >= (count := nest_of(owner).loop_count):
         message = f"expected dim ({op.integer('dim')}) to be lower than the number of loops ({count})"
         yield op.error(f"{message} of the enclosing LinalgOp")
-
-
-@invariant(*NAMED, "linalg.contract", "linalg.elementwise", late=True)
-def implied_body_is_sound(op: Op) -> Problems:
-    """The compiler gives these errors no place, as they are in ops that the text does not have."""
-    if not op.region().is_implied:
-        return
-    body = Body(op.name, op.attributes, op.operand_types)
-    for flaw in body.flaws(op):
-        yield op.plain_error(f"{flaw}, in the body that '{op.name}' builds")
-    yield from verify_yield(op, [body.result.type], op)
 
 
 @invariant("FillOpInterface")

@@ -141,7 +141,7 @@ def has_an_argument_for_each_loop_and_output(op: Op) -> Problems:
         if len(mapping.elements) - len(masks) != rank:
             yield op.error("mapping attribute size must match op rank")
         if len(masks) > 1:
-            yield op.error("mapping supports at most one device masking attribute")
+            yield op.error('"mapping" supports at most one device masking attribute')
 
 
 @syntax("scf.forall.in_parallel", usage="{inserts}")
@@ -158,6 +158,6 @@ def only_inserts_into_outputs(op: Op) -> Problems:
     outputs = forall.region().arguments[len(forall.integers("staticLowerBound")) :]
     for insert in op.region().ops:
         if not insert.has_trait("ParallelCombiningOpInterface"):
-            yield op.error("expected only ParallelCombiningOpInterface")
+            yield op.error("expected only ParallelCombiningOpInterface ops")
         if "dest" in insert.definition.parts and insert.value("dest") not in outputs:
             yield insert.error("may only insert into an output block argument", insert.value("dest"))
