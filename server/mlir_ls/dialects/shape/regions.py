@@ -37,12 +37,10 @@ def yields_its_results(op: Op) -> Problems:
 @syntax("shape.reduce", usage="(%shape, %init, …) : type (-> types)? {body} {…}?")
 def parse_reduce(op: OpParser) -> None:
     start, uses = op.span, op.uses("(")
-    type = op.colon_type()
-    results = op.optional_arrow_types()
     if not uses:
-        message = f"number of operands and types do not match: got {2**64 - 1} operands and {len(results)} types"
-        op.fail(f"{message}; expected a shape to reduce", start)
-    op.set_operands("shape", uses[:1], type)
+        op.fail("expected a shape to reduce", op.since(start))
+    op.set_operands("shape", uses[:1], op.colon_type())
+    results = op.optional_arrow_types()
     op.set_operands("initVals", uses[1:], results)
     op.results(results)
     op.region(terminator="")
