@@ -40,11 +40,8 @@ def parse_async_dependencies(op: OpParser, token: str, dependencies: str) -> Non
 def _parse_level(op: OpParser, keyword: str, group: str) -> tuple[list[Argument], list[Argument]]:
     """`blocks(%x, %y, %z) in (%sx = %a, %sy = %b, %sz = %c)`: the names of the ids and of the sizes."""
     op.expect(keyword)
-    start, ids = op.span, op.delimited("(", op.argument, " in operand list")
-    # The compiler does not count them: it ignores any beyond three, and leaves one that is missing without a name.
-    if len(ids) < 2:
-        op.fail(f"{keyword} expects 3 arguments, but got {len(ids)}", op.since(start))
-    del ids[3:]
+    # The compiler does not count them: it ignores any beyond three, and leaves those that are missing without a name.
+    ids = op.delimited("(", op.argument, " in operand list")[:3]
     op.expect("in")
     sizes = []
     for separator, axis in zip("(,,", "XYZ"):
@@ -76,7 +73,11 @@ def parse_launch(op: OpParser) -> None:
             op.attributes[name] = op.attribute_of_class("FlatSymbolRefAttr", op.definition.dialect)
             op.expect(")")
     attributions = parse_attributions(op)
-    op.region(block_ids + thread_ids + grid_sizes + block_sizes + cluster_ids + cluster_sizes + attributions)
+    ids, sizes = block_ids + thread_ids + cluster_ids, grid_sizes + block_sizes + cluster_sizes
+    if block_ids and len(sizes) - len(ids) > 1:
+        op.reject("region entry argument '' is already in use; each list of ids needs 3 names", op.shape.name_span)
+    arguments = block_ids + thread_ids + grid_sizes + block_sizes + cluster_ids + cluster_sizes + attributions
+    op.region(arguments if block_ids else [])  # If the first has no name, the block's label declares them all.
     op.optional_attributes()
 
 
@@ -89,8 +90,9 @@ def has_all_cluster_sizes_or_none(op: Op) -> Problems:
 @invariant("gpu.launch", late=True)
 def body_takes_ids_sizes_and_attributions(op: Op) -> Problems:
     types, count = op.region().argument_types, _IDS_AND_SIZES * (3 if op.types("clusterSizeX") else 2)
-    if op.region().is_empty or (not op.is_generic and types[:count] != [INDEX] * count):
-        return  # No body, or an id without a name.
+    has_nameless_id = not op.is_generic and len(types) >= count - 1 and types[:count] != [INDEX] * count
+    if op.region().is_empty or has_nameless_id:
+        return
     if len(types) < 2 * _IDS_AND_SIZES + workgroup_count(op):
         yield op.error("unexpected number of region arguments")
     yield from verify_attributions(op, types[count:])
