@@ -63,20 +63,29 @@ def parse_mma(op: OpParser) -> None:
     op.expect(":")
     op.expect("(")
     types = op.types()
-    if len(types) != 3:
+    if len(types) > 3 or (len(types) < 3 and (is_sparse or is_scaled)):
         message = f"expected one type for each operand segment but got {len(types)} types"
         op.fail("expected exactly 3 types" if is_scaled else message, op.shape.name_span)
     op.expect(")")
     op.results(op.arrow_types())
     for matrix, type in zip("ABC", types):
         op.set_types(f"operand{matrix}", type)
-    for matrix, type in zip("AB", types):
-        element = _element_of(type)
+    for matrix, register in zip("AB", [*types, None]):
+        element = _element_of(register) if register else None
         if is_sparse or is_scaled:  # Only the dense parser reads these registers as if they held sums.
             element = None if element == "s32" else "tf32" if element == "f32" else element
         _imply_element(op, f"multiplicand{matrix}PtxType", element, is_required=not is_scaled)
     if is_sparse and is_scaled:
         op.attributes.setdefault("orderedMetadata", UNIT)
+    _require_typed_operands(op, len(types))
+
+
+def _require_typed_operands(op: OpParser, type_count: int) -> None:
+    """The dense parser does not count its types: it leaves out the operands that have none."""
+    sizes = [len(op.operand_groups[f"operand{matrix}"]) for matrix in "ABC"]
+    if any(sizes[type_count:]):
+        message = f"operand count ({sum(sizes[:type_count])}) does not match with the total size ({sum(sizes)})"
+        op.reject(f"'nvvm.mma.sync' op {message} specified in attribute 'operandSegmentSizes'", op.shape.name_span)
 
 
 def _optional_uses(op: OpParser) -> list[Use]:
