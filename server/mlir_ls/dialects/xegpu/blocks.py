@@ -89,12 +89,10 @@ def prefetches_a_tile(op: Op) -> Problems:
 @invariant("xegpu.load_nd", "xegpu.store_nd")
 def moves_a_tile_or_one_lanes_share(op: Op) -> Problems:
     yield from _verify_not_scattered(op)
-    descriptor, value, is_load = op.type_as("TensorDesc", DialectType), op.type("value"), op.is_a("xegpu.load_nd")
+    descriptor, value = op.type_as("TensorDesc", DialectType), op.type_as("value", VectorType)
+    is_load = op.is_a("xegpu.load_nd")
     if len(descriptor["shape"]) > 2:
         yield op.error("Expects a 1D or 2D TensorDesc.")
-    if not isinstance(value, VectorType):
-        yield op.error("Invalid result, it should be a VectorType." if is_load else "Expecting a VectorType result.")
-        return
     yield from verify_cache_hints(op)
     tile_count = encoded(descriptor, "array_length")
     if tile_count > 1 and not is_load:
