@@ -30,7 +30,7 @@ def test_the_verdict_and_the_words_are_the_compilers(op, is_valid):
 
 
 def test_a_fault_in_one_syntax_costs_only_that_op(caplog):
-    lenient, strict = Project(is_strict=False).context, strict
+    lenient, strict = Project(is_strict=False).context, Project().context
     for context in (lenient, strict):
         context.hooks.op_syntax["arith.addi"] = lambda op: 1 / 0
     text = "func.func @f(%a: i32) {\n  %b = arith.addi %a, %a : i32\n  %c = arith.muli %b, %x : i32\n  return\n}"
