@@ -79,3 +79,21 @@ def test_inlining_a_definition_on_the_last_line_stays_within_the_text():
 @pytest.mark.parametrize("string", ["a", "http://a"])
 def test_a_definition_stays_if_some_mention_is_no_known_use(string):
     assert after(inline_alias, f"#‸a = {MAP}\n" + op("#a") + op(f'"{string}", b = "#a"')) is None
+
+
+@pytest.mark.parametrize(
+    "around",
+    ["#paint.mix<[{}]>", "!paint.pot<2,\n {}>", "#paint<mix {}>", "tensor<2xf32, #paint.mix<memref<2xf32, {}>>>"],
+)
+def test_the_text_of_an_unknown_dialects_value_is_left_alone(around):
+    assert after(inline_alias, f"#a = {MAP}\n" + op(around.format("#‸a"))) is None
+    assert after(inline_alias, f"#a = {MAP}\n#b = {around.format('#‸a')}") is None
+    assert after(inline_alias, f"#a = {MAP}\npaint.op {{\n  paint.end\n}} {around.format('#‸a')}") is None
+    assert after(inline_alias, f"#‸a = {MAP}\n" + op("#a") + op(around.format("#a"))) is None
+    assert after(extract_map, op(around.format(HERE))) is None
+    assert after(simplify_map, op(around.format("‸affine_map<(i, j) -> (i + j + i)>"))) is None
+
+
+def test_a_map_beside_an_unknown_dialects_value_is_still_inlined():
+    marked = f"#a = {MAP}\n" + op("[#paint.mix<#a>, #‸a, !paint.pot<#a>]")
+    assert after(inline_alias, marked) == marked.replace("#‸a", MAP)

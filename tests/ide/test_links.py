@@ -1,8 +1,8 @@
 import pytest
 
 from ide.markers import text_of
-from mlir_ls.ide.links import links
-from support import document
+from mlir_ls.ide.links import links, links_at
+from support import at_cursor, document
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,34 @@ def test_an_absolute_name_needs_no_folder(tmp_path):
     path = tmp_path / "model.py"
     path.touch()
     assert [link.path for link in links(document(f'd.op loc("{path.as_posix()}":1:1)'), [])] == [path]
+
+
+ALIASES = '\n#one = loc("a.py":1:5)\n#two = loc("a.py":2:5)\n#named = loc("sum"(#two))'
+
+
+@pytest.mark.parametrize(
+    ("op", "lines"),
+    [
+        ('d.‸op loc("a.py":7:1)', [7]),
+        ('d.op loc("a.py":7:1)\nd.op loc("a.py":8:1)\nd.‸op loc("a.py":9:1)\nd.op', [9]),
+        ("d.‸op loc(#two)", [2]),
+        ('"d.‸op"() : () -> () loc(#named)', [2]),
+        ('d.‸op loc(callsite(#named at fused<loc("a.py":9:9)>[#one, "gone.py":1:1, #two, "a.py":3]))', [2, 1, 3]),
+        ('func.‸func @f(%a: i8 loc("a.py":4:1)) {\n  return loc(#one)\n} loc(#two)', [2]),
+        ('func.‸func private @f(%a: i8 loc("a.py":4:1))', []),
+        ('"d.‸op"() {a = loc("a.py":4:1)} : () -> ()', []),
+        ("d.‸op\nd.op loc(#one)", []),
+        ("d.‸op loc(#missing)", []),
+    ],
+)
+def test_an_ops_name_leads_to_its_location(op, lines, tmp_path):
+    (tmp_path / "a.py").touch()
+    opened, position = at_cursor(op + ALIASES)
+    assert [link.line for link in links_at(opened, [tmp_path], position)] == lines
+
+
+def test_a_location_that_aliases_double_is_followed_once(tmp_path):
+    (tmp_path / "a.py").touch()
+    doubling = "".join(f"#l{n + 1} = loc(callsite(#l{n} at #l{n}))\n" for n in range(60))
+    opened, position = at_cursor(f'#l0 = loc("a.py":3:1)\n{doubling}d.‸op loc(#l60)')
+    assert [link.line for link in links_at(opened, [tmp_path], position)] == [3]

@@ -1,5 +1,9 @@
+import pytest
+
+from mlir_ls.ide.navigation import definition, references
 from mlir_ls.ide.outline import outline
-from support import document
+from mlir_ls.ide.workspace_symbols import symbols_of
+from support import at_cursor, document, errors
 
 
 def summary(entries):
@@ -28,3 +32,26 @@ module @outer {
         ("@outer", "module", 1, 9, ("@g", "variable", 2, 2), ("@f", "function", 3, 5), ("@k", "function", 6, 8)),
         ("!t", "type", 11, 11),
     ]
+
+
+@pytest.mark.parametrize("body", [" {\n  }", " {\n  // nothing\n\n  }", " {}", " { } loc(unknown)", ""])
+def test_an_unknown_op_with_nothing_in_it_is_a_symbol(body):
+    text = f"""\
+chip.design "top" {{
+  chip.probe @Cell
+  chip.unit @Top() {{
+    chip.place @‸Cell
+  }}
+  chip.unit private @Cell(in %a: i1){body}
+}}"""
+    opened, position = at_cursor(text if body else text.replace("chip.probe @Cell", "chip.probe"))
+    assert [(each.name, each.range.start.line) for each in symbols_of(opened)] == [("@Top", 2), ("@Cell", 5)]
+    assert definition(opened, position).start.line == 5
+    assert [each.start.line for each in references(opened, position, False)] == ([1, 3] if body else [3])
+    assert errors("\n".join(opened.lines)) == []
+
+
+@pytest.mark.parametrize("rest", ["{} : i8", "attributes {}", "x = {\n}", "({})"])
+def test_an_empty_dictionary_is_no_body(rest):
+    text = f"chip.unit @Top() {{\n  chip.place @Cell {rest}\n}}"
+    assert [each.name for each in symbols_of(document(text))] == ["@Top"]

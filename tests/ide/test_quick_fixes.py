@@ -2,6 +2,7 @@ import pytest
 
 from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.ide.quick_fixes import quick_fixes
+from mlir_ls.ods.renames import RENAMED_OPS
 from support import compiler_errors, compiler_meets_expectations, document, edited
 
 EXPECT = "Expect this error"
@@ -74,6 +75,79 @@ def test_the_first_fix_mends_the_error(text, title):
 
 def test_the_compiler_accepts_what_was_mended():
     assert compiler_errors("\n// -----\n".join(fixes(text)[title] for text, title in CASES)) == []
+
+
+def first_error(text):
+    """Its message, and whether each fix is preferred, by the name that it writes."""
+    opened = document(text)
+    error = next(each for each in diagnostics(opened) if each.severity == "error")
+    actions = (each for each in quick_fixes(opened, error.range) if each.title != EXPECT and each.diagnostic == error)
+    return error.message, {each.title.split("'")[-2]: each.is_preferred for each in actions}
+
+
+def typed(*lines):
+    return function(*lines, head="func.func @f(%left: f32, %arg1: f32, %in_a: f32, %ab: f32, %int: i32) {")
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        (typed("arith.minf %left, %left : f32"), {"arith.minimumf": True}),
+        (typed('"arith.maxf"(%left, %left) : (f32, f32) -> f32'), {"arith.maximumf": True}),
+        (typed("vector.splat %left : vector<2xf32>"), {}),
+        (typed("arith.addx %int, %int : i32"), {"arith.addi": True}),
+        (typed("arith.divi %int, %int : i32"), {"arith.divsi": False, "arith.divui": False}),
+        (typed("arith.consta 1 : i32"), {"arith.constant": False}),
+        (typed("arith.absi %int : i32"), {"math.absi": False}),
+        (typed("arith.negf %lfet : f32"), {"%left": True}),
+        (typed("arith.negf %arg2 : f32"), {"%arg1": False}),
+        (typed("arith.negf %in_b : f32"), {"%in_a": False}),
+        (typed("arith.negf %ac : f32"), {"%ab": False}),
+        (typed("%lift = arith.negf %ab : f32", "arith.negf %loft : f32"), {"%left": False, "%lift": False}),
+        (typed("arith.cmpi sltt, %int, %int : i32"), {"slt": True}),
+        (typed("arith.cmpi slte, %int, %int : i32"), {"slt": False, "sle": False}),
+        ("#m = affine_map<(rowa, rowb) -> (rowc)>", {"rowa": False, "rowb": False}),
+        ("func.func private @stage1()\n" + typed("call @stage2() : () -> ()"), {"@stage1": False}),
+        ("func.func @f() {\n  cf.br ^bb2\n^bb1:\n  return\n}", {"^bb1": False}),
+        ("#map1 = 1\n#b = #map2", {"#map1": False}),
+        ("func.func @f() {\n}", {"return": True}),
+    ],
+)
+def test_only_a_sure_fix_is_preferred(text, offered):
+    assert first_error(text)[1] == offered
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "arith.adddi %left, %left : f32",
+        "math.absi %lfet : f32",
+        "arith.addf %lfet, %missing : f32",
+        "splat %left : vector<2xf32>",
+        "%x = arith.negf %ab : f32 math.absi %lfet : f32",
+    ],
+)
+def test_no_fix_leaves_its_op_with_an_error(line):
+    assert first_error(typed(line))[1] == {}
+
+
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [
+        ("arith.maxf", "did you mean 'arith.maximumf'?"),
+        ("vector.splat", "did you mean 'vector.broadcast'?"),
+        ("arith.remi", "did you mean 'arith.remf' or 'arith.remsi' or 'arith.remui'?"),
+        ("linalg.matmul_unsigned", "is unknown"),
+        ("vector.flat_transpose", "is unknown"),
+    ],
+)
+def test_an_op_that_is_merely_similar_is_not_suggested(name, ending):
+    assert first_error(function(name))[0].endswith(ending)
+
+
+def test_each_renamed_op_is_gone_and_its_successor_exists():
+    context = document("").context
+    assert [old for old, new in RENAMED_OPS.items() if context.op(old) or not context.op(new)] == []
 
 
 def test_only_the_type_is_changed():

@@ -177,3 +177,8 @@ def test_a_warning_stays_while_its_line_or_a_neighbour_is_typed():
         (shown,) = findings_so_far(opened)
         assert shown.message == warning.message
     assert [shown] == affine_findings(opened)
+
+
+def test_the_first_result_of_a_group_keeps_its_number():
+    (message,) = found(f"%s:2 = arith.mului_extended %n, %n : index\n{LOAD('symbol(%s#0) mod 2 + 40')}")
+    assert "%s#0 = 0" in message

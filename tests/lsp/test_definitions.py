@@ -85,6 +85,15 @@ async def test_ops_and_types_lead_to_their_records(editor):
     assert upstream.read_text().split("\n")[target.range.start.line].startswith("def Arith_AddIOp")
 
 
+async def test_an_op_leads_to_its_source_as_well(editor):
+    (editor.folder / "model.py").touch()
+    editor.open("b.mlir", "mlir", '%0 = toy.negate %0 : f64 loc(#at)\n#at = loc("model.py":8:3)')
+    at = types.TextDocumentIdentifier(editor.uri("b.mlir")), types.Position(0, 10)
+    source, record = await editor.client.text_document_definition_async(types.DefinitionParams(*at))
+    assert (source.uri, source.range.start) == (editor.uri("model.py"), types.Position(7, 2))
+    assert record.uri == editor.uri(OPS_FILE)
+
+
 async def test_an_unsaved_edit_counts_until_the_file_is_closed(editor):
     editor.open(OPS_FILE, "tablegen", OPS)
     change = types.TextDocumentContentChangeWholeDocument(OPS.replace("F64", "I32"))

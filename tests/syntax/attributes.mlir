@@ -160,3 +160,60 @@ func.func @a_stripped_array_holds_signed_numbers(%a: vector<4xf32>) {
   %0 = llvm.shufflevector %a, %a [-2147483648, 2147483648] : vector<4xf32>
   return
 }
+
+// -----
+
+// expected-error @+1 {{elements literal must be a shaped type}}
+#a = sparse<
+  [[0]],
+  [1]> : i8
+
+// -----
+
+// expected-error @+1 {{elements literal type must have static shape}}
+#a = dense<
+  [1]> : tensor<?xi8>
+
+// -----
+
+// expected-error @+1 {{is not contained within the value shape}}
+#a = sparse<
+  [[7]], [1]> : tensor<2xi8>
+
+// -----
+
+// expected-error @+1 {{does not match type}}
+#a = dense<
+  [1]> : tensor<2xi8>
+
+// -----
+
+// expected-error @+1 {{hex data size is invalid}}
+#a = dense<
+  "0x010203"> : tensor<2xi8>
+
+// -----
+
+// expected-error @+3 {{integer constant out of range}}
+#a = dense<[
+  [1, 2],
+  [3, 400]]> : tensor<2x2xi8>
+
+// -----
+
+// expected-error @+2 {{expected i1 type}}
+#a = dense<[1,
+  true]> : tensor<2xi8>
+
+// -----
+
+// expected-error @+2 {{ranks are not consistent}}
+#a = dense<[[1],
+  [1, 2],
+  [3]]> : tensor<3x1xi8>
+
+// -----
+
+// expected-error @+1 {{expected a shaped type}}
+#a = dense_resource<blob> :
+  i8

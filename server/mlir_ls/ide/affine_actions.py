@@ -14,10 +14,11 @@ from ..syntax.shapes import Role
 from ..syntax.tree import AliasNode, Node
 from ..text.positions import Position, Range
 from ..workspace.document import Document, Part
-from .affine_sites import site_at
+from .affine_sites import Site, site_at
 from .cursor import extent_of, text_of
 from .edits import Action, Edit
 from .filecheck import code_end
+from .rereading import is_in_opaque_value
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w$.]*")
 _COMMENT_ON_NEXT_OP = re.compile(r"\s*//(?!\s*RUN:| -----| \*\*\* IR Dump)")
@@ -25,7 +26,7 @@ _COMMENT_ON_NEXT_OP = re.compile(r"\s*//(?!\s*RUN:| -----| \*\*\* IR Dump)")
 
 def simplify_map(document: Document, selection: Range) -> Iterator[Action]:
     """At an alias, it rewrites the definition. Identifiers keep their names; a map with a comment is left alone."""
-    site = site_at(document, selection.start)
+    site = _editable_site(document, selection)
     spelling = site.spelling() if site else None
     if spelling is None or "//" in (text := text_of(spelling.part, spelling.range)):
         return
@@ -36,7 +37,7 @@ def simplify_map(document: Document, selection: Range) -> Iterator[Action]:
 
 
 def extract_map(document: Document, selection: Range) -> Iterator[Action]:
-    site = site_at(document, selection.start)
+    site = _editable_site(document, selection)
     if site is None or site.alias or site.is_definition:
         return
     root, top = site.part.tree.root, _outermost(site.node)
@@ -56,16 +57,22 @@ def extract_map(document: Document, selection: Range) -> Iterator[Action]:
 
 def inline_alias(document: Document, selection: Range) -> Iterator[Action]:
     """At a use, that use. At the definition, every use, and the definition goes."""
-    site = site_at(document, selection.start)
+    site = _editable_site(document, selection)
     if site is None or site.alias is None or (spelling := site.spelling()) is None:
         return
     name, text = site.alias.names[0], text_of(site.part, spelling.range).replace("\n", document.newline)
     if site.node is not site.alias:
         yield Action(f"Inline {name} here", [Edit(site.range, text)])
-    elif uses := _uses(site.part, name):
+    elif uses := _uses(document, site.part, name):
         definition = _whole_lines(document.lines, extent_of(site.part, site.alias))
         edits = [Edit(definition, ""), *(Edit(use, text) for use in uses)]
         yield Action(f"Inline {name} everywhere", edits)
+
+
+def _editable_site(document: Document, selection: Range) -> Site | None:
+    """The compiler compares an unknown dialect's types and attributes as text, so any change makes them differ."""
+    site = site_at(document, selection.start)
+    return None if site is None or is_in_opaque_value(document, site.node, site.range.start) else site
 
 
 def _noun(structure: AffineStructure) -> str:
@@ -95,11 +102,18 @@ def _place_for_alias(part: Part, last_alias: Node | None, user: Node) -> Positio
     return Position(part.first_line + line, 0)
 
 
-def _uses(part: Part, name: str) -> list[Range]:
-    """None if some use cannot be found, as in a broken op or inside an attribute with no definition."""
-    nodes = part.tree.pages.mentioning({name})
-    marks = [(node, mark) for node in nodes for mark in node.shape.marks if mark.role is Role.ALIAS_USE]
-    uses = sorted({part.range_of(Place(node, mark.span)) for node, mark in marks if mark.subject == name})
+def _uses(document: Document, part: Part, name: str) -> list[Range]:
+    """None if some use cannot be found, as in a broken op, or is inside a type or an attribute with no definition."""
+    places = [
+        Place(node, mark.span)
+        for node in part.tree.pages.mentioning({name})
+        for mark in node.shape.marks
+        if mark.role is Role.ALIAS_USE and mark.subject == name
+    ]
+    unalike = {(place.node.shape, place.span): place for place in places}.values()
+    if any(is_in_opaque_value(document, place.node, part.range_of(place).start) for place in unalike):
+        return []
+    uses = sorted({part.range_of(place) for place in places})
     spelt = re.compile(rf"{re.escape(name)}(?![\w$.-])")
     mentions = sum(len(spelt.findall(line[: code_end(line)])) for line in part.tree.lines if name in line)
     return uses if mentions <= len(uses) + 1 else []

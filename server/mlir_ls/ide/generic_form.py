@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count, islice
 
+from ..insight.applications import name_of, value_name
 from ..ir.attributes import ArrayAttr, DictionaryAttr
 from ..ir.base import UNKNOWN, Attribute, Undecided, joined
 from ..ir.types import FunctionType
@@ -20,13 +21,15 @@ def generic_form(op: OpNode, most_nested: int) -> str | None:
     is_small = len(list(islice(op.walk(), most_nested + 2))) <= most_nested + 1
     for is_whole in (True, False) if is_small else (False,):
         try:
-            return _op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies)) if is_whole else None, {})
+            return _op(op.shape, op, is_whole, {})
         except Undecided:
             continue
     return None
 
 
-def _op(shape: OpShape, names: tuple[str, ...], bodies: dict[RegionShape, RegionNode] | None, renames: Renames) -> str:
+def _op(shape: OpShape, node: OpNode | None, is_whole: bool, renames: Renames) -> str:
+    """An implied terminator has no node."""
+    names, bodies = (node.names, dict(zip(shape.bodies, node.bodies))) if node else ((), {})
     type = FunctionType(tuple(use.type for use in shape.operands), shape.result_types)
     if shape.is_tolerant or shape.unread or _has(shape, "HasNoGenericForm") or _is_unknown(type):
         raise Undecided
@@ -34,10 +37,10 @@ def _op(shape: OpShape, names: tuple[str, ...], bodies: dict[RegionShape, Region
     properties = {name: _property(shape, name) for name in shape.attributes if name in inherent}
     others = {name: value for name, value in shape.attributes.items() if name not in inherent}
     results = joined(name + f":{len(types)}" * (len(types) > 1) for name, types in zip(names, shape.defines))
-    uses = ((names[use.slot], use.number) for use in shape.operands)
-    operands = joined(renames.get(name, name) + f"#{number}" * (number > 0) for name, number in uses)
+    uses = [name_of(node, use) for use in shape.operands] if node else []
+    operands = joined(renames.get(name, name) for name in uses)
     successors = joined(names[slot] for slot, _ in shape.successors)
-    regions = joined(_ELIDED if bodies is None else _region(form, bodies.get(form), renames) for form in shape.regions)
+    regions = joined(_region(form, bodies.get(form), renames) if is_whole else _ELIDED for form in shape.regions)
     pieces = [
         f"{results} =" if results else "",
         f'"{shape.name}"({operands})' + (f"[{successors}]" if successors else ""),
@@ -77,11 +80,13 @@ def _region(form: RegionShape, body: RegionNode | None, renames: Renames) -> str
 def _block(block: BlockNode, renames: Renames) -> Iterator[str]:
     region = block.region
     ops = [item for item in block.items if isinstance(item, OpNode)]
-    texts = [_op(op.shape, op.names, dict(zip(op.shape.bodies, op.bodies)), renames) for op in ops]
+    texts = [_op(op.shape, op, True, renames) for op in ops]
     if region.form.terminator and block.has_implied_terminator:
         passes_results = block.last and _has(region.owner.shape, "YieldsLastResults")
         texts.append(
-            _yield_of(region.form.terminator, ops[-1]) if passes_results else _op(region.form.terminator, (), {}, {})
+            _yield_of(region.form.terminator, ops[-1])
+            if passes_results
+            else _op(region.form.terminator, None, True, {})
         )
     names = block.names if block.is_entry else block.names[1:]
     arguments = joined(f"{renames.get(name, name)}: {each.type}" for name, each in zip(names, block.shape.arguments))
@@ -92,9 +97,7 @@ def _block(block: BlockNode, renames: Renames) -> Iterator[str]:
 
 
 def _yield_of(terminator: OpShape, op: OpNode) -> str:
-    values = [
-        f"{name}#{n}" if n else name for name, types in zip(op.names, op.shape.defines) for n in range(len(types))
-    ]
+    values = [value_name(op, name, n) for name, types in zip(op.names, op.shape.defines) for n in range(len(types))]
     if len(values) != len(op.shape.result_types):
         raise Undecided
     return f'"{terminator.name}"({joined(values)}) : {FunctionType(op.shape.result_types, ())}'

@@ -3,30 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
-from itertools import groupby
 from typing import NamedTuple
 
 from ..ir.attributes import bare_or_quoted
-from ..ir.base import UNKNOWN, Type, Undecided, joined
+from ..ir.base import UNKNOWN, Type, joined
 from ..ods.context import Context
-from ..ods.definitions import Dialects, OpDefinition
-from ..ods.parts import Part
 from ..syntax.shapes import Identifier, Role
 from ..syntax.tree import AliasNode, BlockNode, OpNode
 from ..text.positions import Position, Range
 from ..workspace.document import Document
-from .affine_hover import explain_op, explain_structure, explain_value
+from .affine_hover import explain_structure, explain_value
 from .affine_sites import site_at
 from .cursor import Entity, Occurrence, entity_of, occurrence_at
 from .declared import symbol_type
-from .generic_form import generic_form
 from .markdown import code, code_block, description, escaped
 from .navigation import defined_name_at
-from .op_syntax import constraint_label, op_syntax
+from .op_hover import describe_op, op_documentation
+from .signatures import function_signature
 
-_MOST_NESTED_OPS = 12
-_ARITIES = {"": "", "?": " (optional)", "*": " (any number)", "**": " (lists)"}
+__all__ = ["Hover", "hover", "op_documentation"]
 
 
 class Hover(NamedTuple):
@@ -46,17 +41,10 @@ def hover(document: Document, position: Position) -> Hover | None:
     return None
 
 
-def op_documentation(definition: OpDefinition) -> Iterator[str]:
-    """Paragraphs of Markdown."""
-    yield from filter(None, [_summary(definition)])
-    yield from _outline(definition)
-    yield from _description(definition.dialect.context, definition.name)
-
-
 def _describe(found: Occurrence, context: Context) -> Iterator[str]:
     node, mark = found.node, found.mark
     if mark.role is Role.OP_NAME and isinstance(node, OpNode):
-        yield from _op(node, context)
+        yield from describe_op(node, context)
     elif mark.role is Role.IDENTIFIER:
         yield _identifier(mark.subject)
     elif entity := entity_of(node, mark):
@@ -104,9 +92,14 @@ def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
 
 def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
     assert isinstance(entity.definer, OpNode)
+    line = entity.line_number(found.part)
+    if text := function_signature(entity.definer):
+        yield code_block(text)
+        yield f"A function, defined on line {line}."
+        return
     type = symbol_type(entity.definer)
     yield code_block(f"{entity.definer.shape.name} @{bare_or_quoted(entity.name[1:])}" + (f" : {type}" if type else ""))
-    yield f"A symbol, defined on line {entity.line_number(found.part)}."
+    yield f"A symbol, defined on line {line}."
 
 
 def _alias(entity: Entity, _: Occurrence) -> Iterator[str]:
@@ -122,22 +115,6 @@ def _identifier(identifier: Identifier) -> str:
     return f"{code_block(identifier.name)}\n\n{kind} {identifier.position}{printed}."
 
 
-def _op(node: OpNode, context: Context) -> Iterator[str]:
-    definition = node.shape.definition
-    if not node.shape.name:
-        return
-    yield f"**{code(node.shape.name)}** {_summary(definition) if definition else ''}".rstrip()
-    if definition is None:
-        yield from _prose(context, node.shape.name) or ["This op has no definition here."]
-        return
-    yield from explain_op(node)
-    yield from _outline(definition)
-    with suppress(Undecided):
-        if not node.shape.is_generic and (text := generic_form(node, _MOST_NESTED_OPS)):
-            yield f"Generic form:\n{code_block(text)}"
-    yield from _description(context, definition.name)
-
-
 def _value_documentation(context: Context, key: str) -> list[str]:
     definition = context.value(key)
     names = joined(map(code, definition.parameters)) if definition else ""
@@ -146,39 +123,6 @@ def _value_documentation(context: Context, key: str) -> list[str]:
 
 def _prose(context: Context, key: str) -> list[str]:
     documentation = context.documentation.get(key)
-    summary = [escaped(documentation.summary)] if documentation and documentation.summary else []
-    return summary + _description(context, key)
-
-
-def _description(context: Dialects, key: str) -> list[str]:
-    documentation = context.documentation.get(key)
-    return [description(documentation.description)] if documentation and documentation.description else []
-
-
-def _summary(definition: OpDefinition) -> str:
-    """Ours are Markdown, and those of records are plain text."""
-    summary = definition.summary
-    return summary if summary == definition.dialect.hooks.summaries.get(definition.name) else escaped(summary)
-
-
-def _outline(definition: OpDefinition) -> Iterator[str]:
-    """Short, since editors show only a dozen lines: neighbours that are alike share one."""
-    if syntax := op_syntax(definition):
-        yield code_block(syntax)
-    kinds = (
-        ("", "%", definition.operands),
-        ("result ", "", definition.results),
-        ("attribute ", "", definition.attributes.values()),
-    )
-    lines = [
-        f"- {noun}{joined(code(sigil + part.name) for part in alike)}{condition}"
-        for noun, sigil, parts in kinds
-        for condition, alike in groupby(parts, _condition)
-    ]
-    yield from ["\n".join(lines)] * bool(lines)
-
-
-def _condition(part: Part) -> str:
-    enum = part.constraint.enum
-    label = f"one of {joined(enum.cases)}" if enum else constraint_label(part)
-    return f"{_ARITIES[part.arity]}: {escaped(label.removeprefix('variadic of '))}"
+    if documentation is None:
+        return []
+    return [*filter(None, [escaped(documentation.summary), description(documentation.description)])]

@@ -14,12 +14,13 @@ from ..ir.base import UNKNOWN, Type, Undecided, joined
 from ..ir.types import INDEX
 from ..syntax.parser import Parser
 from ..syntax.problems import COLUMN_MASK, ParseError
-from ..syntax.shapes import AliasShape, Identifier, Mark, OpShape, Role, Use
+from ..syntax.shapes import Identifier, Mark, OpShape, Role, Use
 from ..syntax.tokens import END
 from ..syntax.tree import AliasNode, Node, OpNode
 from ..text.positions import Position
 from ..workspace.document import Document, Part
 from .cursor import maps_of, nodes_between, parts_between, text_between
+from .rereading import PartSource
 
 _LONGEST_LABEL = 48
 _LONGEST_TAIL = 200
@@ -52,24 +53,10 @@ class _Plan(NamedTuple):
     aliased: list[tuple[str, list[Use]]]
 
 
-class _Source:
-    """What a parser needs, to read an op's types again."""
-
-    def __init__(self, document: Document, part: Part) -> None:
-        self._names = part.tree.root.names
-        self.lines = part.tree.lines
-        self.context = document.context
-        self.types: dict[str, Type] = {}
-
-    def alias(self, name: str) -> AliasShape | None:
-        node = self._names.get(name)
-        return node.shape if isinstance(node, AliasNode) else None
-
-
 class _Finder:
     def __init__(self, document: Document, part: Part) -> None:
         self._part = part
-        self._source = _Source(document, part)
+        self._source = PartSource(document, part)
         self._plans: dict[OpShape, _Plan | None] = {}
         self._identifiers: dict[str, list[Identifier]] = {}
         self._text = cache(str)

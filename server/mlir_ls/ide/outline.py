@@ -10,7 +10,7 @@ from ..sema.places import definition_place
 from ..syntax.tree import AliasNode, Node, OpNode, RegionNode
 from ..text.positions import Range
 from ..workspace.document import Document, Part
-from .cursor import extent_of
+from .cursor import extent_of, find_symbol, is_guessed_symbol
 
 Kind = Literal["module", "function", "variable", "type", "constant"]
 
@@ -30,10 +30,22 @@ def outline(document: Document) -> list[Entry]:
 
 
 def _entries(part: Part, region: RegionNode) -> list[Entry]:
-    return [entry for node in region.items for entry in _entries_of(part, node)]
+    # An unknown op's region is taken for a symbol table once it holds a sure symbol.
+    is_table = not region.form.may_shadow or any(map(_is_sure_symbol, region.items))
+    return [entry for node in region.items for entry in _entries_of(part, node, is_table)]
 
 
-def _entries_of(part: Part, node: Node) -> list[Entry]:
+def _is_sure_symbol(node: Node) -> bool:
+    return isinstance(node, OpNode) and node.shape.symbol is not None and not is_guessed_symbol(node)
+
+
+def _is_declaration(node: OpNode) -> bool:
+    """An unknown op that starts with a name and has no region declares it, unless some other op does."""
+    found = find_symbol(node, (node.shape.symbol.lstrip("?")[1:],)) if node.shape.symbol else None
+    return found is not None and found.definer is node
+
+
+def _entries_of(part: Part, node: Node, is_in_table: bool) -> list[Entry]:
     if isinstance(node, AliasNode):
         return [entry_of(part, node)]
     if not isinstance(node, OpNode):
@@ -42,7 +54,7 @@ def _entries_of(part: Part, node: Node) -> list[Entry]:
     is_table = definition is not None and "SymbolTable" in definition.traits
     # Only a symbol table holds symbols, so the ops of a function are never visited.
     children = [entry for body in node.bodies for entry in _entries(part, body)] if is_table or not definition else []
-    if is_table or (node.shape.symbol and (definition or node.bodies or not node.block.region.form.may_shadow)):
+    if is_table or _is_sure_symbol(node) or (is_in_table and _is_declaration(node)):
         return [entry_of(part, node, children)]
     return children
 

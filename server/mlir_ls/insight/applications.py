@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..ir.affine import AffineExpr, AffineStructure
 from ..syntax.shapes import OpShape, Use
-from ..syntax.tree import Node
+from ..syntax.tree import Node, OpNode, resolve
 
 ACCESSES = ("affine.load", "affine.store", "affine.vector_load", "affine.vector_store")
 COMPUTATIONS = ("affine.apply", "affine.min", "affine.max")
@@ -38,7 +38,14 @@ class Application(NamedTuple):
 
 
 def name_of(op: Node, use: Use) -> str:
-    return op.names[use.slot] + (f"#{use.number}" if use.number else "")
+    name = op.names[use.slot]
+    return value_name(resolve(op, name)[0], name, use.number)
+
+
+def value_name(definer: Node | None, name: str, number: int) -> str:
+    """As the compiler prints it: every result of a group has its number, the first too."""
+    is_in_group = isinstance(definer, OpNode) and len(definer.types_of(name)) > 1
+    return f"{name}#{number}" if number or is_in_group else name
 
 
 def with_names(expression: AffineExpr | AffineStructure, dims: Sequence[str], symbols: Sequence[str] = ()) -> str:

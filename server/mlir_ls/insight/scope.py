@@ -12,7 +12,7 @@ from ..ir.types import DYNAMIC, INDEX, RankedType
 from ..sema.views import view as view_of
 from ..syntax.shapes import Use
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
-from .applications import COMPUTATIONS, LOOPS, Application, applications
+from .applications import COMPUTATIONS, LOOPS, Application, applications, value_name
 from .intervals import INDICES
 from .nest import Computed, Condition, Counter, Nest, Unknown, Variable
 
@@ -80,7 +80,7 @@ class Scope:
             self.reads += (definer,)
             known = self._follow(definer, name) if isinstance(definer, OpNode) else None
             is_in_loop = self._loop_depth is not None and definer.block.region.depth >= self._loop_depth
-            self._values[key] = known or self._add(Unknown(f"{name}#{number}" if number else name, is_in_loop))
+            self._values[key] = known or self._add(Unknown(value_name(definer, name, number), is_in_loop))
         return self._values[key]
 
     def _operand(self, op: OpNode, use: Use) -> AffineExpr:

@@ -8,7 +8,8 @@ from functools import lru_cache
 from ..ir.attributes import StringAttr
 from ..ir.base import UNKNOWN, Undecided
 from ..ods.fit import Fit
-from ..text.spelling import closest, did_you_mean, is_one_slip_from
+from ..ods.renames import RENAMED_OPS
+from ..text.spelling import did_you_mean, is_one_slip_from, lookalikes
 from .generic import parse_generic
 from .inference import complete
 from .locations import parse_trailing_location
@@ -23,7 +24,7 @@ from .versions import judged, perhaps_newer
 _MOST_RESULTS = 100_000
 _is_type_keyword = re.compile(r"[su]?i\d+").fullmatch
 # A dump from another version of MLIR may have thousands of one unknown op.
-_is_slip, _closest = lru_cache(is_one_slip_from), lru_cache(closest)
+_is_slip, _lookalikes = lru_cache(is_one_slip_from), lru_cache(lookalikes)
 
 
 def parse_op(op: OpParser) -> None:
@@ -172,10 +173,11 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
         message = f"Dialect `{prefix}' not found for custom op '{spelt}' {tried}"
     else:
         message = f"custom op '{spelt}' is unknown{tried}"
-    meant = next((name for name in (f"func.{spelt}", f"builtin.{spelt}") if is_bare and op.context.op(name)), None)
-    if meant is None and dialect and (near := _closest(mnemonic, dialect.mnemonics)):
-        meant = near if is_bare else f"{prefix}.{near}"
-    error = ParseError(message + did_you_mean(meant), shape.name_span, Code.UNKNOWN_OP)
+    known = [f"func.{spelt}", f"builtin.{spelt}"] if is_bare else [RENAMED_OPS.get(spelt, spelt)]
+    meant = [name for name in known if op.context.op(name)]
+    if not meant and dialect:
+        meant = [near if is_bare else f"{prefix}.{near}" for near in _lookalikes(mnemonic, dialect.mnemonics)]
+    error = ParseError(message + did_you_mean(*meant), shape.name_span, Code.UNKNOWN_OP)
     raise perhaps_newer(error) if dialect and dialect.may_be_outdated and not (is_slip or is_bare) else error
 
 

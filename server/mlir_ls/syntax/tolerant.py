@@ -242,10 +242,15 @@ class _Skimmer:
         if "{" in self._open or op.depth >= DEEPEST_NESTING or (definition and not definition.regions):
             return False
         kind = opening(op.text, op.end)
+        # Empty braces are a dictionary's if they are a value, follow its keyword, or come before more of the op.
+        may_be_empty = not self._open and self._previous not in ("=", "attributes")
+        if kind == "}":
+            return may_be_empty and opening(op.text, op.text.index("}", op.end) + 1) in (BLANK, "loc", "}")
         if kind != BLANK:
             return starts_region(kind) and (kind in (RESULTS, OP, "^") or not self._is_broken)
-        below = (opening(op.lines[line]) for line in range(op.line + 1, len(op.lines)))
-        return starts_region(next(filter(None, below), BLANK)) or op.source.braces.is_partnerless(op.line, op.start)
+        below = next(filter(None, (opening(op.lines[line]) for line in range(op.line + 1, len(op.lines)))), BLANK)
+        is_empty = below == "}" and may_be_empty
+        return is_empty or starts_region(below) or op.source.braces.is_partnerless(op.line, op.start)
 
     def _region(self, has_brace: bool) -> None:
         op, definition = self._op, self._op.shape.definition

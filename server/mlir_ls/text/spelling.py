@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import difflib
+import re
 import string
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 
 _ALPHABET = string.ascii_letters + string.digits + "_"
 _LONGEST_NAME = 64
+_SHORTEST_PLAIN = 4
+_MOST_SUGGESTED = 4
+_NUMBERING = re.compile(r"\d+|_[A-Za-z]$")
 
 
 def closest(word: str, candidates: Iterable[str]) -> str | None:
@@ -30,10 +34,29 @@ def one_slip_away(name: str) -> list[str]:
     ]
 
 
+def slips_of(word: str) -> list[str]:
+    """The same for a word with no sigil."""
+    return [each[1:] for each in one_slip_away(f" {word}")]
+
+
 def is_one_slip_from(name: str, known: Container[str]) -> bool:
-    return any(each[1:] in known for each in one_slip_away(f" {name}"))
+    return any(each in known for each in slips_of(name))
 
 
-def did_you_mean(name: str | None) -> str:
+def lookalikes(word: str, candidates: Collection[str]) -> list[str]:
+    """Those one key from it, or else those that it is the start of. Any that is merely similar means something else."""
+    slips = {each for each in slips_of(word) if each in candidates}
+    return sorted(slips or (each for each in candidates if word and each.startswith(word)))
+
+
+def is_plain_slip(written: str, meant: str) -> bool:
+    """Short names, and those of a series such as `arg1` or `in_a`, are one key apart on purpose."""
+    written, meant = written.lstrip("%^@#!"), meant.lstrip("%^@#!")
+    is_series = _NUMBERING.sub("", written) == _NUMBERING.sub("", meant)
+    return max(len(written), len(meant)) >= _SHORTEST_PLAIN and not is_series and meant in slips_of(written)
+
+
+def did_you_mean(*names: str | None) -> str:
     """A suffix for a message."""
-    return f"; did you mean '{name}'?" if name else ""
+    listed = " or ".join(f"'{name}'" for name in names if name)
+    return f"; did you mean {listed}?" if listed and len(names) <= _MOST_SUGGESTED else ""

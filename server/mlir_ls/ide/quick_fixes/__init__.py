@@ -1,4 +1,7 @@
-"""Quick fixes. Each kind makes guesses, and a guess is offered only once it has been tried and its error has gone."""
+"""Quick fixes. Each kind makes guesses, and a guess is offered only if, when it is tried, its op has no error left.
+
+A kind marks as preferred the guesses that are safe to apply unseen. One stays so only if no other fix is offered.
+"""
 
 from __future__ import annotations
 
@@ -10,10 +13,12 @@ from typing import NamedTuple
 from ...syntax.problems import Code
 from ...text.positions import Position, Range, split_lines
 from ...workspace.document import Document
+from ..cursor import in_part, node_at
 from ..diagnostics import Diagnostic, diagnostics
 from ..edits import Action, Edit
 from .insertion import expecting
-from .names import dialect_prefixes, spellings, wanted_words
+from .names import spellings, wanted_words
+from .ops import op_names
 from .terminators import terminators
 from .types import quoted, retypings
 
@@ -23,7 +28,7 @@ _LONGEST_SHARED_LINE = 2000
 _MOST_GUESSES = 12
 _MOST_OFFERS = 3
 _PLAIN_FAULTS = (Code.UNDEFINED, Code.UNKNOWN_OP, Code.NEWER_MLIR, Code.TERMINATOR)
-"""Their fixes are sure enough to stand when they uncover another error."""
+"""Their fixes are sure enough to stand when they uncover an error in another op."""
 _Complaint = tuple[Code, str]
 
 
@@ -32,6 +37,8 @@ class _Case(NamedTuple):
 
     diagnostic: Diagnostic
     complaint: _Complaint
+    op: Position
+    """Where the op with the error starts."""
     guesses: list[list[Action]]
     last_resort: list[Action]
 
@@ -50,7 +57,7 @@ def quick_fixes(document: Document, selection: Range) -> list[Action]:
     actions = []
     for case in cases:
         fixes = [fix for guesses in case.guesses for fix in _best(document, case, guesses)]
-        fixes = [fix._replace(is_preferred=len(fixes) == 1) for fix in fixes]
+        fixes = [fix._replace(is_preferred=fix.is_preferred and len(fixes) == 1) for fix in fixes]
         actions += [action._replace(diagnostic=case.diagnostic) for action in fixes + case.last_resort]
     return actions
 
@@ -59,9 +66,11 @@ def _case(document: Document, diagnostic: Diagnostic) -> _Case:
     problem = diagnostic.problems[0]
     guesses = [
         list({tuple(each.edits): each for kind in kinds for each in kind(document, diagnostic)}.values())
-        for kinds in ((spellings, wanted_words, dialect_prefixes), (retypings,), (terminators,))
+        for kinds in ((spellings, wanted_words, op_names), (retypings,), (terminators,))
     ]
-    return _Case(diagnostic, (problem.code, problem.message), guesses, list(expecting(document, diagnostic)))
+    line, column = problem.place.node.position
+    op = Position(document.part_at(diagnostic.range.start.line).first_line + line, column)
+    return _Case(diagnostic, (problem.code, problem.message), op, guesses, list(expecting(document, diagnostic)))
 
 
 def _best(document: Document, case: _Case, guesses: list[Action]) -> list[Action]:
@@ -71,7 +80,9 @@ def _best(document: Document, case: _Case, guesses: list[Action]) -> list[Action
     for guess in guesses[:_MOST_GUESSES]:
         with _applied(document, guess.edits):
             after = _complaints(document, line)
-        if after[case.complaint] < before[case.complaint] and not _is_swap(case.complaint, before, after):
+            is_clean = not _complaints_at(document, _moved(case.op, guess.edits))
+            is_clean &= all(_complaints_at(document, each) <= before.keys() for each in _written(guess.edits))
+        if is_clean and after[case.complaint] < before[case.complaint] and not _is_swap(case.complaint, before, after):
             scored.append((after.total(), guess))
     fewest = min((score for score, _ in scored), default=0)
     return [guess for score, guess in scored if score == fewest][:_MOST_OFFERS]
@@ -93,6 +104,30 @@ def _is_swap(complaint: _Complaint, before: Counter[_Complaint], after: Counter[
 def _complaints(document: Document, line: int) -> Counter[_Complaint]:
     problems = document.part_at(line).checker.problems
     return Counter((problem.code, problem.message) for each in problems.values() for problem in each)
+
+
+def _complaints_at(document: Document, position: Position) -> set[_Complaint]:
+    part = document.part_at(position.line)
+    node, _ = node_at(part.tree.root, in_part(part, position))
+    return {(each.code, each.message) for each in part.checker.problems.get(node, ())} if node else set()
+
+
+def _written(edits: list[Edit]) -> Iterator[Position]:
+    """Where the new text of each edit starts, once all are made."""
+    for (start, _), text in edits:
+        line, column = _moved(start, edits)
+        yield Position(line, column + len(text) - len(text.lstrip()))
+
+
+def _moved(position: Position, edits: list[Edit]) -> Position:
+    """Each edit lies within a line, and adds only whole lines."""
+    line, column = position
+    for (start, end), text in (edit for edit in edits if edit.range.start < position):
+        if added := len(split_lines(text)) - 1:
+            line += added
+        elif start.line == position.line:
+            column += len(text) - (end.column - start.column)
+    return Position(line, column)
 
 
 @contextmanager

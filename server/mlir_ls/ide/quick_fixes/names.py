@@ -1,4 +1,4 @@
-"""Guesses for a misspelt name, and for an op that lacks its dialect or names the wrong one."""
+"""Guesses for a misspelt name or keyword."""
 
 from __future__ import annotations
 
@@ -6,14 +6,18 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from ...syntax.problems import Place
+from ...syntax.attributes import attribute_keywords
+from ...syntax.problems import Problem
 from ...syntax.tree import OpNode
+from ...syntax.types import type_keywords
 from ...text.positions import Range
-from ...text.spelling import one_slip_away
+from ...text.spelling import is_plain_slip, slips_of
 from ...workspace.document import Document
+from ..cursor import regions_around, text_of
 from ..diagnostics import Diagnostic, meant_by
 from ..edits import Action, Edit
 from ..own_text import own_lines
+from .ops import is_unknown_op
 
 _find_suggestion = re.compile(r"; did you mean '([^']+)'\?$").search
 _find_wanted = re.compile(r"(?:expected|requires attribute) '(\w+)'").search
@@ -22,39 +26,41 @@ _LONGEST_SEARCH = 400
 
 
 def spellings(document: Document, error: Diagnostic) -> Iterator[Action]:
-    """It mends every use that the error stands for."""
-    suggestion = _find_suggestion(error.problems[0].message)
-    if meant := suggestion[1] if suggestion else meant_by(error.problems[0]):
-        part = document.part_at(error.range.start.line)
-        places = {part.range_of(problem.place) for problem in error.problems}
-        edits = {edit for where in places if (edit := _respelling(document.lines, where, meant))}
-        yield Action(f"Change to '{meant}'", sorted(edits))
+    """Each mends every use that the error stands for. The suggestion has rivals, so that it is not taken on trust."""
+    problem, part = error.problems[0], document.part_at(error.range.start.line)
+    suggestion = _find_suggestion(problem.message)
+    meant = suggestion[1] if suggestion else meant_by(problem)
+    if not meant or is_unknown_op(problem) or not (first := _respelling(document.lines, error.range, meant)):
+        return
+    written = problem.misspelt or text_of(part, first.range)
+    places = {part.range_of(each.place) for each in error.problems}
+    for name in dict.fromkeys([meant, *_rivals(document, problem, written, first.range.start.line)]):
+        edits = {edit for where in places if (edit := _respelling(document.lines, where, name))}
+        yield Action(f"Change to '{name}'", sorted(edits), is_preferred=is_plain_slip(written, name))
 
 
 def wanted_words(document: Document, error: Diagnostic) -> Iterator[Action]:
     """The error asks for a keyword or an attribute, and the op has one that is a slip away from it."""
     if wanted := _find_wanted(error.problems[0].message):
         first_line = document.part_at(error.range.start.line).first_line
-        slips = {each[1:] for each in one_slip_away(f" {wanted[1]}")}
+        slips = set(slips_of(wanted[1]))
         for line in (first_line + line for run in own_lines(error.problems[0].place.node) for line in run):
             for word in (each for each in _find_names(document.lines[line]) if each[0] in slips):
-                yield Action(f"Change '{word[0]}' to '{wanted[1]}'", [Edit.in_line(line, *word.span(), wanted[1])])
+                edit = Edit.in_line(line, *word.span(), wanted[1])
+                yield Action(f"Change '{word[0]}' to '{wanted[1]}'", [edit], is_preferred=True)
 
 
-def dialect_prefixes(document: Document, error: Diagnostic) -> Iterator[Action]:
-    op = error.problems[0].place.node
-    if not isinstance(op, OpNode) or not op.shape.error or not op.shape.name:
-        return
-    where = document.part_at(error.range.start.line).range_of(Place(op, op.shape.name_span))
-    line = where.start.line
-    # In a function, `constant` is `func.constant`, and goes wrong only further on.
-    if op.shape.definition and "." in document.lines[line][where.start.column : where.end.column]:
-        return
-    context, mnemonic = document.context, op.shape.name.partition(".")[2] or op.shape.name
-    names = [name for dialect in context.dialect_names if context.op(name := f"{dialect}.{mnemonic}")]
-    nearby = "\n".join(document.lines[max(line - _LONGEST_SEARCH, 0) : line + _LONGEST_SEARCH])
-    for name in sorted(names, key=lambda name: name.partition(".")[0] not in nearby):
-        yield Action(f"Change to '{name}'", [Edit(where, f'"{name}"' if op.shape.is_generic else name)])
+def _rivals(document: Document, problem: Problem, written: str, line: int) -> list[str]:
+    """The names one slip away that mean something here. Trying them shows which of them fit."""
+    node, slips = problem.place.node, [each for each in slips_of(written) if each != written]
+    if problem.misspelt:
+        return [each for region in regions_around(node) for each in slips if each in region.names]
+    if written[0] in "#!":
+        return [each for each in slips if each[0] == written[0] and document.context.value(each)]
+    definition = node.shape.definition if isinstance(node, OpNode) else None
+    words = {*type_keywords(), *attribute_keywords(), *(definition.dialect.enum_cases if definition else ())}
+    words.update(each[0] for each in _find_names(document.lines[line]))  # A map declares its own.
+    return [each for each in slips if each in words]
 
 
 def _respelling(lines: list[str], where: Range, meant: str) -> Edit | None:

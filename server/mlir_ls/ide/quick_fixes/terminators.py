@@ -28,7 +28,7 @@ def terminators(document: Document, error: Diagnostic) -> Iterator[Action]:
     for block in [reported] if reported else _unfinished_blocks(problem):
         if block.region.limit is None and (owner := block.region.owner.shape.definition):
             for text in _texts(part, block, owner):
-                yield Action(f"Add '{text}'", _appending(document, part, block, text))
+                yield Action(f"Add '{text}'", _appending(document, part, block, text), is_preferred=True)
 
 
 def _unfinished_blocks(problem: Problem) -> list[BlockNode]:

@@ -26,8 +26,9 @@ def retypings(document: Document, error: Diagnostic) -> Iterator[Action]:
         if node is not problem.place.node:
             title += f" on line {node.line + part.first_line + 1}"
         if len(edits) > 1:
-            yield Action(f"{title} throughout the op", edits)
-        yield from (Action(title + f" (place {n})" * (len(edits) > 1), [edit]) for n, edit in enumerate(edits, 1))
+            yield Action(f"{title} throughout the op", edits, is_preferred=True)
+        for n, edit in enumerate(edits, 1):
+            yield Action(title + f" (place {n})" * (len(edits) > 1), [edit], is_preferred=True)
 
 
 def quoted(message: str) -> list[str]:

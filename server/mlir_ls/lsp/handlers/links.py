@@ -1,10 +1,13 @@
-"""Links from locations to files."""
+"""What leads to other files: the links of locations, and the definitions that are not in the document."""
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from lsprotocol import types
 
-from ...ide.links import links
+from ...ide.links import links, links_at
+from ...ide.navigation import defined_name_at
 from ...text.positions import Position, Range
 from ..conversion import Json, MlirFile
 from ..routing import handles
@@ -12,13 +15,16 @@ from ..routing import handles
 
 @handles(types.TEXT_DOCUMENT_DEFINITION)
 def on_definition(file: MlirFile, params: types.DefinitionParams) -> list[Json]:
-    """Not every editor follows links."""
-    position = file.position(params.position)
-    for link in links(file.document, file.folders, position.line, position.line + 1):
-        if link.range.holds(position):
-            place = Position(link.line - 1, link.column - 1)
-            return [file.client.location(link.path.as_uri(), Range(place, place))]
-    return []
+    """Not every editor follows links. An op has both a source and a record."""
+    position, found = file.position(params.position), []
+    for link in links_at(file.document, file.folders, position):
+        place = Position(link.line - 1, link.column - 1)
+        found.append(file.client.location(link.path.as_uri(), Range(place, place)))
+    named = defined_name_at(file.document, position)
+    if named and (record := file.document.context.documentation.get(named.key)):
+        # A `def` starts its line with ASCII, so columns are the same in every encoding.
+        found.append(file.client.location(Path(record.path).as_uri(), record.range))
+    return found
 
 
 @handles(types.TEXT_DOCUMENT_DOCUMENT_LINK)

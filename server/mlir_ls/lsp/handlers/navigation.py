@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from lsprotocol import types
 
 from ...ide import navigation
@@ -26,12 +24,8 @@ def on_definition(file: MlirFile, params: types.DefinitionParams) -> list[Json]:
     document, position = file.document, file.position(params.position)
     if variable := variable_at(document.lines, position):
         return [file.location(where) for where in variable.definitions()]
-    if found := navigation.definition(document, position):
-        return [file.location(found)]
-    named = navigation.defined_name_at(document, position)
-    record = document.context.documentation.get(named.key) if named else None
-    # A `def` starts its line with ASCII, so columns are the same in every encoding.
-    return [file.client.location(Path(record.path).as_uri(), record.range)] if record else []
+    found = navigation.definition(document, position)
+    return [file.location(found)] if found else []
 
 
 @handles(types.TEXT_DOCUMENT_REFERENCES)
