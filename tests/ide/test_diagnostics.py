@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from mlir_ls.ide.diagnostics import MOST_OPS_REPORTED, diagnostics
-from mlir_ls.syntax.problems import Code
+from mlir_ls.base.diagnostics import MOST_OPS_REPORTED, Code
+from mlir_ls.ide.diagnostics import diagnostics
 from support import document, errors
 
 

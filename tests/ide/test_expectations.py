@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from mlir_ls.base.diagnostics import MOST_OPS_REPORTED
 from mlir_ls.cli import main
-from mlir_ls.ide.diagnostics import MOST_OPS_REPORTED, diagnostics
+from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.ide.expectations import is_expected
 from mlir_ls.text.positions import Position, Range
 from support import compiler_meets_expectations, document

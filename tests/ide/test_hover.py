@@ -2,7 +2,7 @@ import pytest
 
 from mlir_ls.ide.hover import hover
 from mlir_ls.ods.documentation import Documentation
-from support import at_cursor, workspace
+from support import at_cursor
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ zero. {"And so on. " * 100}
 
 def test_an_op_leads_with_what_it_does_and_stays_short(monkeypatch):
     record = Documentation("ops.td", 0, 0, 0, "negation", DESCRIPTION)
-    monkeypatch.setitem(workspace().upstream_documentation, "arith.negf", record)
+    monkeypatch.setitem(stock_context().documentation, "arith.negf", record)
     markdown = hover(*at_cursor("%a = arith.constant 1.0 : f32\n%b = arith.ne‸gf %a : f32")).markdown
     order = [
         "**`arith.negf`** ",

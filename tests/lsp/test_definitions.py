@@ -21,10 +21,8 @@ func.func @f(%i: i32, %b: !toy.box<i32>) {
 
 class Editor:
     def __init__(self, folder):
-        self.folder, self.client, self.progress, self._published = folder, LanguageClient(), [], asyncio.Queue()
+        self.folder, self.client, self._published = folder, LanguageClient(), asyncio.Queue()
         self.client.feature(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)(lambda params: self._published.put_nowait(params))
-        self.client.feature(types.WINDOW_WORK_DONE_PROGRESS_CREATE)(lambda params: None)
-        self.client.feature(types.PROGRESS)(lambda params: self.progress.append(params.value["kind"]))
         self.client.feature(types.WINDOW_SHOW_MESSAGE)(lambda params: self.client.messages.append(params))
 
     def uri(self, name):
@@ -61,7 +59,6 @@ async def editor(tmp_path):
     environment = os.environ | {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     await editor.client.start_io(sys.executable, "-P", "-m", "mlir_ls", env=environment, cwd=folder)
     capabilities = types.ClientCapabilities(
-        window=types.WindowClientCapabilities(work_done_progress=True),
         text_document=types.TextDocumentClientCapabilities(hover=types.HoverClientCapabilities()),
     )
     await editor.client.initialize_session(types.InitializeParams(capabilities, root_uri=folder.as_uri()))
@@ -73,7 +70,6 @@ async def editor(tmp_path):
 
 
 async def test_ops_and_types_lead_to_their_records(editor):
-    assert editor.progress == ["begin", "end"]
     hover, target = await editor.describe(1, 10)
     assert r"Flips a \<sign\>" in hover and "Gives the *opposite* number." in hover
     assert target == types.Location(editor.uri(OPS_FILE), types.Range(types.Position(1, 4), types.Position(1, 16)))

@@ -168,3 +168,12 @@ def test_the_first_diagnostics_are_complete_in_a_folder_with_no_dialects(tmp_pat
     ]
     run = subprocess.run([sys.executable, "-c", patient], input=framed(*messages), capture_output=True, timeout=60)
     assert re.search(rb'"diagnostics": \[(.*?)\]', run.stdout)[1].count(b"unknown-op") == 1
+
+
+def test_a_refusal_is_not_logged():
+    item = {"uri": URI, "languageId": "mlir", "version": 0, "text": "%a = arith.constant 1 : i8\n"}
+    rename = {"textDocument": {"uri": URI}, "position": START, "newName": "no good"}
+    opening = {"method": "textDocument/didOpen", "params": {"textDocument": item}}
+    messages = framed(initialize(), opening, {"id": 1, "method": "textDocument/rename", "params": rename})
+    run = subprocess.run(SERVER, input=messages, capture_output=True, timeout=60)
+    assert (b"Cannot rename" in run.stdout, run.stderr) == (True, b"")

@@ -1,4 +1,4 @@
-"""Hooks are global to a process, so each test runs `mlir-ls` afresh, with its plug-ins in a folder of their own."""
+"""Python imports a module once, so each test runs `mlir-ls` afresh, with its plug-ins in a folder of their own."""
 
 import json
 import os

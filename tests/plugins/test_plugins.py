@@ -208,3 +208,26 @@ def test_an_inferred_result_has_its_type(site):
     text = "func.func @f(%x: i8, %i: index) -> i8 {\n  %r = demo.widen %x[%i] : i8\n  return %r : i8\n}"
     ((line, message),), _ = site.check(text)
     assert line == 3 and "'i8' vs 'i16'" in message
+
+
+@pytest.mark.parametrize("fault", ["1 / 0", 'invariant("demo.nop")(lambda op: 1 / 0)'])
+def test_check_fails_if_a_plug_in_does(site, fault):
+    """Also in a worker, and it is then said once."""
+    site.install(DIALECT + fault)
+    for name in "abc":
+        (site.checkout / f"{name}.mlir").write_text("demo.nop\n" * 20_000)
+    run = site.python("mlir_ls", "check", ".")
+    assert (run.returncode, run.stderr.count("ZeroDivisionError")) == (2, 1)
+
+
+@pytest.mark.parametrize("name", ["demo.nopp", "deno.nop", "nop"])
+def test_a_hook_for_no_op_is_reported(site, name):
+    site.install(f'{DIALECT}invariant("{name}", "arith.addi", "IsTerminator")(lambda op: ())')
+    errors, (line,) = site.check("demo.bad")
+    assert errors == [(1, BAD)] and f"has a hook for '{name}', but there is no such op" in line
+
+
+def test_it_may_add_to_a_core_trait(site):
+    site.install('invariant("Elementwise")(lambda op: [op.error("is banned")])', dialects=["arith"])
+    errors, _ = site.check("%a = arith.constant 1 : i32\n%b = arith.addi %a, %a : i32")
+    assert errors == [(2, "'arith.addi' op is banned")]

@@ -70,3 +70,13 @@
 
 // expected-error @+1 {{expected '->' in function type}}
 !t = (i8) i8
+
+// -----
+
+// expected-error @+1 {{dialect 'scf' provides no type parsing hook}}
+func.func private @takes(!scf.loop)
+
+// -----
+
+// expected-error @+1 {{dialect 'memref' provides no attribute parsing hook}}
+func.func private @takes(memref<4xf32, #memref.space<1>>)

@@ -17,6 +17,7 @@ That includes `==` on types with no definition, so a check is written as if all 
 
 from __future__ import annotations
 
+from ..base.diagnostics import Code
 from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Binary, Constant, Dim, IntegerSet, Symbol, combine
 from ..ir.attributes import (
     FALSE,
@@ -87,10 +88,12 @@ from ..ir.types import (
 )
 from ..ods.enums import Enum
 from ..sema.views import Block, Op, Problems, Region, Value
+from ..syntax.complaints import advised
 from ..syntax.op_parser import ALL_OPERANDS, OpParser
 from ..syntax.parser import Parser
-from ..syntax.problems import Code, Problem, Span
+from ..syntax.problems import Problem
 from ..syntax.shapes import Argument, Use
+from ..syntax.spans import Span
 from ..verify.traits import broadcast_shape
 from .definitions import (
     find_enum,
@@ -135,7 +138,7 @@ __all__ = [
     "OpaqueValue", "Parser", "Problem", "Problems", "RankedTensorType", "RankedType", "Region", "ShapedType",
     "Signature", "Span", "SparseElementsAttr", "StridedLayoutAttr", "StringAttr", "Symbol", "SymbolRefAttr",
     "TensorType", "TupleType", "Type", "TypeAttr", "Undecided", "UnitAttr", "UnrankedMemRefType", "UnrankedTensorType",
-    "Use", "Value", "VectorType", "accept_unknown_ops", "all_hold", "any_holds", "attribute_invariant",
+    "Use", "Value", "VectorType", "accept_unknown_ops", "advised", "all_hold", "any_holds", "attribute_invariant",
     "bare_or_quoted", "bit_width", "broadcast_shape", "closed_classes", "combine", "contiguous_strides", "cpp_class",
     "cpp_function", "define_dialect", "define_op", "define_value", "directive", "element_of", "expect", "extent_text",
     "extents_agree", "find_enum", "find_op", "float_literal", "inference", "integers_of", "invariant", "is_foreign",

@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from ..base.diagnostics import Code
 from ..ir.base import UNKNOWN, Attribute, Type, Undecided, is_vague, quoted
 from ..ods.definitions import OpDefinition
 from ..ods.parts import Part
 from ..sema.views import Op, Problems
 from ..syntax.op_parser import OpParser
-from ..syntax.problems import Code
 
 
 class Signature(NamedTuple):

@@ -14,7 +14,7 @@ MLIR_SUFFIXES = (
 )
 TABLEGEN_SUFFIX = ".td"
 _starts_like_mlir = re.compile(
-    r"""%[\w$.-]+\s*[=,:] | [#!][\w$.-]+\s*= | "[\w$.]+"\s*\( | [a-z_][a-z\d_]*\.[a-z_][\w$.]*(?:\s|\(|$)
+    r"""%[\w$.-]+\s*[=,:] | [#!][\w$.-]+\s*= | "[\w$.]+"\s*\( | [a-z_][a-z\d_]*\.[a-z_][\w$.]*(?<!\.cir)(?:\s|\(|$)
       | module\s*(?:[{@]|attributes\b) | func\s+(?:private\s+)?@ | \{-\#""",
     re.X,
 ).match

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from ..ide.diagnostics import Diagnostic
+from ..base.diagnostics import Diagnostic
 from ..text.positions import Range
 
 T = TypeVar("T")

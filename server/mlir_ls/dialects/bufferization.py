@@ -15,6 +15,7 @@ from ..api import (
     StringAttr,
     TensorType,
     Type,
+    advised,
     attribute_invariant,
     cpp_class,
     expect,
@@ -160,4 +161,6 @@ def describes_an_argument(op: Op, name: str, value: Attribute, type: Type, is_re
         case _:
             # The compiler names this one attribute, whichever it met.
             message = "attribute 'bufferization.buffer_layout' not supported as a region arg attribute"
-            yield op.plain_error(f"{message} by the bufferization dialect; the unknown attribute is '{name}'")
+            yield op.plain_error(
+                advised(f"{message} by the bufferization dialect", f"the unknown attribute is '{name}'")
+            )

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import heapq
 
-from ..syntax.problems import Code, Place
+from ..base.diagnostics import MOST_OPS_REPORTED, Code, Diagnostic
+from ..syntax.problems import Place
 from ..syntax.shapes import Role
 from ..workspace.document import Document
-from .diagnostics import MOST_OPS_REPORTED, Diagnostic
 
 
 def affine_findings(document: Document) -> list[Diagnostic]:

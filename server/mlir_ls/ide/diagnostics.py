@@ -6,36 +6,32 @@ import heapq
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice
-from typing import Literal
 
+from ..base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic, Severity
 from ..syntax.grafting import is_alive
-from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.problems import Note, Place, Problem
 from ..syntax.shapes import Role
 from ..syntax.tree import RegionNode
 from ..text.positions import Range
 from ..text.spelling import did_you_mean, one_slip_away
 from ..verify.causes import by_cause
+from ..verify.releases import under_release_policy
 from ..workspace.document import Document, Part
 from .expectations import ExpectedErrors
 
-MOST_OPS_REPORTED = 1000
 _MOST_REPEATS = 20
 _MOST_DIALECT_HINTS = 100
 _MOST_SUGGESTIONS = 30  # Each takes half a millisecond, at every keystroke.
-LONGEST_MESSAGE = 2000
-
-Severity = Literal["error", "warning", "hint"]
 
 
 @dataclass(frozen=True)
-class Diagnostic:
-    range: Range
-    severity: Severity
-    code: Code
-    message: str
-    related: tuple[tuple[Range, str], ...] = ()
+class Report(Diagnostic):
+    """A diagnostic of problems in IR."""
+
     problems: tuple[Problem, ...] = field(default=(), compare=False, repr=False)
-    """What it reports, for quick fixes. These hold only until the next edit."""
+    """For quick fixes. These hold only until the next edit."""
+    repeats: tuple[Range, ...] = field(default=(), compare=False, repr=False)
+    """Where the same cause shows again."""
 
 
 def diagnostics(document: Document, honours_expectations: bool = True) -> list[Diagnostic]:
@@ -52,15 +48,14 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
         found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
     hints = islice(_unknown_dialects(document), _MOST_DIALECT_HINTS)
     found = sorted([*dict.fromkeys(found), *hints], key=lambda each: (each.range, each.message))
-    misspelt = (index for index, each in enumerate(found) if each.problems and each.problems[0].misspelt)
-    for index in islice(misspelt, _MOST_SUGGESTIONS):
-        error = found[index]
+    misspelt = ((n, each) for n, each in enumerate(found) if isinstance(each, Report) and each.problems[0].misspelt)
+    for index, error in islice(misspelt, _MOST_SUGGESTIONS):
         found[index] = replace(error, message=error.message + did_you_mean(meant_by(error.problems[0])))
     return found
 
 
 def _reports(part: Part, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
-    hints = []
+    hints, problems = [], under_release_policy(part.tree, problems)
     if expected:
         # The compiler reports a cause once, so the expectation of one problem covers its repeats.
         met = {_cause(problem) for problem in problems if expected.is_met_by(problem)}
@@ -89,7 +84,8 @@ def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
         notes += repeat.notes if repeat.place == problem.place else [note]
     related = tuple((part.range_of(note.place), note.message) for note in notes)
     severity: Severity = "warning" if problem.code is Code.NEWER_MLIR else "error"
-    return Diagnostic(part.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats))
+    again = tuple(part.range_of(each.place) for each in repeats[:_MOST_REPEATS] if each.cause)
+    return Report(part.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats), again)
 
 
 def meant_by(problem: Problem) -> str | None:

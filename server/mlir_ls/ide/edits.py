@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ..base.diagnostics import Diagnostic
 from ..text.positions import Position, Range
-from .diagnostics import Diagnostic
 
 
 class Edit(NamedTuple):

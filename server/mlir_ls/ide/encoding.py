@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..syntax.problems import Code
+from ..base.diagnostics import Code, Diagnostic
 from ..text.positions import Position, Range
-from .diagnostics import Diagnostic
 
 # Editors decode the third byte in different ways.
 is_bytecode = re.compile(r"ML[\xef\ufffd\udcef]R").match

@@ -10,7 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..base import regex
-from ..syntax.problems import Code, Problem
+from ..syntax.complaints import MissingTerminator
+from ..syntax.problems import Problem
 from ..syntax.tree import BlockNode, Node
 from ..workspace.document import Document, Part
 from .own_text import own_lines
@@ -90,9 +91,10 @@ def is_expected(document: Document, line: int, message: str) -> bool:
 def unterminated_block(problem: Problem) -> BlockNode | None:
     """The block whose missing terminator it reports."""
     node = problem.place.node
-    if problem.code is Code.TERMINATOR and problem.message.startswith("empty block"):
-        return next((block for body in node.bodies for block in body.blocks if block.last is None), None)
-    return node.block if problem.code is Code.TERMINATOR and problem.message.startswith("block with no") else None
+    if not isinstance(problem.complaint, MissingTerminator):
+        return None
+    empty = (block for body in node.bodies for block in body.blocks if block.last is None)
+    return next(empty, None) if problem.complaint.is_empty else node.block
 
 
 def expectations(part: Part) -> Iterator[Expectation]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ..syntax.problems import ROW_SHIFT
+from ..syntax.spans import ROW_SHIFT
 from ..syntax.tokens import SPACE
 from ..syntax.tree import AliasNode, RegionNode
 from ..workspace.document import Document, Part

@@ -12,9 +12,10 @@ from typing import Literal, NamedTuple
 from ..ir.affine import AffineStructure
 from ..ir.base import UNKNOWN, Type, Undecided, joined
 from ..ir.types import INDEX
+from ..syntax.parse_error import ParseError
 from ..syntax.parser import Parser
-from ..syntax.problems import COLUMN_MASK, ParseError
 from ..syntax.shapes import Identifier, Mark, OpShape, Role, Use
+from ..syntax.spans import COLUMN_MASK
 from ..syntax.tokens import END
 from ..syntax.tree import AliasNode, Node, OpNode
 from ..text.positions import Position

@@ -9,8 +9,8 @@ from ..ir.attributes import LocationAttr
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import OpaqueValue
 from ..syntax.locations import parse_location
+from ..syntax.parse_error import ParseError
 from ..syntax.parser import Parser
-from ..syntax.problems import ParseError
 from ..syntax.shapes import AliasShape
 from ..syntax.tokens import BANG, END, HASH
 from ..syntax.tree import AliasNode, Node

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from .diagnostics import Diagnostic
+from ..base.diagnostics import Diagnostic
 
 
 def with_severities(found: list[Diagnostic], severities: Mapping[str, Any]) -> list[Diagnostic]:

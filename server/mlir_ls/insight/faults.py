@@ -9,11 +9,11 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from ..base.diagnostics import Code
 from ..ir.affine import AffineExpr, AffineStructure, Binary, Constant
 from ..ir.attributes import ArrayAttr
 from ..ir.base import joined
 from ..ir.types import DYNAMIC, MemRefType, VectorType
-from ..syntax.problems import Code
 from ..syntax.shapes import AliasShape, OpShape, Shape
 from ..syntax.tree import Node, OpNode
 from .applications import ACCESSES, LOOPS, Application, applications

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from functools import cached_property, partial
 from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 from weakref import ref
@@ -120,6 +121,17 @@ class Interned(metaclass=_Interning):
 
 class Type(Interned):
     """Prints as the compiler prints it."""
+
+    def __format__(self, _: str) -> str:
+        if (named := named_types.get()) is None:
+            return str(self)
+        count, text = len(named), str(self)
+        named[count:] = [self]  # Without the types in it.
+        return text
+
+
+named_types: ContextVar[list[Type] | None] = ContextVar("named_types", default=None)
+"""While a check runs, it gathers the types that the check puts in its message, so that nobody need read that."""
 
 
 class Attribute(Interned):

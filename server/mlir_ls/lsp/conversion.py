@@ -10,8 +10,8 @@ from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from ..base.diagnostics import Diagnostic
 from ..documents.buffer import Buffer
-from ..ide.diagnostics import Diagnostic
 from ..ide.markdown import plain
 from ..ide.outline import Entry, Kind
 from ..project.project import Project

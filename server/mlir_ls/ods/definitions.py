@@ -32,9 +32,6 @@ class Dialects(Protocol):
     @property
     def dialect_names(self) -> list[str]: ...
 
-    @property
-    def may_be_outdated(self) -> bool: ...
-
     def is_catalogued(self, name: str) -> bool: ...
 
     def dialect(self, name: str) -> Dialect | None: ...
@@ -187,10 +184,6 @@ class Dialect:
         """Whether all its files could be read, so that it has no ops beyond those known."""
         return not self._entry.get("incomplete") and (self._additions is None or self._additions.is_complete)
 
-    @property
-    def may_be_outdated(self) -> bool:
-        return self.is_upstream and self.context.may_be_outdated
-
     @cached_property
     def mnemonics(self) -> frozenset[str]:
         """Also of the ops of which only the name is known."""
@@ -266,10 +259,13 @@ class Dialect:
         template = self.hooks.unknown_values.get(sigil + self.name)
         if template and (self.fit is Fit.EXACT or self.is_new):
             return template.format(mnemonic)
+        noun = "attribute" if sigil == "#" else "type"
+        if self.fit is Fit.EXACT and not self._additions and not any(key[0] == sigil for key in self.value_keys):
+            return f"dialect '{self.name}' provides no {noun} parsing hook"
         # The default parser is only generated for a dialect that has such definitions.
         if not self.has_generated_parser(sigil) or not any(key[0] == sigil for key in self._entry["values"]):
             return None
-        return f"unknown {'attribute' if sigil == '#' else ' type'} `{mnemonic}` in dialect `{self.name}`"
+        return f"unknown {' ' * (sigil == '!')}{noun} `{mnemonic}` in dialect `{self.name}`"
 
     @property
     def is_new(self) -> bool:

@@ -9,7 +9,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..syntax.problems import Code
+from ..base.diagnostics import Code
 from ..text.size import within_limit
 from ..text.spelling import closest, did_you_mean
 from .installations import Mlir, mlir_at

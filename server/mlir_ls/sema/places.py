@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..syntax.problems import ROW_SHIFT, Place, Span
+from ..syntax.problems import Place
 from ..syntax.shapes import Role
+from ..syntax.spans import ROW_SHIFT, Span
 from ..syntax.tree import BlockNode, Node, OpNode
 
 

@@ -8,12 +8,15 @@ raises `Undecided`.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import TypeVar
 
+from ..base.diagnostics import Code
 from ..ir import attributes as a
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ods.context import Context
-from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.complaints import Complaint, complaint
+from ..syntax.problems import Note, Place, Problem
 from ..syntax.shapes import RegionShape, Use
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from .op_text import OpText, only
@@ -179,11 +182,15 @@ class Op(OpText):
     def place(self) -> Place:
         return Place(self._node, self._node.shape.name_span)
 
-    def error(self, message: str, at: Value | None = None, note: tuple[Op | Value, str] | None = None) -> Problem:
+    def error(
+        self, message: str | Complaint, at: Value | None = None, note: tuple[Op | Value, str] | None = None
+    ) -> Problem:
         """As the compiler's `emitOpError`: the message follows the op's name. `at` is the operand at fault."""
-        return self.plain_error(f"'{self._shape.name}' op {message}", at, note)
+        return self.plain_error(self._about_it(message), at, note)
 
-    def plain_error(self, message: str, at: Value | None = None, note: tuple[Op | Value, str] | None = None) -> Problem:
+    def plain_error(
+        self, message: str | Complaint, at: Value | None = None, note: tuple[Op | Value, str] | None = None
+    ) -> Problem:
         """As the compiler's `emitError`."""
         place, notes = self.place, [Note(note[0].place, note[1])] if note else []
         if isinstance(at, Operand) and at.place.node is self._node:
@@ -199,7 +206,10 @@ class Op(OpText):
             mark.span for mark in self._shape.marks if isinstance(mark.subject, tuple) and mark.subject[-1] == name
         )
         place = Place(self._node, on_name_line(self._node, next(spans, self.place.span)))
-        return Problem(Code.UNDEFINED, f"'{self._shape.name}' op {message}", place, misspelt=f"@{name}")
+        return Problem(Code.UNDEFINED, self._about_it(message), place, misspelt=f"@{name}")
+
+    def _about_it(self, message: str | Complaint) -> Complaint:
+        return replace(complaint(message), prefix=f"'{self._shape.name}' op ")
 
 
 def _is_implicit_module(node: OpNode) -> bool:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
+from ..base.diagnostics import Code
 from ..ir.affine import AffineExpr, AffineMap, AffineStructure, Constant, Dim, IntegerSet, Symbol, combine
 from .cursor import Cursor
-from .problems import Code, ParseError, Span
+from .parse_error import ParseError
 from .shapes import Identifier, Role, Use
+from .spans import Span
 from .tokens import INTEGER, VALUE, WORD, integer_value
 
 if TYPE_CHECKING:
@@ -38,7 +40,7 @@ def parse_map_or_set(p: Cursor) -> AffineStructure:
             return None
         found = identifiers.get(p.token)
         if found is None:
-            p.reject("use of undeclared identifier" + p.suggestion(identifiers), code=Code.UNDEFINED)
+            p.reject("use of undeclared identifier", code=Code.UNDEFINED, suggestion=p.suggestion(identifiers))
         p.mark(Role.IDENTIFIER, found)
         p.advance()
         return (Symbol if found.is_symbol else Dim)(found.position)
@@ -56,7 +58,7 @@ def parse_map_or_set(p: Cursor) -> AffineStructure:
 def parse_expression(p: Cursor, names: Mapping[str, AffineExpr]) -> AffineExpr:
     def identifier() -> AffineExpr | None:
         if p.kind == WORD and p.token not in names:
-            p.reject("use of undeclared identifier" + p.suggestion(names), code=Code.UNDEFINED)
+            p.reject("use of undeclared identifier", code=Code.UNDEFINED, suggestion=p.suggestion(names))
         return names[p.take()] if p.kind == WORD else None
 
     return _ExpressionReader(p, identifier).expression()

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from typing import NoReturn, TypeVar
 
+from ..base.diagnostics import Code
 from ..ir.attributes import float_value
 from ..ir.types import F64
-from ..text.spelling import closest, did_you_mean
+from ..text.spelling import closest
 from . import tokens
-from .problems import ROW_SHIFT, Code, ParseError, Span
+from .complaints import Complaint, MissingToken, Suggestion, complaint
+from .parse_error import ParseError
 from .shapes import Mark, Role
+from .spans import ROW_SHIFT, Span
 from .tokens import CLOSERS, END, FLOAT, INTEGER, INVALID, STRING, SYMBOL, WORD, match_token
 
 T = TypeVar("T")
@@ -98,19 +102,33 @@ class Cursor:
 
     # Failing
 
-    def fail(self, message: str, at: Span | None = None, code: Code = Code.SYNTAX) -> NoReturn:
+    def fail(
+        self,
+        message: str | Complaint,
+        at: Span | None = None,
+        code: Code = Code.SYNTAX,
+        suggestion: Suggestion | None = None,
+    ) -> NoReturn:
         """Fail as an op's or a dialect's own parser does."""
-        self.reject(self.prefix + message, at, code)
+        self.reject(replace(complaint(message), prefix=self.prefix), at, code, suggestion)
 
-    def reject(self, message: str, at: Span | None = None, code: Code = Code.SYNTAX) -> NoReturn:
+    def reject(
+        self,
+        message: str | Complaint,
+        at: Span | None = None,
+        code: Code = Code.SYNTAX,
+        suggestion: Suggestion | None = None,
+    ) -> NoReturn:
         """Fail as the compiler's core parser does, with no prefix."""
         if self.kind == INVALID:
             raise ParseError(tokens.invalid_token_message(self.token), self.span)
+        if suggestion:
+            message = replace(complaint(message), suggestion=suggestion)
         raise ParseError(message, at or (self._after_previous() if self.kind == END else self.span), code)
 
-    def missing(self, message: str) -> NoReturn:
+    def missing(self, message: str | Complaint, suggestion: Suggestion | None = None) -> NoReturn:
         """Fail because something should have followed the last token."""
-        self.reject(message, self._after_previous() if self.starts_line else None)
+        self.reject(message, self._after_previous() if self.starts_line else None, suggestion=suggestion)
 
     def _after_previous(self) -> Span:
         return self.previous_end, self.previous_end
@@ -134,9 +152,9 @@ class Cursor:
         if self.token == text:
             self.advance()
         elif message is None and (text[0].isalpha() or text[0] == "_"):
-            self.fail(f"expected '{text}'")
+            self.fail(MissingToken(f"expected '{text}'", text))
         else:
-            self.missing(message or f"expected '{text}'")
+            self.missing(MissingToken(message or f"expected '{text}'", text))
 
     def optional_keyword(self, *choices: str) -> str | None:
         """One of the choices; with none given, any bare word."""
@@ -145,9 +163,10 @@ class Cursor:
     def keyword(self) -> str:
         return self.optional_keyword() or self.fail("expected valid keyword")
 
-    def suggestion(self, choices: Iterable[str]) -> str:
+    def suggestion(self, choices: Collection[str]) -> Suggestion:
         """A "did you mean" for the word at the cursor."""
-        return did_you_mean(closest(self.token, choices)) if self.kind == WORD else ""
+        meant = closest(self.token, choices) if self.kind == WORD and self.token not in choices else None
+        return Suggestion(choices, (meant,) if meant else ())
 
     # Literals
 

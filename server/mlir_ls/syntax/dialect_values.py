@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from ..base.diagnostics import Code
 from ..ir.attributes import type_of_attribute
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ir.dialect_values import OpaqueAttr, OpaqueType
 from ..ods.undeclared import UndeclaredAttr, UndeclaredType
-from ..text.spelling import closest, did_you_mean, is_one_slip_from
-from .problems import ROW_SHIFT, TOO_DEEP, Code, ParseError, Span
+from ..text.spelling import closest, is_one_slip_from
+from .complaints import Suggestion, UnknownMnemonic
+from .parse_error import TOO_DEEP, ParseError
 from .shapes import Mark, Role
+from .spans import ROW_SHIFT, Span
 from .tokens import LOOSE_STRING, OPENERS, RESULTS, likely_end, opening
 from .value_formats import parse_body
-from .versions import perhaps_newer
 
 if TYPE_CHECKING:
     from ..ods.definitions import Dialect
@@ -74,8 +76,10 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
             meant = closest(f"{sigil}{dialect_name}.{mnemonic}", [k for k in dialect.value_keys if k[0] == sigil])
             is_slip = is_one_slip_from(f"{sigil}{dialect_name}.{mnemonic}", dialect.value_keys)
             if is_slip or dialect_name not in p.context.hooks.extended_dialects:
-                error = ParseError(message + did_you_mean(meant), start, Code.UNDEFINED)
-                raise perhaps_newer(error) if dialect.may_be_outdated and not is_slip else error
+                suggestion = Suggestion(meant=(meant,) if meant else ())
+                raise ParseError(
+                    UnknownMnemonic(message, dialect_name, is_slip, suggestion=suggestion), start, Code.UNDEFINED
+                )
         if definition is not None:
             prefix, p.prefix = p.prefix, ""
             try:

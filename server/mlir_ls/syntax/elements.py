@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from ..base.diagnostics import Code
 from ..ir import attributes as a
 from ..ir import types as t
 from ..ir.base import Attribute, Type, joined
 from ..ir.dialect_values import DialectType
+from .complaints import Complaint
 from .numbers import fitted, float_fault
-from .problems import ROW_SHIFT, Code, Span
+from .spans import ROW_SHIFT, Span
 from .tokens import FLOAT, INTEGER, STRING, WORD
 
 if TYPE_CHECKING:
@@ -203,7 +205,7 @@ class _Literal:
         self.literals.append(sign + p.take())
         return self.literals[-1]
 
-    def _fault(self, element: Type, shape: tuple[int, ...], type: Type, whole: Span) -> tuple[str, Span] | None:
+    def _fault(self, element: Type, shape: tuple[int, ...], type: Type, whole: Span) -> tuple[str | Complaint, Span] | None:
         parts = 1
         if isinstance(element, t.ComplexType):
             element, parts = element.element_type, 2
@@ -234,7 +236,7 @@ def _is_hex_size(token: str, width: int, parts: int, count: int) -> bool:
     return size in (one, one * count) or (width == 1 and size == -(-count * parts // 8))
 
 
-def _element_fault(literal: str, type: Type) -> str | None:
+def _element_fault(literal: str, type: Type) -> str | Complaint | None:
     is_string, is_truth = literal[0] == '"', literal in ("true", "false")
     if isinstance(type, t.FloatType):
         return "expected floating point literal" if is_string or is_truth else float_fault(literal, type)

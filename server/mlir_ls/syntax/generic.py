@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from ..base.diagnostics import Code
 from ..ir.attributes import DenseArrayAttr, DictionaryAttr
 from ..ir.base import Attribute
 from ..ir.types import I32, FunctionType
 from ..ods.definitions import OpDefinition
 from ..ods.formats import variables
 from .op_parser import ALL_OPERANDS, OpParser
-from .problems import Code
 
 _RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
 
+from ..base.diagnostics import Code
 from ..ir.attributes import DenseArrayAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Attribute, Type, Undecided
 from ..ir.types import I32
@@ -15,7 +16,6 @@ from ..ods.formats import variables
 from ..ods.parts import Part, Relation
 from ..ods.predicates import evaluate
 from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
-from .problems import Code
 from .shapes import OpShape, RegionShape, Use
 
 

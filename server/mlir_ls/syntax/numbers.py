@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..base.diagnostics import Code
 from ..ir.attributes import FloatAttr, IntegerAttr, float_literal
 from ..ir.base import Attribute, Type, Undecided
 from ..ir.types import F64, I1, I64, INDEX, FloatType, IntegerType, ShapedType
-from .problems import Code, ParseError
+from .complaints import Complaint, advised
+from .parse_error import ParseError
 from .tokens import FLOAT, INTEGER, integer_value
 
 if TYPE_CHECKING:
@@ -60,11 +62,12 @@ def fitted(literal: str, type: Type) -> int | None:
     return magnitude if sign == "u" or type is I1 else magnitude - (1 << width)
 
 
-def float_fault(literal: str, type: FloatType) -> str | None:
+def float_fault(literal: str, type: FloatType) -> str | Complaint | None:
     if "." in literal:
         return None
     if "x" not in literal:
-        return "unexpected decimal integer literal for a floating point value; add a trailing dot to make it a float"
+        words = "unexpected decimal integer literal for a floating point value"
+        return advised(words, "add a trailing dot to make it a float")
     if literal[0] == "-":
         return "hexadecimal float literal should not have a leading minus"
     return "hexadecimal float constant out of range for type" if int(literal, 16).bit_length() > type.width else None

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
+from ..base.diagnostics import Code
 from ..ir.attributes import UNIT
 from ..ir.base import UNKNOWN, Type, Undecided
-from ..ir.types import VectorType
 from ..ods.caches import per_context
 from ..ods.definitions import OpDefinition
 from ..ods.fit import Fit
@@ -16,12 +16,12 @@ from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, S
 from ..ods.hooks import Hook
 from ..ods.parts import Part
 from ..ods.predicates import is_known_class
+from .complaints import MissingToken
 from .generic import parse_properties
 from .op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
-from .problems import Code, ParseError
+from .parse_error import ParseError
 from .tokens import BANG, BLOCK, HASH, VALUE, WORD
 from .unknown_directives import merge_unknown, passing_over
-from .versions import perhaps_newer
 
 T = TypeVar("T")
 Step = Callable[[OpParser], object]
@@ -92,8 +92,6 @@ class _Compiler:
             )
             if pass_over := None if is_optional else self._passing_over_stripped(variable, part):
                 return lambda op: step(op) if op.kind == HASH else pass_over(op)
-            if self._may_become_enum(part) and not is_optional:
-                return lambda op: _doubt_none(op) if op.at("none") else step(op)
             return tentative(step) if self._has_own_class(part) else step
         if part := self._regions.get(name):
             return _list_of(
@@ -119,10 +117,6 @@ class _Compiler:
         custom = Custom(key, (variable,))
         return passing_over(definition, [custom if each is variable else each for each in self.elements], custom)
 
-    def _may_become_enum(self, part: Part) -> bool:
-        is_number = part.constraint.class_key == "IntegerAttr" and not part.constraint.enum
-        return is_number and self._definition.dialect.may_be_outdated
-
     def _is_guarded(self, name: str) -> bool:
         """Whether the variable stands in an optional group or a clause, which makes it required there."""
         return name in variables(*(e for e in self._definition.format or () if isinstance(e, Group | Clauses)))
@@ -137,8 +131,6 @@ class _Compiler:
         part = self._definition.parts.get(name)
 
         def parse(op: OpParser) -> list[Type]:
-            if part and part.constraint.type and self._definition.dialect.may_be_outdated and op.at("vector"):
-                _doubt_vector(op, part)
             if part is None or part.arity == "*":
                 return op.types() if not is_optional or op.at_type() else []
             if part.arity == "**":
@@ -269,20 +261,6 @@ def tentative(step: Step) -> Step:
     return attempt
 
 
-def _doubt_none(op: OpParser) -> None:
-    """`none` is a type, but in a number's place it is likelier to be a case of what has since become an enum."""
-    raise perhaps_newer(ParseError(f"{op.prefix}expected a number, but found 'none'", op.span))
-
-
-def _doubt_vector(op: OpParser, part: Part) -> None:
-    """An op on one scalar type may since have been extended to vectors of it."""
-    before, start, type = op.snapshot(), op.span, op.type()
-    if isinstance(type, VectorType) and type.element_type is part.constraint.type:
-        message = f"{op.prefix}'{part.name}' must be {part.constraint.label}, but got '{type}'"
-        raise perhaps_newer(ParseError(message, op.since(start)))
-    op.rewind(before)
-
-
 def _give_up(_: OpParser) -> None:
     raise Undecided
 
@@ -302,7 +280,8 @@ def _attribute_dictionary(op: OpParser) -> None:
 
 
 def _expect_colon(op: OpParser) -> None:
-    op.expect(":", "expected ':' and a type" if op.token != "{" else None)
+    if not op.accept(":"):
+        op.missing(MissingToken("expected ':'", ":", advice=" and a type" if op.token != "{" else ""))
 
 
 def _lists(op: OpParser, items: Callable[[], list[T]]) -> list[list[T]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
+from ..base.diagnostics import Code
 from ..ir.affine import AffineMap
 from ..ir.attributes import UNIT, DenseArrayAttr, IntegerAttr, StringAttr
 from ..ir.base import Attribute, Type, Undecided
@@ -17,8 +18,8 @@ from .affine import InlineMap
 from .braces import Braces
 from .locations import parse_trailing_location
 from .parser import Parser, Source
-from .problems import ROW_SHIFT, Code, Span
 from .shapes import Argument, BlockShape, Mark, OpShape, RegionShape, Role, Use
+from .spans import ROW_SHIFT, Span
 from .tokens import BLOCK, HASH, STRING, SYMBOL, VALUE, WORD, indentation, integer_value
 from .tree import RegionNode
 
@@ -206,7 +207,7 @@ class OpParser(Parser):
 
     def _checked(self, start: Span, attribute: Attribute, constraint: Constraint) -> Attribute:
         if constraint.is_wrong_class(attribute):
-            self.fail("invalid kind of attribute specified", self.since(start), Code.INVALID_ATTRIBUTE)
+            self._wrong_attribute(constraint.class_key or "", attribute, start)
         return attribute
 
     def _enum_case(self, name: str, enum: Enum, is_optional: bool) -> Attribute | None:
@@ -215,7 +216,7 @@ class OpParser(Parser):
             if is_optional:
                 return None
             message = "expected string or keyword containing one of the following enum values for attribute"
-            self.fail(f"{message} '{name}' [{', '.join(enum.cases)}]{self.suggestion(enum.cases)}")
+            self.fail(f"{message} '{name}' [{', '.join(enum.cases)}]", suggestion=self.suggestion(enum.cases))
         text = self.keyword_or_string()
         number = enum.number(
             [case.strip() for case in text.split(enum.separator.strip())] if enum.separator else [text]
@@ -241,7 +242,7 @@ class OpParser(Parser):
             self.expect("<")
         if self.kind == WORD and not self.at_one_of(enum.cases):
             message = f"expected one of [{', '.join(enum.cases)}] for {enum.label or enum.cpp}, got: {self.token}"
-            self.fail(message + self.suggestion(enum.cases))
+            self.fail(message, suggestion=self.suggestion(enum.cases))
         value = self.enum(enum)
         if keyword:
             self.expect(">")

@@ -5,21 +5,23 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from ..base.diagnostics import Code
 from ..ir.attributes import StringAttr
 from ..ir.base import UNKNOWN, Undecided
 from ..ods.fit import Fit
 from ..ods.renames import RENAMED_OPS
-from ..text.spelling import did_you_mean, is_one_slip_from, lookalikes
+from ..text.spelling import is_one_slip_from, lookalikes
+from .complaints import Suggestion, UnknownOp, Worded
 from .generic import parse_generic
 from .inference import complete
 from .locations import parse_trailing_location
 from .op_formats import compile_format, tentative
 from .op_parser import OpParser
-from .problems import ROW_SHIFT, Code, ParseError, Span
+from .parse_error import ParseError
 from .shapes import ANY_DIALECT, Mark, Role
+from .spans import ROW_SHIFT, Span
 from .tokens import ENTRY, INTEGER, STRING, VALUE, WORD, integer_value, opening, string_value
-from .tolerant import BARE_OPS, is_at_end, read_tolerantly
-from .versions import judged, perhaps_newer
+from .tolerant import is_at_end, read_tolerantly
 
 _MOST_RESULTS = 100_000
 _is_type_keyword = re.compile(r"[su]?i\d+").fullmatch
@@ -79,7 +81,7 @@ def skim_op(op: OpParser, error: ParseError | None) -> None:
             op.advance()
     if op.span == start:
         op.previous_end = start[0]
-    read_tolerantly(op, is_broken=error is not None and error.code is not Code.NEWER_MLIR)
+    read_tolerantly(op, is_broken=error is not None)
     if op.span == start:
         op.advance()
     # What an op of unknown syntax holds between braces need not be ops.
@@ -126,7 +128,7 @@ def _name(op: OpParser) -> None:
         is_dictionary = op.token == "{" and not op.starts_line and opening(op.text, op.end).startswith(ENTRY)
         advice = "; an op's attributes belong before the ':' and its type" if is_dictionary else ""
         if op.previous_end <= op.span[0] and not op.names:
-            op.reject("expected operation name in quotes" + advice)
+            op.reject(Worded("expected operation name in quotes", advice=advice))
         op.missing("expected operation name in quotes")
     shape.is_generic, shape.name_span = op.kind == STRING, op.span
     spelt = string_value(op.token) if shape.is_generic else op.token
@@ -164,36 +166,25 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     )
     if dialect and not is_slip and (is_open or prefix in op.context.hooks.extended_dialects):
         return
-    tried = f" (tried '{shape.name}' as well)" if is_bare else ""
-    if shape.is_generic:
-        message = (
-            f"unregistered operation '{spelt}' found in dialect ('{prefix}') that does not allow unknown operations"
-        )
-    elif dialect is None:
-        message = f"Dialect `{prefix}' not found for custom op '{spelt}' {tried}"
-    else:
-        message = f"custom op '{spelt}' is unknown{tried}"
     known = [f"func.{spelt}", f"builtin.{spelt}"] if is_bare else [RENAMED_OPS.get(spelt, spelt)]
     meant = [name for name in known if op.context.op(name)]
     if not meant and dialect:
         meant = [near if is_bare else f"{prefix}.{near}" for near in _lookalikes(mnemonic, dialect.mnemonics)]
-    error = ParseError(message + did_you_mean(*meant), shape.name_span, Code.UNKNOWN_OP)
-    raise perhaps_newer(error) if dialect and dialect.may_be_outdated and not (is_slip or is_bare) else error
+    unknown = UnknownOp(
+        spelt, shape.name, shape.is_generic, dialect is not None, is_slip, suggestion=Suggestion(meant=(*meant,))
+    )
+    raise ParseError(unknown, shape.name_span, Code.UNKNOWN_OP)
 
 
 def _custom(op: OpParser) -> None:
-    definition = op.definition
-    op.prefix = f"custom op '{definition.name}' "
+    op.prefix = f"custom op '{op.definition.name}' "
     try:
         _follow_syntax(op)
-        is_followed = definition.dialect.may_be_outdated and op.kind == WORD and not op.starts_line
-        if is_followed and "." not in op.token and op.token not in ("loc", *BARE_OPS):
-            op.fail(f"does not take '{op.token}'")
     except ParseError as error:
         if op.shape.unread:
             raise Undecided from None
-        syntax = definition.format_text or "", definition.usage
-        raise judged(op, error, definition.dialect, syntax) from None
+        error.definition = error.definition or op.definition
+        raise
 
 
 def _follow_syntax(op: OpParser) -> None:

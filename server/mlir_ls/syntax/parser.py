@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any, Protocol, TypeVar
+from typing import Any, NoReturn, Protocol, TypeVar
 
+from ..base.diagnostics import Code
 from ..ir.affine import AffineExpr, AffineMap
 from ..ir.attributes import DenseArrayAttr
 from ..ir.base import Attribute, Type, Undecided, expect, is_vague
@@ -16,9 +17,11 @@ from ..ods.enums import Enum
 from ..ods.predicates import Namespace, is_instance
 from . import attributes, types
 from .affine import parse_expression, parse_map_or_set
+from .complaints import WrongKind
 from .cursor import Cursor
-from .problems import Code, ParseError, Span
+from .parse_error import ParseError
 from .shapes import AliasShape, Declaration, Mark, Role, meaning
+from .spans import Span
 from .tokens import BANG, HASH, STRING, WORD, string_value
 from .value_formats import parse_body, parse_enum
 
@@ -128,7 +131,7 @@ class Parser(Cursor):
     def attribute(self, type: Type | None = None) -> Attribute:
         """`type` is the type of its value, which is then not spelt."""
         attribute = attributes.parse_optional_attribute(self, type)
-        return attribute or self.missing("expected attribute value" + self.suggestion(attributes.attribute_keywords()))
+        return attribute or self.missing("expected attribute value", self.suggestion(attributes.attribute_keywords()))
 
     def optional_attribute(self, type: Type | None = None) -> Attribute | None:
         return attributes.parse_optional_attribute(self, type)
@@ -146,7 +149,7 @@ class Parser(Cursor):
         attribute = self._stripped(key, HASH, type) or self.attribute(type)
         assert isinstance(attribute, Attribute)
         if key and self._is_not(attribute, key, dialect):
-            self.fail("invalid kind of attribute specified", self.since(start), Code.INVALID_ATTRIBUTE)
+            self._wrong_attribute(key, attribute, start)
         return attribute
 
     def stripped(self, key: str) -> Any:
@@ -270,12 +273,16 @@ class Parser(Cursor):
             raise Undecided
         if isinstance(value, Type):
             self._wrong_type(kind.__name__, value, start)
-        self.fail("invalid kind of attribute specified", self.since(start), Code.INVALID_ATTRIBUTE)
+        self._wrong_attribute(kind.__name__, value, start)
 
-    def _wrong_type(self, key: str, type: Type, start: Span) -> None:
+    def _wrong_attribute(self, key: str, attribute: Attribute, start: Span) -> NoReturn:
+        wrong = WrongKind("invalid kind of attribute specified", key, attribute)
+        self.fail(wrong, self.since(start), Code.INVALID_ATTRIBUTE)
+
+    def _wrong_type(self, key: str, type: Type, start: Span) -> NoReturn:
         name = key[1:] if key[0] == "!" else f"builtin.{_TYPE_NAMES[key]}" if key in _TYPE_NAMES else None
         detail = f": expected {name}, but found '{type}'" if name else ""
-        self.fail(f"invalid kind of type specified{detail}", self.since(start), Code.INVALID_TYPE)
+        self.fail(WrongKind(f"invalid kind of type specified{detail}", key, type), self.since(start), Code.INVALID_TYPE)
 
     @staticmethod
     def _is_not(value: Type | Attribute, key: str, dialect: Namespace) -> bool:

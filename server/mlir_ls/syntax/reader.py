@@ -10,9 +10,9 @@ from ..ods.context import Context
 from ..text.positions import Position
 from .braces import Braces
 from .op_parser import DEEPEST_NESTING, OpParser
-from .problems import ROW_SHIFT
 from .scanner import END_OF_TEXT, LONGEST_SHARED_LINE, LineForm, Scanner, with_equalities
 from .shapes import AliasShape, BlockShape, OpShape, Shape
+from .spans import ROW_SHIFT
 from .statements import read_item
 from .tokens import BARE_RESULTS, BLANK, END, opening
 from .tree import AliasNode, BlockNode, Node, OpNode, RegionNode

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from ..base.diagnostics import Code
 from .parser import Parser
-from .problems import Code
 from .shapes import Shape
 from .tokens import STRING, WORD
 

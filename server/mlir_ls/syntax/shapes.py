@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from ..ir.base import UNKNOWN, Attribute, Type
 from ..ods.definitions import OpDefinition
-from .problems import COLUMN_MASK, ROW_SHIFT, ParseError, Span
+from .parse_error import ParseError
+from .spans import COLUMN_MASK, ROW_SHIFT, Span
 from .tokens import NAME, indentation
 
 ANY_DIALECT = "?"

@@ -6,12 +6,13 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
+from ..base.diagnostics import Code
 from ..base.jobs import give_way
 from ..ir.base import UNKNOWN, Undecided
 from .locations import parse_trailing_location
 from .op_parser import OpParser, OpSource
 from .ops import parse_op, skim_op
-from .problems import TOO_DEEP, Code, ParseError
+from .parse_error import TOO_DEEP, ParseError
 from .resources import parse_resources
 from .shapes import AliasShape, Argument, BlockShape, Role, Shape
 from .tokens import BANG, BLOCK, END, HASH, STATEMENT_STARTS, VALUE, opening

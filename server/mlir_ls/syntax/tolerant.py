@@ -10,8 +10,9 @@ from typing import TypeVar
 from ..ir.base import UNKNOWN, Undecided
 from .locations import parse_trailing_location
 from .op_parser import DEEPEST_NESTING, OpParser
-from .problems import ROW_SHIFT, ParseError
+from .parse_error import ParseError
 from .shapes import ANY_DIALECT, Argument, Mark, Role, Use
+from .spans import ROW_SHIFT
 from .tokens import (
     ALIAS,
     BANG,

@@ -9,8 +9,8 @@ from operator import attrgetter
 
 from ..ir.base import Type
 from ..text.positions import Position
-from .problems import ROW_SHIFT
 from .shapes import AliasShape, Argument, BlockShape, OpShape, RegionShape, Shape
+from .spans import ROW_SHIFT
 
 
 class Outside(Enum):

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Literal
 
+from ..base.diagnostics import Code
 from ..ir import types as t
 from ..ir.affine import AffineMap
 from ..ir.attributes import DictionaryAttr, IntegerAttr, StridedLayoutAttr, StringAttr
 from ..ir.base import Attribute, Type, Undecided
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
 from .dialect_values import parse_dialect_type
-from .problems import Code, Span
+from .spans import Span
 from .tokens import BANG, INTEGER, WORD, integer_value, likely_end
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def parse_non_function_type(p: Parser) -> Type:
         return parse_dialect_type(p)
     match = _INTEGER_TYPE.fullmatch(token)
     if match is None:
-        p.missing("expected non-function type" + p.suggestion(type_keywords()))
+        p.missing("expected non-function type", p.suggestion(type_keywords()))
     if integer_value(match[2]) > _WIDEST_INTEGER:
         p.reject(f"integer bitwidth is limited to {_WIDEST_INTEGER} bits", code=Code.INVALID_TYPE)
     p.advance()

@@ -6,6 +6,7 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from ..base.diagnostics import Code
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import DialectAttr, DialectType
 from ..ir.types import NONE
@@ -17,9 +18,9 @@ from ..ods.parts import Parameter
 from ..ods.predicates import is_known_class
 from ..ods.records import Json
 from ..ods.value_printing import struct_members
-from .problems import Code, ParseError, Span
+from .parse_error import ParseError
+from .spans import Span
 from .tokens import BANG, HASH, INTEGER, STRING, WORD
-from .versions import Judged, judged
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -37,13 +38,11 @@ def parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type |
             raise
         raise Undecided from None  # The format is malformed, as it is while being typed.
     except ParseError as error:
-        if p.context.is_stock:
-            raise
         is_declared = dialect.has_generated_parser(definition.key[0]) or definition.spelling
-        if not (is_declared or dialect.is_upstream or error.code is Code.UNDEFINED):
+        if not (p.context.is_stock or is_declared or dialect.is_upstream or error.code is Code.UNDEFINED):
             raise Undecided from None
-        verdict = judged(p, error, dialect, [*definition.parameters, str(definition.format)])
-        raise verdict if verdict.code is not Code.SYNTAX else Judged(verdict.message, verdict.span) from None
+        error.definition = error.definition or definition
+        raise
 
 
 def _parse_body(p: Parser, definition: ValueDefinition, start: Span, type: Type | None) -> DialectType | DialectAttr:
@@ -69,14 +68,14 @@ def parse_enum(p: Parser, enum: Enum, message: str | None = None) -> str | froze
     """A case, or for a bit enum a list of them."""
 
     def cases() -> list[str]:
-        start, suggestion = p.span, p.suggestion(enum.cases) if p.token not in enum.cases else ""
+        start, suggestion = p.span, p.suggestion(enum.cases)
         if p.kind not in (WORD, STRING):
             p.fail(f"expected keyword for {enum.label}" if message is None else "expected valid keyword or string")
         text = p.keyword_or_string()
         spellings = [each.strip() for each in text.split(separator)] if separator else [text]
         if enum.number(spellings) is None:
             offer = f"expected one of [{', '.join(enum.cases)}] for {enum.label or enum.cpp}, got: {text}"
-            p.fail((message or offer) + suggestion, start)
+            p.fail(message or offer, start, suggestion=suggestion)
         return spellings
 
     separator = (enum.separator or "").strip()
@@ -134,11 +133,11 @@ class _FormatRun:
         if not required and p.kind != WORD:
             return
         while True:
-            start, suggestion = p.span, p.suggestion(members) if p.token not in members else ""
+            start, suggestion = p.span, p.suggestion(members)
             key = p.optional_keyword() or p.fail("expected a parameter name in struct")
             p.expect("=")
             if key in seen or key not in members:
-                p.fail(f"duplicate or unknown struct parameter name: {key}{suggestion}", start)
+                p.fail(f"duplicate or unknown struct parameter name: {key}", start, suggestion=suggestion)
             seen.add(key)
             self._member(members[key])
             if len(required) == len(members):

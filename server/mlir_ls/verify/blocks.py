@@ -6,9 +6,11 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from operator import attrgetter
 
+from ..base.diagnostics import Code
 from ..sema.dominance import dominators_of
 from ..sema.places import definition_place
-from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.complaints import MissingTerminator
+from ..syntax.problems import Note, Place, Problem
 from ..syntax.tree import BlockNode, OpNode, RegionNode
 
 
@@ -60,13 +62,13 @@ def check_terminator(block: BlockNode) -> Iterator[Problem]:
     if last is None:
         yield Problem(
             Code.TERMINATOR,
-            "empty block: expect at least a terminator",
+            MissingTerminator(is_empty=True),
             Place(region.owner, region.owner.shape.name_span),
         )
     else:
         yield Problem(
             Code.TERMINATOR,
-            f"block with no terminator, has '{last.shape.name}' last",
+            MissingTerminator(is_empty=False, advice=f", has '{last.shape.name}' last"),
             Place(last, last.shape.name_span),
         )
 

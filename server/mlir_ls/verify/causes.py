@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
-from ..syntax.problems import Code, Problem
+from ..base.diagnostics import Code
+from ..syntax.complaints import RefusedType
+from ..syntax.problems import Problem
 from ..syntax.text_tree import TextTree
 from ..syntax.tree import OpNode, resolve
 
@@ -47,14 +49,9 @@ def _complaints(tree: TextTree, problem: Problem) -> Iterator[Hashable]:
         yield problem.message, tree.lines[start.line][start.column : end.column if end.line == start.line else None]
         yield problem.message, op.block.region.scope
     elif problem.code in (Code.CONSTRAINT, Code.INVARIANT) and isinstance(op, OpNode):
-        message = problem.message.replace(op.shape.name, "")
-        refused_type = message.partition(", but got '")[2]
-        yield refused_type or message, op.block.region.scope
-        for name in dict.fromkeys(op.names):
+        complaint = problem.complaint
+        yield complaint.found if isinstance(complaint, RefusedType) else complaint.words, op.block.region.scope
+        for name in dict.fromkeys(op.names) if complaint.types else ():
             definer, _ = resolve(op, name)
-            if (
-                definer is not None
-                and name[0] == "%"
-                and any(f"'{type}'" in message for type in definer.types_of(name))
-            ):
+            if definer is not None and name[0] == "%" and not {*complaint.types}.isdisjoint(definer.types_of(name)):
                 yield definer, name

@@ -6,10 +6,11 @@ import logging
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
+from ..base.diagnostics import Code
 from ..base.jobs import give_way
 from ..sema.reads import Reads
 from ..syntax.grafting import Change, is_alive
-from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.problems import Note, Place, Problem
 from ..syntax.text_tree import TextTree
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
 from .blocks import blocks_with_new_dominators, check_label, check_position
@@ -146,7 +147,7 @@ class Checker:
         found = [] if has_plain_names else list(check_definitions(node))
         if error := node.shape.error:
             notes = (Note(Place(node, error.note[0]), error.note[1]),) if error.note else ()
-            return [Problem(error.code, error.message, Place(node, error.span), notes, error.misspelt), *found]
+            return [Problem(error.code, error.complaint, Place(node, error.span), notes, error.misspelt), *found]
         if type(node) is BlockNode:
             if not has_plain_names:
                 found += check_locations(node, self._tree.root)

@@ -13,6 +13,7 @@ from ..ods.parts import Relation
 from ..ods.predicates import evaluate
 from ..ods.vocabulary import OpTypes
 from ..sema.views import Op, Problems
+from ..syntax.complaints import MissingAttribute, RefusedType
 from ..syntax.inference import untyped
 
 _EXACT = {
@@ -72,7 +73,7 @@ def check_attributes(op: Op) -> Problems:
     definition, attributes = op.definition, op.attributes
     for name in definition.required_attributes:
         if name not in attributes and name not in op.unread:
-            yield op.error(f"requires attribute '{name}'")
+            yield op.error(MissingAttribute(name))
     for name in filter(attributes.__contains__, definition.attributes):
         constraint, value = definition.attributes[name].constraint, attributes[name]
         if constraint.rejects(value):
@@ -94,8 +95,8 @@ def check_types(op: Op) -> Problems:
                 yield from _check_segments(op, part.segments, part.name, len(types))
             for index, type in enumerate(types):
                 if part.constraint.rejects(type):
-                    message = f"{noun} #{position + index} must be {part.constraint.label}, but got '{type}'"
-                    yield op.error(message, op.values(part.name)[index])
+                    refusal = RefusedType(noun, position + index, part.constraint.label, type, types=(type,))
+                    yield op.error(refusal, op.values(part.name)[index])
             position += len(types)
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
+from ..base.diagnostics import Code
 from ..syntax.grafting import Change
 from ..syntax.pages import Pages
-from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.problems import Note, Place, Problem
 from ..syntax.tree import Node
 
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from types import NoneType
 
+from ..base.diagnostics import Code
 from ..ir.attributes import LocationAttr
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
 from ..sema.dominance import dominators_of
 from ..sema.places import definition_place, on_name_line
-from ..syntax.problems import Code, Note, Place, Problem
+from ..syntax.complaints import TypeMismatch
+from ..syntax.problems import Note, Place, Problem
 from ..syntax.shapes import Use
 from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode, resolve
 from .later_definitions import LaterDefinitions
@@ -62,12 +64,11 @@ def _check_type(here: Place, use: Use, definer: Node, name: str, is_above: bool)
     if use.number >= len(types):
         return Problem(Code.UNDEFINED, "reference to invalid result number", here, (Note(there, "defined here"),))
     actual, cause = types[use.number], (name, definer, use.number, use.type)
+    mismatch = TypeMismatch(name, use.number, use.type, actual, is_use_first=not is_above)
     if is_above:
-        message = f"use of value '{name}' expects different type than prior uses: '{use.type}' vs '{actual}'"
-        return Problem(Code.TYPE_MISMATCH, message, here, (Note(there, "defined here"),), cause=cause)
-    message = f"definition of SSA value '{name}#{use.number}' has type '{actual}'"
+        return Problem(Code.TYPE_MISMATCH, mismatch, here, (Note(there, "defined here"),), cause=cause)
     notes = (Note(here, f"previously used here with type '{use.type}'"),)
-    return Problem(Code.TYPE_MISMATCH, message, there, notes, cause=(cause, "ahead"))
+    return Problem(Code.TYPE_MISMATCH, mismatch, there, notes, cause=(cause, "ahead"))
 
 
 def _out_of_reach(op: OpNode, position: int, use: Use, definer: Node) -> Problem | None:

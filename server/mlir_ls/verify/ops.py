@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ..ir.base import Undecided
+from ..base.diagnostics import Code
+from ..ir.base import Type, Undecided, named_types
 from ..ods.caches import per_context
 from ..ods.definitions import OpDefinition
 from ..sema.places import definition_place
 from ..sema.reads import Reads
 from ..sema.views import Op, Problems, outline
-from ..syntax.problems import Code, Note, Problem
+from ..syntax.problems import Note, Problem
 from ..syntax.tree import OpNode
 from . import constraints, traits
 from .blocks import check_terminator
@@ -75,23 +76,31 @@ def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check
     """The first problem, and the checks that may say otherwise for another op of this shape."""
     far: tuple[Check, ...] = ()
     reads = op.reads
-    for position, check in enumerate(checks):
-        read_count = len(reads.keys)
-        try:
-            for problem in check(op):
-                if problem.code is Code.INVARIANT and check in _DECLARED:
-                    problem = replace(problem, code=Code.CONSTRAINT)
-                return problem, far + checks[position:]
-        except Undecided:
-            pass
-        except constraints.Halt:
-            break
-        except LookupError:
-            # It asked another op for a part that only the catalogue's version of that op has.
-            if reads.context.is_stock:
-                raise
-        if len(reads.keys) > read_count:
-            far += (check,)
+    named: list[Type] = []
+    token = named_types.set(named)
+    try:
+        for position, check in enumerate(checks):
+            read_count = len(reads.keys)
+            try:
+                for problem in check(op):
+                    if problem.code is Code.INVARIANT and check in _DECLARED:
+                        problem.code = Code.CONSTRAINT
+                    if named:
+                        problem.complaint = replace(problem.complaint, types=(*dict.fromkeys(named),))
+                    return problem, far + checks[position:]
+            except Undecided:
+                pass
+            except constraints.Halt:
+                break
+            except LookupError:
+                # It asked another op for a part that only the catalogue's version of that op has.
+                if reads.context.is_stock:
+                    raise
+            named.clear()
+            if len(reads.keys) > read_count:
+                far += (check,)
+    finally:
+        named_types.reset(token)
     return None, far
 
 
@@ -106,7 +115,7 @@ def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
     checks += [constraints.check_regions] * bool(definition.regions)
     checks.append(constraints.require_known_types)
     for name in (*names, definition.name):
-        checks += [traits.BY_NAME[name]] if name in traits.BY_NAME else hooks.invariants.get(name, ())
+        checks += [*filter(None, [traits.BY_NAME.get(name)]), *hooks.invariants.get(name, ())]
     if definition.regions:
         checks += [_terminators, traits.single_block_terminator] + [traits.symbol_table] * ("SymbolTable" in names)
     checks += [check for name in (*names, definition.name) for check in hooks.late_invariants.get(name, ())]

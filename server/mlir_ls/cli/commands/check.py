@@ -14,8 +14,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...api import extensions
+from ...base.diagnostics import Diagnostic
 from ...ide.affine_findings import affine_findings
-from ...ide.diagnostics import Diagnostic, diagnostics
+from ...ide.diagnostics import diagnostics
 from ...ide.severities import with_severities
 from ...project.plug_ins import installed
 from ...project.project import Project

@@ -34,8 +34,8 @@ def parse_reduction(op: OpParser, name: str) -> None:
     start, cases = op.span, find_enum("gpu", "gpu::AllReduceOperation").cases
     if kind := op.optional_keyword(*cases):
         op.attributes[name] = make_attribute("gpu.all_reduce_op", value=kind)
-    elif (suggestion := op.suggestion(cases)) or op.optional_keyword():
-        op.fail(f"invalid op kind{suggestion}", start)
+    elif (suggestion := op.suggestion(cases)).meant or op.optional_keyword():
+        op.fail("invalid op kind", start, suggestion=suggestion)
 
 
 def _verify_reduction(op: Op) -> Problems:

@@ -10,6 +10,7 @@ from ...api import (
     OpParser,
     Problems,
     SymbolRefAttr,
+    advised,
     attribute_invariant,
     directive,
     invariant,
@@ -75,7 +76,9 @@ def parse_launch(op: OpParser) -> None:
     attributions = parse_attributions(op)
     ids, sizes = block_ids + thread_ids + cluster_ids, grid_sizes + block_sizes + cluster_sizes
     if block_ids and len(sizes) - len(ids) > 1:
-        op.reject("region entry argument '' is already in use; each list of ids needs 3 names", op.shape.name_span)
+        op.reject(
+            advised("region entry argument '' is already in use", "each list of ids needs 3 names"), op.shape.name_span
+        )
     arguments = block_ids + thread_ids + grid_sizes + block_sizes + cluster_ids + cluster_sizes + attributions
     op.region(arguments if block_ids else [])  # If the first has no name, the block's label declares them all.
     op.optional_attributes()

@@ -12,6 +12,7 @@ from ...api import (
     StringAttr,
     Undecided,
     VectorType,
+    advised,
     bit_width,
     directive,
     element_of,
@@ -51,7 +52,7 @@ def parse_comparison(op: OpParser) -> None:
     type_span, type = op.span, op.type()
     if predicate not in predicates.cases:
         message = f"'{predicate}' is an incorrect value of the 'predicate' attribute"
-        op.fail(f"{message}; expected one of {', '.join(predicates.cases)}", predicate_span)
+        op.fail(advised(message, f"expected one of {', '.join(predicates.cases)}"), predicate_span)
     with suppress(Undecided):
         if not is_compatible(type):
             op.fail("expected LLVM dialect-compatible type", op.since(type_span))

@@ -24,6 +24,6 @@ def parse_range(p: Parser) -> dict[str, Any]:
         inner = make_type("pdl.range", **parse_range(p))
         p.fail(f"element of pdl.range cannot be another range, but got'{inner}'", p.since(start))
     if mnemonic not in _ELEMENTS:
-        p.fail(f"invalid 'pdl' type: `{mnemonic}'{suggestion}", start)
+        p.fail(f"invalid 'pdl' type: `{mnemonic}'", start, suggestion=suggestion)
     p.expect(">")
     return {"elementType": make_type(f"pdl.{mnemonic}")}

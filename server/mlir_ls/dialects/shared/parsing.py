@@ -30,7 +30,7 @@ def keyword_among(p: Parser, choices: Collection[str], complaint: str) -> str:
     if p.at_one_of(choices):
         return p.keyword()
     start, suggestion = p.span, p.suggestion(choices)
-    p.fail(complaint.format(p.keyword()) + suggestion, start)
+    p.fail(complaint.format(p.keyword()), start, suggestion=suggestion)
 
 
 def typed_use(op: OpParser) -> TypedUse:

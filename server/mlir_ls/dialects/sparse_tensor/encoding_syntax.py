@@ -64,12 +64,12 @@ def parse_encoding(p: Parser) -> dict[str, Any]:
     p.expect("<")
     p.expect("{")
     while True:
-        start, suggestion = p.span, p.suggestion(keys) if not p.at(*keys) else ""
+        start, suggestion = p.span, p.suggestion(keys)
         key = p.optional_keyword()
         if key is None:
             break
         if key not in keys:
-            p.fail(f"unexpected key: {key}{suggestion}", start)
+            p.fail(f"unexpected key: {key}", start, suggestion=suggestion)
         p.expect("=")
         values |= _MapReader(p).read() if key == "map" else {key: _parse_option(p, key)}
         if not p.accept(","):
@@ -178,7 +178,7 @@ def _parse_level(p: Parser) -> Level:
             p.fail("expected n <= m in n_out_of_m", start)
     properties = p.optional_delimited("(", lambda: _parse_property(p), " in level property list")
     if format not in FORMATS:
-        p.fail(f"unknown level format: {format}{suggestion}", start)
+        p.fail(f"unknown level format: {format}", start, suggestion=suggestion)
     if properties and format in ("dense", "batch", "structured"):
         p.fail("invalid level type: level format doesn't support the properties", start)
     return Level(format, frozenset(properties), tuple(structure))
@@ -196,7 +196,7 @@ def _parse_structured_size(p: Parser) -> int:
 def _parse_property(p: Parser) -> str:
     start, suggestion = p.span, p.suggestion(PROPERTIES)
     name = p.optional_keyword() or p.fail("expected valid level property (e.g. nonordered, nonunique or high)")
-    return name if name in PROPERTIES else p.fail(f"unknown level property: {name}{suggestion}", start)
+    return name if name in PROPERTIES else p.fail(f"unknown level property: {name}", start, suggestion=suggestion)
 
 
 @value_syntax("!sparse_tensor.storage_specifier", lambda type: f"<{type['encoding']}>")

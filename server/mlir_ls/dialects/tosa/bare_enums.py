@@ -31,7 +31,7 @@ def _parse_case(op: OpParser, bare: _BareEnum) -> Attribute | None:
     cases = find_enum("tosa", f"tosa::{bare.enum}").cases
     suggestion, start, word = op.suggestion(cases), op.span, op.optional_keyword()
     if word and word not in cases:
-        op.fail(f"invalid {bare.attribute.replace('resize_', 'resize ')} value: {word}{suggestion}", start)
+        op.fail(f"invalid {bare.attribute.replace('resize_', 'resize ')} value: {word}", start, suggestion=suggestion)
     return make_attribute(f"tosa.{bare.attribute}", value=word) if word else None
 
 

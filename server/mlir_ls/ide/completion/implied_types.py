@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ...base.diagnostics import Code
 from ...ir.base import UNKNOWN, Type, joined
 from ...ir.types import FunctionType, ShapedType
-from ...syntax.problems import Code
 from .offers import Offer, text_of
 from .operands import actual_type, callee_of, infer, infer_from_values, uses_of
 from .probe import Probe

@@ -10,7 +10,7 @@ from ...ir.types import FunctionType
 from ...ods.parts import Part
 from ...syntax.inference import complete
 from ...syntax.op_parser import ALL_OPERANDS
-from ...syntax.problems import ParseError
+from ...syntax.parse_error import ParseError
 from ...syntax.shapes import Role, Use
 from ...syntax.tree import BlockNode, OpNode
 from ..declared import signature_of

@@ -11,8 +11,9 @@ from ...ods.enums import Enum
 from ...ods.parts import Constraint
 from ...ods.predicates import Namespace
 from ...syntax.braces import Braces
+from ...syntax.complaints import Suggestion
 from ...syntax.op_parser import OpParser
-from ...syntax.problems import ParseError
+from ...syntax.parse_error import ParseError
 from ...syntax.shapes import AliasShape, Mark
 from ...syntax.statements import parse_item
 from ...syntax.tokens import END
@@ -178,9 +179,9 @@ class Probe(OpParser):
         self._note(table)
         return super().at_one_of(table)
 
-    def suggestion(self, choices: Iterable[str]) -> str:
+    def suggestion(self, choices: Collection[str]) -> Suggestion:
         self._note(choices)
-        return ""
+        return Suggestion()
 
     def enum(self, enum: Enum, message: str | None = None) -> str | frozenset[str]:
         self._note(enum.cases)

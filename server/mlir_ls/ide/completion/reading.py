@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from operator import methodcaller
 
-from ...syntax.problems import Code
+from ...base.diagnostics import Code
 from ...syntax.statements import parse_item
 from ...syntax.tokens import CLOSERS
 from ...text.positions import Position

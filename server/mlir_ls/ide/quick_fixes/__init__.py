@@ -10,17 +10,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from ...syntax.problems import Code
+from ...base.diagnostics import Code
+from ...ir.base import Type
+from ...syntax.complaints import TypeMismatch
+from ...syntax.problems import Problem
 from ...text.positions import Position, Range, split_lines
 from ...workspace.document import Document
 from ..cursor import in_part, node_at
-from ..diagnostics import Diagnostic, diagnostics
+from ..diagnostics import Report, diagnostics
 from ..edits import Action, Edit
 from .insertion import expecting
 from .names import spellings, wanted_words
 from .ops import op_names
 from .terminators import terminators
-from .types import quoted, retypings
+from .types import retypings
 
 _MOST_ERRORS = 5
 _LONGEST_SHARED_LINE = 2000
@@ -35,7 +38,7 @@ _Complaint = tuple[Code, str]
 class _Case(NamedTuple):
     """Trying an edit renews the nodes, so all that needs them is gathered first."""
 
-    diagnostic: Diagnostic
+    diagnostic: Report
     complaint: _Complaint
     op: Position
     """Where the op with the error starts."""
@@ -49,7 +52,7 @@ def quick_fixes(document: Document, selection: Range) -> list[Action]:
     errors = [
         each
         for each in diagnostics(document)
-        if each.problems and each.range.start.line <= last and first <= each.range.end.line
+        if isinstance(each, Report) and each.range.start.line <= last and first <= each.range.end.line
     ]
     errors.sort(key=lambda each: not each.range.holds(selection.start))
     errors[1:] = [each for each in errors[1:] if len(document.lines[each.range.start.line]) <= _LONGEST_SHARED_LINE]
@@ -62,7 +65,7 @@ def quick_fixes(document: Document, selection: Range) -> list[Action]:
     return actions
 
 
-def _case(document: Document, diagnostic: Diagnostic) -> _Case:
+def _case(document: Document, diagnostic: Report) -> _Case:
     problem = diagnostic.problems[0]
     guesses = [
         list({tuple(each.edits): each for kind in kinds for each in kind(document, diagnostic)}.values())
@@ -70,40 +73,61 @@ def _case(document: Document, diagnostic: Diagnostic) -> _Case:
     ]
     line, column = problem.place.node.position
     op = Position(document.part_at(diagnostic.range.start.line).first_line + line, column)
-    return _Case(diagnostic, (problem.code, problem.message), op, guesses, list(expecting(document, diagnostic)))
+    original = problem.place.node.shape.error if problem.code is Code.NEWER_MLIR else None
+    return _Case(
+        diagnostic,
+        ((original or problem).code, (original or problem).message),
+        op,
+        guesses,
+        list(expecting(document, diagnostic)),
+    )
 
 
 def _best(document: Document, case: _Case, guesses: list[Action]) -> list[Action]:
     """Of those that remove the error, the ones that leave the fewest others."""
     line = case.diagnostic.range.start.line
-    before, scored = _complaints(document, line), []
+    before, scored = _complaints(_problems(document, line)), []
     for guess in guesses[:_MOST_GUESSES]:
         with _applied(document, guess.edits):
-            after = _complaints(document, line)
+            problems = _problems(document, line)
+            after = _complaints(problems)
             is_clean = not _complaints_at(document, _moved(case.op, guess.edits))
             is_clean &= all(_complaints_at(document, each) <= before.keys() for each in _written(guess.edits))
-        if is_clean and after[case.complaint] < before[case.complaint] and not _is_swap(case.complaint, before, after):
+        added = after - before
+        new = [each for each in problems if (each.code, each.message) in added]
+        if (
+            is_clean
+            and after[case.complaint] < before[case.complaint]
+            and not _is_swap(case.diagnostic.problems[0], new)
+        ):
             scored.append((after.total(), guess))
     fewest = min((score for score, _ in scored), default=0)
     return [guess for score, guess in scored if score == fewest][:_MOST_OFFERS]
 
 
-def _is_swap(complaint: _Complaint, before: Counter[_Complaint], after: Counter[_Complaint]) -> bool:
+def _is_swap(problem: Problem, new: list[Problem]) -> bool:
     """Whether the error has only given way to another. A mended type may well show that later ops are wrong too."""
-    code, message = complaint
-    if code is not Code.TYPE_MISMATCH:
-        is_plain = code in _PLAIN_FAULTS or "did you mean" in message
-        return not is_plain and bool(after - before)
-    wrong, right = quoted(message)[-2:]
+    old = problem.complaint
+    if not isinstance(old, TypeMismatch):
+        return bool(new) and not (problem.code in _PLAIN_FAULTS or old.suggestion.meant)
     return any(
-        right in quoted(words)[-2] and wrong in quoted(words)[-1] if each is code else each is not Code.INVARIANT
-        for each, words in after - before
+        _is_within(old.defined, each.complaint.used) and _is_within(old.used, each.complaint.defined)
+        if isinstance(each.complaint, TypeMismatch)
+        else each.code is not Code.INVARIANT
+        for each in new
     )
 
 
-def _complaints(document: Document, line: int) -> Counter[_Complaint]:
-    problems = document.part_at(line).checker.problems
-    return Counter((problem.code, problem.message) for each in problems.values() for problem in each)
+def _is_within(inner: Type, outer: Type) -> bool:
+    return str(inner) in str(outer)
+
+
+def _problems(document: Document, line: int) -> list[Problem]:
+    return [problem for each in document.part_at(line).checker.problems.values() for problem in each]
+
+
+def _complaints(problems: list[Problem]) -> Counter[_Complaint]:
+    return Counter((problem.code, problem.message) for problem in problems)
 
 
 def _complaints_at(document: Document, position: Position) -> set[_Complaint]:

@@ -6,20 +6,21 @@ import re
 from collections.abc import Iterator
 
 from ...workspace.document import Document
-from ..diagnostics import Diagnostic
+from ..diagnostics import Report
 from ..edits import Action, Edit
 from ..expectations import expectations
 from ..formatting import margin
 
 _LONGEST_QUOTE = 200
-_OUR_HELP = re.compile(r"; |(?<=block with no terminator),|[\r\n]|\{\{|\}\}")
+_UNQUOTABLE = re.compile(r"[\r\n]|\{\{|\}\}")
 
 
-def expecting(document: Document, error: Diagnostic) -> Iterator[Action]:
+def expecting(document: Document, error: Report) -> Iterator[Action]:
     """It quotes only the part of the message that the compiler says too."""
     if error.severity == "error":
         line = error.range.start.line
-        words = _OUR_HELP.split(error.problems[0].message)[0][:_LONGEST_QUOTE].rstrip(" }")
+        complaint = error.problems[0].complaint
+        words = _UNQUOTABLE.split(complaint.prefix + complaint.words)[0][:_LONGEST_QUOTE].rstrip(" }")
         comment = f"{margin(document.lines[line])}// expected-error @+1 {{{{{words}}}}}"
         yield Action("Expect this error", line_above(document, line, comment))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from ...syntax.attributes import attribute_keywords
+from ...syntax.complaints import MissingAttribute, MissingToken, UnknownOp
 from ...syntax.problems import Problem
 from ...syntax.tree import OpNode
 from ...syntax.types import type_keywords
@@ -14,23 +15,23 @@ from ...text.positions import Range
 from ...text.spelling import is_plain_slip, slips_of
 from ...workspace.document import Document
 from ..cursor import regions_around, text_of
-from ..diagnostics import Diagnostic, meant_by
+from ..diagnostics import Report, meant_by
 from ..edits import Action, Edit
 from ..own_text import own_lines
-from .ops import is_unknown_op
 
-_find_suggestion = re.compile(r"; did you mean '([^']+)'\?$").search
-_find_wanted = re.compile(r"(?:expected|requires attribute) '(\w+)'").search
 _find_names = re.compile(r"[%^@#!]?[\w$.\-]+").finditer
 _LONGEST_SEARCH = 400
 
 
-def spellings(document: Document, error: Diagnostic) -> Iterator[Action]:
+def spellings(document: Document, error: Report) -> Iterator[Action]:
     """Each mends every use that the error stands for. The suggestion has rivals, so that it is not taken on trust."""
     problem, part = error.problems[0], document.part_at(error.range.start.line)
-    suggestion = _find_suggestion(problem.message)
-    meant = suggestion[1] if suggestion else meant_by(problem)
-    if not meant or is_unknown_op(problem) or not (first := _respelling(document.lines, error.range, meant)):
+    meant = next(iter(problem.complaint.suggestion.meant), None) or meant_by(problem)
+    if (
+        not meant
+        or isinstance(problem.complaint, UnknownOp)
+        or not (first := _respelling(document.lines, error.range, meant))
+    ):
         return
     written = problem.misspelt or text_of(part, first.range)
     places = {part.range_of(each.place) for each in error.problems}
@@ -39,15 +40,23 @@ def spellings(document: Document, error: Diagnostic) -> Iterator[Action]:
         yield Action(f"Change to '{name}'", sorted(edits), is_preferred=is_plain_slip(written, name))
 
 
-def wanted_words(document: Document, error: Diagnostic) -> Iterator[Action]:
+def wanted_words(document: Document, error: Report) -> Iterator[Action]:
     """The error asks for a keyword or an attribute, and the op has one that is a slip away from it."""
-    if wanted := _find_wanted(error.problems[0].message):
+    complaint = error.problems[0].complaint
+    wanted = (
+        complaint.token
+        if isinstance(complaint, MissingToken)
+        else complaint.name
+        if isinstance(complaint, MissingAttribute)
+        else ""
+    )
+    if wanted.isidentifier():
         first_line = document.part_at(error.range.start.line).first_line
-        slips = set(slips_of(wanted[1]))
+        slips = set(slips_of(wanted))
         for line in (first_line + line for run in own_lines(error.problems[0].place.node) for line in run):
             for word in (each for each in _find_names(document.lines[line]) if each[0] in slips):
-                edit = Edit.in_line(line, *word.span(), wanted[1])
-                yield Action(f"Change '{word[0]}' to '{wanted[1]}'", [edit], is_preferred=True)
+                edit = Edit.in_line(line, *word.span(), wanted)
+                yield Action(f"Change '{word[0]}' to '{wanted}'", [edit], is_preferred=True)
 
 
 def _rivals(document: Document, problem: Problem, written: str, line: int) -> list[str]:

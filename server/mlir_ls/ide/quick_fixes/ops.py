@@ -6,18 +6,18 @@ from collections.abc import Iterator
 
 from ...ods.context import Context
 from ...ods.renames import RENAMED_OPS
-from ...syntax.problems import Place, Problem
+from ...syntax.problems import Place
 from ...syntax.tree import OpNode
 from ...text.spelling import is_plain_slip, lookalikes
 from ...workspace.document import Document
 from ..cursor import text_of
-from ..diagnostics import Diagnostic
+from ..diagnostics import Report
 from ..edits import Action, Edit
 
 _NEARBY_LINES = 400
 
 
-def op_names(document: Document, error: Diagnostic) -> Iterator[Action]:
+def op_names(document: Document, error: Report) -> Iterator[Action]:
     op = error.problems[0].place.node
     if not isinstance(op, OpNode) or not op.shape.error or not op.shape.name:
         return
@@ -28,11 +28,6 @@ def op_names(document: Document, error: Diagnostic) -> Iterator[Action]:
     for name, is_sure in _names(document.context, op.shape.name, is_bare, "\n".join(nearby)):
         edit = Edit(where, f'"{name}"' if op.shape.is_generic else name)
         yield Action(f"Change to '{name}'", [edit], is_preferred=is_sure)
-
-
-def is_unknown_op(problem: Problem) -> bool:
-    op, span = problem.place
-    return isinstance(op, OpNode) and not op.shape.definition and span == op.shape.name_span
 
 
 def _names(context: Context, name: str, is_bare: bool, nearby: str) -> Iterator[tuple[str, bool]]:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ...base.diagnostics import Code
 from ...ir.base import Type
 from ...ir.types import ShapedType
 from ...ods.definitions import OpDefinition
-from ...syntax.problems import Code, Problem
+from ...syntax.problems import Problem
 from ...syntax.tree import BlockNode, Node
 from ...workspace.document import Document, Part
 from ..declared import signature_of
-from ..diagnostics import Diagnostic
+from ..diagnostics import Report
 from ..edits import Action, Edit
 from ..expectations import unterminated_block
 from ..formatting import STEP, margin
@@ -22,7 +23,7 @@ from .types import spelling
 _REACH = 2000
 
 
-def terminators(document: Document, error: Diagnostic) -> Iterator[Action]:
+def terminators(document: Document, error: Report) -> Iterator[Action]:
     part, problem = document.part_at(error.range.start.line), error.problems[0]
     reported = unterminated_block(problem)
     for block in [reported] if reported else _unfinished_blocks(problem):

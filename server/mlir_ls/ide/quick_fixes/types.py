@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from itertools import permutations
 
-from ...syntax.problems import Code, Problem
+from ...base.diagnostics import Code
+from ...syntax.complaints import TypeMismatch
+from ...syntax.problems import Problem
 from ...syntax.tree import AliasNode, Node, OpNode
 from ...workspace.document import Document, Part
-from ..diagnostics import Diagnostic
+from ..diagnostics import Report
 from ..edits import Action, Edit
 from ..filecheck import code_end
 from ..own_text import own_lines
@@ -17,7 +19,7 @@ from ..own_text import own_lines
 _MOST_TYPES = 3
 
 
-def retypings(document: Document, error: Diagnostic) -> Iterator[Action]:
+def retypings(document: Document, error: Report) -> Iterator[Action]:
     part, problem = document.part_at(error.range.start.line), error.problems[0]
     for node, wrong, right in _suspects(problem):
         written = spelling(part, node, right)
@@ -31,20 +33,14 @@ def retypings(document: Document, error: Diagnostic) -> Iterator[Action]:
             yield Action(title + f" (place {n})" * (len(edits) > 1), [edit], is_preferred=True)
 
 
-def quoted(message: str) -> list[str]:
-    return re.findall(r"(?<!\w)'([^']+)'", message)
-
-
 def _suspects(problem: Problem) -> Iterator[tuple[Node, str, str]]:
     """Each is a node, a type that it may spell wrongly, and the one that it may mean."""
-    node, named = problem.place.node, quoted(problem.message)
-    if problem.code is Code.TYPE_MISMATCH and len(named) == 3:
-        yield node, named[1], named[2]
-    elif problem.code is Code.TYPE_MISMATCH and len(named) == 2:  # The use came first, and is the note.
-        yield from ((place.node, wrong, named[1]) for place, words in problem.notes for wrong in quoted(words))
+    node, complaint = problem.place.node, problem.complaint
+    if isinstance(complaint, TypeMismatch):
+        user = problem.notes[0].place.node if complaint.is_use_first else node
+        yield user, str(complaint.used), str(complaint.defined)
     elif problem.code in (Code.CONSTRAINT, Code.INVARIANT) and isinstance(node, OpNode):
-        named += [name for note in problem.notes for name in quoted(note.message)]
-        types = [name for name in dict.fromkeys(named) if name != node.shape.name][:_MOST_TYPES]
+        types = [*map(str, complaint.types[:_MOST_TYPES])]
         # What a terminator gives must fit what the op around it declares.
         region = node.block.region
         for each in [node, region.owner] if node.shape.is_terminator and region.depth else [node]:

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
+from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic, Severity
 from ...documents.tablegen import TableGenDocument
-from ...syntax.problems import Code
 from ...tablegen.checks import field_problems
 from ...tablegen.source import Place
-from ..diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Diagnostic, Severity
 
 
 def diagnostics(document: TableGenDocument) -> list[Diagnostic]:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import base64
 from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcInvalidParams
 from pygls.uris import to_fs_path
 
+from ...base.diagnostics import Diagnostic
 from ...base.scheduler import Priority, Scheduler, Slots
-from ...ide.diagnostics import Diagnostic
 from ...ide.encoding import bytecode_error, is_bytecode
 from ...text.size import within_limit
 from ...toolchain.compiler import Compiler, CompilerError
@@ -25,6 +25,9 @@ from .editor_settings import EditorSettings
 from .files import Files
 from .publishing import Publisher
 
+if TYPE_CHECKING:
+    from ...ide.compiler_errors import CompilerReport
+
 _SET_COMPILER = "set mlir-ls.compiler to your mlir-opt to convert it"
 _NO_COMPILER = "MLIR bytecode is converted by your own compiler: set mlir-ls.compiler to the path of your mlir-opt"
 _MOST_AT_ONCE = 2
@@ -33,7 +36,7 @@ _MOST_AT_ONCE = 2
 
 class _Result(NamedTuple):
     version: int
-    errors: list[Diagnostic]
+    errors: list[CompilerReport]
 
 
 class CompilerRuns:

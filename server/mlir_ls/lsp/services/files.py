@@ -11,11 +11,11 @@ from urllib.parse import quote, unquote
 
 from lsprotocol import types
 
+from ...base.diagnostics import Code
 from ...base.file_types import TABLEGEN_SUFFIX
 from ...base.scheduler import Job, Priority, Scheduler, wait
 from ...documents.tablegen import TableGenDocument
 from ...project.project import Project
-from ...syntax.problems import Code
 from ...text.size import LARGEST_FILE, TOO_LARGE
 from ...workspace.document import Document
 from ..conversion import OpenFile, local_path

@@ -7,10 +7,10 @@ from functools import partial
 from lsprotocol import types
 
 from ...base import gc_policy
+from ...base.diagnostics import Diagnostic
 from ...base.jobs import give_way
 from ...base.scheduler import Priority, Scheduler
 from ...ide.affine_findings import findings_so_far
-from ...ide.diagnostics import Diagnostic
 from ..conversion import MlirFile
 from ..transport.connection import Connection
 from .publishing import Publisher

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from lsprotocol import types
 
+from ...base.diagnostics import Code
 from ...base.file_types import TABLEGEN_SUFFIX
 from ...base.scheduler import Priority, Scheduler, wait
 from ...base.stamps import stamps
@@ -20,7 +21,6 @@ from ...project.discovery import Discovery
 from ...project.project import Project
 from ...project.settings import FileFault
 from ...project.workspace import Workspace
-from ...syntax.problems import Code
 from ...text.positions import split_lines
 from ...text.size import within_limit
 from ...toolchain.workers import WorkerError, in_process

@@ -7,11 +7,11 @@ from typing import Any
 
 from lsprotocol import types
 
+from ...base.diagnostics import Code, Diagnostic
 from ...base.scheduler import Priority, Scheduler
 from ...documents.tablegen import TableGenDocument
-from ...ide.diagnostics import Diagnostic, diagnostics
+from ...ide.diagnostics import diagnostics
 from ...ide.severities import with_severities
-from ...syntax.problems import Code
 from ..conversion import MlirFile, OpenFile
 from ..transport.connection import Connection
 from .files import Files
