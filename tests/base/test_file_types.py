@@ -48,4 +48,6 @@ def test_the_hooks_take_every_suffix_and_force_exclusion():
     patterns = re.findall(r"files: (.*)", hooks)
     assert len(patterns) == hooks.count("--force-exclude") == 2
     for pattern in patterns:
-        assert [each for each in (*MLIR_SUFFIXES, ".py", ".mlirbc") if re.search(pattern, f"a{each}")] == [*MLIR_SUFFIXES]
+        assert [each for each in (*MLIR_SUFFIXES, ".py", ".mlirbc") if re.search(pattern, f"a{each}")] == [
+            *MLIR_SUFFIXES
+        ]

@@ -74,7 +74,7 @@ def test_a_write_that_fails_half_way_loses_nothing(tmp_path, monkeypatch, capsys
 
 @pytest.mark.parametrize("command", [["check"], ["format", "--check"]])
 def test_exclusion_holds_from_a_subfolder_and_can_be_forced(tmp_path, monkeypatch, command):
-    bad = {name: "module  {\n" for name in ("test/golden/a.mlir", "test/out/a.mlir")}
+    bad = dict.fromkeys(("test/golden/a.mlir", "test/out/a.mlir"), "module  {\n")
     write(tmp_path, bad | {"mlir-ls.toml": 'exclude = ["test/golden"]', "test/out/CMakeCache.txt": ""})
     monkeypatch.chdir("test")
     for name in bad:

@@ -10,8 +10,24 @@ from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.text.positions import Position, Range
 from support import document
 
-FUNCTION = "func.func @f{0}(%a: i8) -> i8 {{\n  %b = arith.addi %a, %a : i8\n  %c = arith.muli %a, %b : i8\n  return %c : i8\n}}\n"
-INSERTIONS = ["", "// ", "x", "\n", "{", "}", "\n// -----\n", "%z = arith.constant 1 : i8\n", "// *** IR Dump After x\n"]
+FUNCTION = """\
+func.func @f{0}(%a: i8) -> i8 {{
+  %b = arith.addi %a, %a : i8
+  %c = arith.muli %a, %b : i8
+  return %c : i8
+}}
+"""
+INSERTIONS = [
+    "",
+    "// ",
+    "x",
+    "\n",
+    "{",
+    "}",
+    "\n// -----\n",
+    "%z = arith.constant 1 : i8\n",
+    "// *** IR Dump After x\n",
+]
 
 
 def at(line, column=0, length=0):

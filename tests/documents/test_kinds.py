@@ -1,6 +1,6 @@
 import pytest
-
 from mlir_ls.documents.document import Document
+
 from mlir_ls.ide.diagnostics import diagnostics
 from support import compiler_errors, errors, mlir_opt, stock_context
 

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from mlir_ls.ide.completion import MOST_OFFERS, complete
-from mlir_ls.ide.completion.snippets import escape, has_custom_form, op_snippet
+from mlir_ls.ide.completion.snippets import has_custom_form, op_snippet
+from mlir_ls.ide.completion.stops import escape
 from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.ide.signature_help import signature_help
 from mlir_ls.project.project import Project
@@ -204,7 +205,47 @@ def test_each_part_has_its_own_scope():
 def test_what_follows_a_finished_word_is_offered_only_on_request():
     place = at_cursor(in_function("%r = arith.addi %n"))
     assert [each.lead + each.label for each in complete(*place).offers] == ["%n", "%n,"]
-    assert [each.label for each in complete(*place, is_asked_for=False).offers] == ["%n"]
+    assert complete(*place, is_asked_for=False).offers == []
+
+
+@pytest.mark.parametrize(
+    ("line", "is_closed"),
+    [
+        ("%r = arith.addf %x, %x : f32", True),
+        ("%r = arith.trunci %n : i32 to i4", True),
+        ("%r = arith.constant true", True),
+        ("%r = call @g", True),
+        ("return", True),
+        ("linalg.yield", True),
+        ("%r = arith.addf %x, %x : f3", False),
+        ("memref.dealloc %m : memref", False),
+        ("affine.store", False),
+    ],
+)
+def test_typing_gets_no_list_once_the_first_offer_would_add_nothing(line, is_closed):
+    assert (complete(*at_cursor(in_function(line)), is_asked_for=False).offers == []) == is_closed
+
+
+@pytest.mark.parametrize("line", ["retur", "%r = arith.", "%r = arith.addf %x, %x : f"])
+def test_a_whole_list_is_left_to_the_editor_to_narrow(line):
+    assert not complete(*at_cursor(in_function(line))).is_incomplete
+
+
+@pytest.mark.parametrize(
+    ("line", "result"),
+    [
+        ('%r = "math.sq‸"', '%r = "math.sqrt"'),
+        ('%r = "math.sq‸', '%r = "math.sqrt"'),
+        ('%r = "math.sq‸in"(%x)', '%r = "math.sqrt"(%x)'),
+        ('%r = llvm.icmp "‸" %n', '%r = llvm.icmp "eq" %n'),
+        ("memref.dealloc %m : memref<‸>", "memref.dealloc %m : memref<4x8xf32>"),
+    ],
+)
+def test_a_closer_that_is_there_is_not_doubled(line, result):
+    opened, position = at_cursor(in_function(line))
+    (start, end), (offer, *_), _ = complete(opened, position)
+    text = opened.lines[position.line]
+    assert text[: start.column] + offer.label + text[end.column :] == f"  {result}"
 
 
 def test_long_lists_are_cut_but_a_longer_word_finds_any_name():
@@ -221,13 +262,19 @@ def test_long_lists_are_cut_but_a_longer_word_finds_any_name():
 @pytest.mark.parametrize(
     ("name", "snippet"),
     [
-        ("arith.addi", " ${1:%lhs}, ${2:%rhs} : ${3:result_type}"),
-        ("memref.load", " ${1:%memref}[${2:%indices}] : ${3:memref_type}"),
-        ("func.call", " ${1:@callee}(${2:%operands}) : (${3:operands_type}) -> ${4:results_type}"),
-        ("arith.cmpi", " ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, ${2:%lhs}, ${3:%rhs} : ${4:lhs_type}"),
-        ("scf.for", " ${1:%i} = ${2:%lower} to ${3:%upper} step ${4:%step} {\n\t$5\n\\}"),
-        ("func.func", " ${1:@name}(${2:%argument}: ${3:type}) {\n\t$4\n\\}"),
-        ('"arith.addi"', "(${1:%lhs}, ${2:%rhs}) : (${3:lhs}, ${4:rhs}) -> ${5:result}"),
+        ("arith.addi", " ${1:%lhs}, ${2:%rhs} : ${0:result_type}"),
+        ("memref.load", " ${1:%memref}[${2:%indices}] : ${0:memref_type}"),
+        ("func.call", " ${1:@callee}(${2:%operands}) : (${3:operands_type}) -> ${0:result0_type}"),
+        ("arith.cmpi", " ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, ${2:%lhs}, ${3:%rhs} : ${0:lhs_type}"),
+        ("scf.for", " ${1:%i} = ${2:%lower} to ${3:%upper} step ${4:%step} {\n\t$0\n\\}"),
+        ("func.func", " ${1:@name}(${2:%argument}: ${3:type}) {\n\t$0\n\\}"),
+        ('"arith.addi"', "(${1:%lhs}, ${2:%rhs}) : (${3:lhs_type}, ${4:rhs_type}) -> ${0:result_type}"),
+        ("arith.constant", " ${1:value} : ${0:type}"),
+        (
+            "tensor.extract_slice",
+            " ${1:%source}[${2:%offsets}] [${3:%sizes}] [${4:%strides}] : ${5:source_type} to ${0:result_type}",
+        ),
+        ("tosa.concat", " ${1:%input1} {axis = ${2:axis} : i32\\} : (${3:input1_type}) -> ${0:output_type}"),
     ],
 )
 def test_an_op_comes_with_its_syntax(name, snippet):
@@ -275,7 +322,7 @@ def test_a_dialect_from_tablegen_alone(tmp_path):
 
     assert [each.label for each in found("pain")][:1] == ["paint."]
     mix = found("%r = paint.")[0]
-    assert mix.snippet == "paint.mix ${1:%base} with ${2:%tint} : ${3:base_type}"
+    assert mix.snippet == "paint.mix ${1:%base} with ${2:%tint} : ${0:base_type}"
     assert "Stirs two paints" in mix.documentation
     assert found("paint.shine %b : ")[0].label == "i32"
     assert [each.label for each in found('"a.b"() {c = #paint.coat<{layers = 1, ')][:2] == ["dryingTime", "drying_time"]
@@ -318,7 +365,7 @@ def test_any_place_in_any_state_gets_an_answer_and_changes_nothing(caplog):
             edited = document("\n".join([*lines[:line], cut, *lines[line + 1 :]]))
             before, position = diagnostics(edited), Position(line, column)
             answer = complete(edited, position)
-            assert answer is None or answer.range.end == position
+            assert answer is None or answer.range.start <= position <= answer.range.end
             signature_help(edited, position)
             assert diagnostics(edited) == before
     assert not caplog.records

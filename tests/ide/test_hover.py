@@ -2,7 +2,7 @@ import pytest
 
 from mlir_ls.ide.hover import hover
 from mlir_ls.ods.documentation import Documentation
-from support import at_cursor
+from support import at_cursor, stock_context
 
 
 @pytest.mark.parametrize(

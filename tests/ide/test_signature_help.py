@@ -33,9 +33,15 @@ def shown(line):
         ("%r = arith.divui %n, %n : ", "arith.divui %lhs, %rhs"),
         ("%r = arith.divui oops, ", "arith.divui %lhs, %rhs"),
         ("memref.store %x, %m[%i, ", "memref.store %value, %memref [«%indices…»]"),
-        ('%r = "arith.select"(%c, ', "arith.select(%condition, «%true_value», %false_value)"),
-        ("scf.for %i = %a to ", "scf.for(%lowerBound, «%upperBound», %step, %initArgs…)"),
-        ("scf.for %i = %a to %b step %c iter_args(%d = ", "scf.for(%lowerBound, %upperBound, %step, «%initArgs…»)"),
+        ('%r = "arith.select"(%c, ', '"arith.select"(%condition, «%true_value», %false_value)'),
+        ("scf.for %i = %a to ", "scf.for unsigned? %i = %lower to «%upper» step"),
+        (
+            "scf.for %i = %a to %b step %c iter_args(%d = ",
+            "scf.for unsigned? %i = %lower to %upper step %step (iter_args(%a = «%init»",
+        ),
+        ("affine.store %x, %m[", "affine.store %value, %memref[«subscripts»]"),
+        ("tensor.extract_slice %t[0] [", "tensor.extract_slice %source [%offsets…] [«%sizes…»]"),
+        ("return ‸%n : i32", "func.return {…}? («%operands…»"),
         ("call @f(", "@f(«%n: i32», %x: f32)"),
         ("call @f(%n, %x‸) : (i32, f32) -> ()", "@f(%n: i32, «%x: f32»)"),
         ("call @f(%n, %x, ", "@f(%n: i32, %x: f32)"),
@@ -55,6 +61,24 @@ def test_the_current_operand_is_marked(line, label):
 )
 def test_there_is_none_outside_an_op_with_a_definition(line):
     assert shown(line) is None
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "%r = arith.addi %n, %n : i32",
+        "%r = arith.addi %n, %n : i32 ‸// sum",
+        "call @f(%n, %x) : (i32, f32) -> ()",
+        "scf.if %c {\n  } ",
+        "%r = arith.addi %n, %n\n  %s",
+    ],
+)
+def test_it_ends_with_the_op(line):
+    assert shown(line) is None
+
+
+def test_the_syntax_is_shown_once():
+    assert "%" not in signature_help(*at_cursor("scf.for %i = ‸")).documentation
 
 
 def test_an_operand_has_its_constraint():

@@ -55,6 +55,29 @@ def test_the_word_is_replaced_in_the_clients_units():
     assert "insertTextFormat" not in item
 
 
+def test_a_finished_word_gets_a_list_only_when_asked_for_again():
+    file = OpenFile("file:///a.mlir", 1, document("!a = i1"), Client(types.ClientCapabilities(), "utf-16"))
+    invoked = types.CompletionContext(types.CompletionTriggerKind.Invoked)
+    params = types.CompletionParams(types.TextDocumentIdentifier(file.uri), types.Position(0, 7), invoked)
+    assert on_completion(file, params)["items"] == []
+    assert [each["label"] for each in on_completion(file, params)["items"][:2]] == ["i1", "i16"]
+    file.version += 1
+    assert on_completion(file, params)["items"] == []
+
+
+def test_only_vs_code_is_sent_its_command():
+    def command(parser):
+        general = types.GeneralClientCapabilities(markdown=types.MarkdownClientCapabilities(parser))
+        file = OpenFile(
+            "file:///a.mlir", 1, document("tenso"), Client(types.ClientCapabilities(general=general), "utf-16")
+        )
+        params = types.CompletionParams(types.TextDocumentIdentifier(file.uri), types.Position(0, 5))
+        return on_completion(file, params)["items"][0].get("command")
+
+    assert command("marked")["command"] == "editor.action.triggerSuggest"
+    assert command("other") is None
+
+
 def test_parameters_are_offsets_or_text():
     text = 'func.func private @"😀"(i1, i8)\nfunc.call @"😀"(%a, '
     rich, plain = (ask(on_signature_help, types.SignatureHelpParams, text, each) for each in (RICH, None))

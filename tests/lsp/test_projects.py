@@ -28,7 +28,9 @@ class Editor(Session):
         super().__init__([sys.executable, "-c", prelude + ALARMED], root, settings)
 
     def request(self, method, params):
-        return super().request(method, params | {"capabilities": self._capabilities} if method == "initialize" else params)
+        return super().request(
+            method, params | {"capabilities": self._capabilities} if method == "initialize" else params
+        )
 
     def wait(self, is_wanted):
         def hear(message):
@@ -64,7 +66,10 @@ def folder(tmp_path):
 
 def test_two_projects_in_one_window_have_their_own_verdicts(folder):
     toy(folder / "floats", **{".git/HEAD": ""})
-    toy(folder / "integers", **{"mlir-ls.toml": "", OPS_FILE: OPS.replace("F32, F64", "I32").replace("floating-point", "i32")})
+    toy(
+        folder / "integers",
+        **{"mlir-ls.toml": "", OPS_FILE: OPS.replace("F32, F64", "I32").replace("floating-point", "i32")},
+    )
     with Editor(folder) as editor:
         floats, integers = (editor.open(folder / name / "test/a.mlir", NEGATES) for name in ("floats", "integers"))
         editor.until(floats, REFUSAL)
@@ -140,7 +145,9 @@ def test_a_long_opening_shows_progress_and_closing_ends_it(tmp_path):
         document = editor.open(tmp_path / "big one.mlir", "")
         editor.send({"id": editor.next("window/workDoneProgress/create")["id"], "result": None})
         assert editor.next("$/progress")["params"]["value"]["title"] == "Reading big one.mlir"
-        editor.send({"id": "held", "method": "textDocument/foldingRange", "params": {"textDocument": {"uri": document.uri}}})
+        editor.send(
+            {"id": "held", "method": "textDocument/foldingRange", "params": {"textDocument": {"uri": document.uri}}}
+        )
         document.close()
         assert editor.next("$/progress")["params"]["value"]["kind"] == "end"
         assert editor.wait(lambda message: message.get("id") == "held")["error"]["code"] == -32800
@@ -149,7 +156,8 @@ def test_a_long_opening_shows_progress_and_closing_ends_it(tmp_path):
 def test_a_search_for_symbols_holds_up_nothing_and_can_be_cancelled(tmp_path):
     endless = (
         "from mlir_ls.ide import workspace_symbols as it; from mlir_ls.base.jobs import give_way\n"
-        "skim = it._skim\nit._skim = lambda text, *rest: any(iter(give_way, 0)) if 'endless' in text else skim(text, *rest)\n"
+        "skim = it._skim\n"
+        "it._skim = lambda text, *rest: any(iter(give_way, 0)) if 'endless' in text else skim(text, *rest)\n"
     )
     files = {"a.mlir": "func.func private @kept()", "old/b.mlir": "func.func private @old()", "c.ttir": "// endless"}
     write(tmp_path, files | {"mlir-ls.toml": 'exclude = ["old"]'})

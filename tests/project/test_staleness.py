@@ -4,8 +4,8 @@ import os
 import time
 
 import pytest
-
 from mlir_ls.documents.document import Document
+
 from mlir_ls.ide.diagnostics import diagnostics
 from mlir_ls.project import disk_cache
 from mlir_ls.project.definitions import read_definitions
@@ -43,7 +43,9 @@ def test_a_copy_of_mlir_with_no_builtin_dialect(tmp_path):
     files = {"include/mlir/IR/OpBase.td": base, "include/mlir/Old.td": f'include "mlir/IR/OpBase.td"\n{old}'}
     project = opened(write(tmp_path, files))
     assert project.context.dialect_names == ["builtin", "old"]
-    found = diagnostics(Document('module {\n  "x.a"() : () -> vector<4xf32>\n  "x.b"() : () -> vector<0xf32>\n}', project.context))
+    found = diagnostics(
+        Document('module {\n  "x.a"() : () -> vector<4xf32>\n  "x.b"() : () -> vector<0xf32>\n}', project.context)
+    )
     assert [each.range.start.line for each in found if each.severity == "error"] == [2]
 
 

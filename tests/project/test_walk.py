@@ -15,7 +15,17 @@ def walked(top, root=None):
 
 def test_what_is_not_the_users_work_is_passed_over(tmp_path):
     markers = ["env/pyvenv.cfg", "out/CMakeCache.txt", "conda/conda-meta/history", f"third_party/llvm/{LANDMARK}"]
-    folders = [".git", ".venv", "node_modules/x", "env", "out", "conda", "third_party/llvm/mlir/test", "third_party", "."]
+    folders = [
+        ".git",
+        ".venv",
+        "node_modules/x",
+        "env",
+        "out",
+        "conda",
+        "third_party/llvm/mlir/test",
+        "third_party",
+        ".",
+    ]
     write(tmp_path, dict.fromkeys([*markers, *(f"{folder}/a.mlir" for folder in folders)], ""))
     assert walked(tmp_path) == ["a.mlir", "third_party/a.mlir"]
 
@@ -27,7 +37,18 @@ def test_a_checkout_of_llvm_has_its_own_tests(tmp_path):
 
 
 def test_ignore_files_hold_as_they_do_for_git(tmp_path):
-    names = ["a", "a.tmp", "keep.tmp", "local", "top", "dumps/a", "test/top", "test/b.tmp", "test/keep.tmp", "test/c.tmp"]
+    names = [
+        "a",
+        "a.tmp",
+        "keep.tmp",
+        "local",
+        "top",
+        "dumps/a",
+        "test/top",
+        "test/b.tmp",
+        "test/keep.tmp",
+        "test/c.tmp",
+    ]
     rules = {
         ".gitignore": "\ufeff*.tmp.mlir\r\n!keep.tmp.mlir\r\n/top.mlir\r\ndumps/\r\nbad\\\r\n!\r\n",
         "test/.gitignore": "!c.tmp.mlir",
@@ -48,7 +69,12 @@ def test_a_project_inside_has_its_own_settings(tmp_path):
 
 
 def test_an_ignored_build_and_an_ignored_llvm_are_still_noticed(tmp_path):
-    files = {".gitignore": "out\nllvm\nmade", "out/build/debug/CMakeCache.txt": "", f"llvm/{LANDMARK}": "", "made/A.td": ""}
+    files = {
+        ".gitignore": "out\nllvm\nmade",
+        "out/build/debug/CMakeCache.txt": "",
+        f"llvm/{LANDMARK}": "",
+        "made/A.td": "",
+    }
     found = Discovery(write(tmp_path, files))
     assert (found.builds, found.files) == ([tmp_path / "out/build/debug"], [])
     assert found.own_mlir.include_dirs == (tmp_path / "llvm/mlir/include",)

@@ -8,10 +8,10 @@ from functools import partial, wraps
 from importlib.resources.abc import Traversable
 from typing import Any, Protocol, TypeVar
 
+from ..ods.catalogue import Json
 from ..ods.context import Context
 from ..ods.definitions import Dialect
 from ..ods.hooks import Hook, Hooks, Spelling
-from ..ods.records import Json
 from . import answers
 from .extensions import Extension, importing
 from .signatures import Rule

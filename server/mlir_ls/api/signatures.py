@@ -52,7 +52,7 @@ class Rule:
             signature = self._apply(definition, op.attributes, op.types_of)
             _require_count("operand", signature.operands, sum(operand_counts))
         except Mismatch as mismatch:
-            op.reject(f"'{definition.name}' op {mismatch}", op.shape.name_span, Code.INVARIANT)
+            op.reject(f"'{definition.name}' op {mismatch}", op.name_span, Code.INVARIANT)
         _fill(op, definition.operands, operand_counts, signature.operands)
         spare = len(signature.results or ()) - len(definition.results) + 1
         result_counts = [max(spare, 0) if part.arity else 1 for part in definition.results]

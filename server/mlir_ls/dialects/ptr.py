@@ -143,7 +143,7 @@ def _sum_type(base: Type, offset: Type) -> Type | str:
 def infer_sum(op: OpParser) -> None:
     type = _sum_type(op.types_of("base")[0], op.types_of("offset")[0])
     if isinstance(type, str):
-        op.reject(type, op.shape.name_span)
+        op.reject(type, op.name_span)
     op.set_types("result", type)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from ..documents.fragment import Fragment
 from ..insight.applications import with_names
 from ..insight.simplify import simplified
 from ..ir.affine import AffineMap, AffineStructure
@@ -13,7 +14,7 @@ from ..syntax.problems import Place
 from ..syntax.shapes import Role
 from ..syntax.tree import AliasNode, Node
 from ..text.positions import Position, Range
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .affine_sites import Site, site_at
 from .cursor import extent_of, text_of
 from .edits import Action, Edit
@@ -85,7 +86,7 @@ def _outermost(node: Node) -> Node:
     return node
 
 
-def _place_for_alias(part: Part, last_alias: Node | None, user: Node) -> Position:
+def _place_for_alias(part: Fragment, last_alias: Node | None, user: Node) -> Position:
     """Below the other maps, or else above the first op and the comments that go with it."""
     items = part.tree.root.items
     if last_alias:
@@ -102,7 +103,7 @@ def _place_for_alias(part: Part, last_alias: Node | None, user: Node) -> Positio
     return Position(part.first_line + line, 0)
 
 
-def _uses(document: Document, part: Part, name: str) -> list[Range]:
+def _uses(document: Document, part: Fragment, name: str) -> list[Range]:
     """None if some use cannot be found, as in a broken op, or is inside a type or an attribute with no definition."""
     places = [
         Place(node, mark.span)

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from ..documents.fragment import Fragment
 from ..ir.affine import AffineStructure
 from ..syntax.problems import Place
 from ..syntax.shapes import AliasShape, Role
 from ..syntax.text_tree import TextTree
 from ..syntax.tree import AliasNode, Node
 from ..text.positions import Position, Range
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import in_part, mark_at, text_of
 from .own_text import own_lines
 
@@ -24,7 +25,7 @@ _SPELT = re.compile(rf'"(?:\\.|[^"\\\n])*+"?|//.*|(?<![\w.#!@%^$])({_OPENER}(?:(
 
 
 class Site(NamedTuple):
-    part: Part
+    part: Fragment
     node: Node
     range: Range
     structure: AffineStructure
@@ -65,7 +66,7 @@ def site_at(document: Document, position: Position) -> Site | None:
     return Site(part, node, where, structure, None) if where and structure else None
 
 
-def spelt_in(part: Part, node: Node) -> Iterator[Range]:
+def spelt_in(part: Fragment, node: Node) -> Iterator[Range]:
     """The maps and sets in a node's own text."""
     for lines in own_lines(node):
         rows = part.tree.lines[lines.start : lines.stop]

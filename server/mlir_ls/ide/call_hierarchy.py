@@ -6,11 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ..documents.fragment import Fragment
 from ..syntax.problems import Place
 from ..syntax.shapes import Role
 from ..syntax.tree import Node, OpNode
 from ..text.positions import Position, Range
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import entity_of, is_guessed_symbol, occurrence_at, regions_around
 from .outline import Entry, entry_of, kind_of
 
@@ -42,7 +43,7 @@ def outgoing_calls(document: Document, position: Position) -> list[Calls]:
     return _grouped(part, ((callee, site) for callee, site in _calls(nodes) if _caller(site.node) is function))
 
 
-def _function_at(document: Document, position: Position) -> tuple[Part, OpNode | None]:
+def _function_at(document: Document, position: Position) -> tuple[Fragment, OpNode | None]:
     found = occurrence_at(document, position)
     node = found.node if found and found.mark.role is Role.OP_NAME else None
     if found and found.mark.role in _SYMBOL_ROLES and (entity := entity_of(found.node, found.mark)):
@@ -72,7 +73,7 @@ def _caller(node: Node) -> Node:
     return next(symbols, node)
 
 
-def _grouped(part: Part, calls: Iterable[tuple[Node, Place]]) -> list[Calls]:
+def _grouped(part: Fragment, calls: Iterable[tuple[Node, Place]]) -> list[Calls]:
     sites: dict[Node, list[Range]] = defaultdict(list)
     for other, site in calls:
         sites[other].append(part.range_of(site))

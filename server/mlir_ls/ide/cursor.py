@@ -7,18 +7,19 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..documents.fragment import Fragment
 from ..sema.places import definition_place
 from ..syntax.problems import Place
 from ..syntax.shapes import Mark, Role
 from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
 from ..text.positions import Position, Range
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 
 _line = attrgetter("line")
 
 
 class Occurrence(NamedTuple):
-    part: Part
+    part: Fragment
     node: Node
     mark: Mark
 
@@ -41,7 +42,7 @@ class Entity(NamedTuple):
     def home(self) -> RegionNode:
         return self.definer.block.region
 
-    def line_number(self, part: Part) -> int:
+    def line_number(self, part: Fragment) -> int:
         """Of its definition, as people count."""
         return part.range_of(self.place).start.line + 1
 
@@ -52,7 +53,7 @@ def occurrence_at(document: Document, position: Position) -> Occurrence | None:
     return Occurrence(part, node, mark) if node and mark else None
 
 
-def mark_at(part: Part, position: Position) -> tuple[Node | None, Mark | None]:
+def mark_at(part: Fragment, position: Position) -> tuple[Node | None, Mark | None]:
     """The position is counted from the part's first line."""
     node, row = node_at(part.tree.root, position)
     if node is None:
@@ -88,7 +89,7 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
     return None
 
 
-def maps_of(part: Part, node: Node) -> list[list[Mark]]:
+def maps_of(part: Fragment, node: Node) -> list[list[Mark]]:
     """The marks of the identifiers of each map and set that the node spells."""
     maps: list[list[Mark]] = []
     for mark in node.shape.marks:
@@ -102,22 +103,22 @@ def maps_of(part: Part, node: Node) -> list[list[Mark]]:
     return maps
 
 
-def text_between(part: Part, node: Node, start: int, end: int) -> str:
+def text_between(part: Fragment, node: Node, start: int, end: int) -> str:
     """From one spot of a node to another."""
     return _text(part, part.tree.position_of(node, start), part.tree.position_of(node, end))
 
 
-def text_of(part: Part, where: Range) -> str:
+def text_of(part: Fragment, where: Range) -> str:
     return _text(part, in_part(part, where.start), in_part(part, where.end))
 
 
-def _text(part: Part, start: Position, end: Position) -> str:
+def _text(part: Fragment, start: Position, end: Position) -> str:
     lines = part.tree.lines[start.line : end.line + 1]
     text = "\n".join(lines)
     return text[start.column : len(text) - len(lines[-1]) + end.column] if lines else ""
 
 
-def in_part(part: Part, position: Position) -> Position:
+def in_part(part: Fragment, position: Position) -> Position:
     """A position of the document, counted from the part's first line."""
     return Position(position.line - part.first_line, position.column)
 
@@ -133,7 +134,7 @@ def nodes_between(region: RegionNode, first: int, stop: int) -> Iterator[Node]:
                 yield from nodes_between(body, first, stop)
 
 
-def parts_between(document: Document, first: int, stop: int) -> Iterator[tuple[Part, int, int]]:
+def parts_between(document: Document, first: int, stop: int) -> Iterator[tuple[Fragment, int, int]]:
     """Each part that has some of these lines, and which of its own they are."""
     for part in document.parts:
         low, high = max(first - part.first_line, 0), min(stop - part.first_line, len(part.tree.lines))
@@ -141,7 +142,7 @@ def parts_between(document: Document, first: int, stop: int) -> Iterator[tuple[P
             yield part, low, high
 
 
-def extent_of(part: Part, node: Node) -> Range:
+def extent_of(part: Fragment, node: Node) -> Range:
     """All its text, with its regions."""
     start = Position(part.first_line + node.line, node.column)
     end = part.range_of(Place(node, (0, node.shape.end))).end

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from ..base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic, Severity
+from ..documents.fragment import Fragment
 from ..syntax.grafting import is_alive
 from ..syntax.problems import Note, Place, Problem
 from ..syntax.shapes import Role
@@ -16,7 +17,7 @@ from ..text.positions import Range
 from ..text.spelling import did_you_mean, one_slip_away
 from ..verify.causes import by_cause
 from ..verify.releases import under_release_policy
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .expectations import ExpectedErrors
 
 _MOST_REPEATS = 20
@@ -54,7 +55,7 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
     return found
 
 
-def _reports(part: Part, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
+def _reports(part: Fragment, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
     hints, problems = [], under_release_policy(part.tree, problems)
     if expected:
         # The compiler reports a cause once, so the expectation of one problem covers its repeats.
@@ -74,7 +75,7 @@ def _hint(error: Diagnostic, excuse: str) -> Diagnostic:
     return Diagnostic(error.range, "hint", Code.EXPECTATION, f"{excuse}: {error.message}", error.related)
 
 
-def _error(part: Part, problem: Problem, *repeats: Problem) -> Diagnostic:
+def _error(part: Fragment, problem: Problem, *repeats: Problem) -> Diagnostic:
     message = problem.message
     if len(message) > LONGEST_MESSAGE:
         message = message[:LONGEST_MESSAGE] + "…"

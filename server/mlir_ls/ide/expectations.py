@@ -10,10 +10,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..base import regex
+from ..documents.fragment import Fragment
 from ..syntax.complaints import MissingTerminator
 from ..syntax.problems import Problem
 from ..syntax.tree import BlockNode, Node
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .own_text import own_lines
 
 _COMMENT = re.compile(
@@ -40,7 +41,7 @@ class Expectation(NamedTuple):
 class ExpectedErrors:
     """Those of one part, and what they say of its problems."""
 
-    def __init__(self, part: Part) -> None:
+    def __init__(self, part: Fragment) -> None:
         self._part = part
         self._by_target: dict[int | None, list[Expectation]] = defaultdict(list)
         for each in expectations(part):
@@ -97,7 +98,7 @@ def unterminated_block(problem: Problem) -> BlockNode | None:
     return next(empty, None) if problem.complaint.is_empty else node.block
 
 
-def expectations(part: Part) -> Iterator[Expectation]:
+def expectations(part: Fragment) -> Iterator[Expectation]:
     """Of every kind: notes, remarks and warnings too."""
     lines = part.tree.lines
     comments = {line: found for line in part.expectation_lines.numbers if (found := _comment(lines[line]))}

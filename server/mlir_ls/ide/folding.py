@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from ..documents.fragment import Fragment
 from ..syntax.spans import ROW_SHIFT
 from ..syntax.tokens import SPACE
 from ..syntax.tree import AliasNode, RegionNode
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import extent_of
 
 _SECOND_ROW = 1 << ROW_SHIFT
@@ -43,7 +44,7 @@ def _nested(ordered: Iterable[Fold]) -> list[Fold]:
     return [fold for fold in kept if fold.first < fold.last]
 
 
-def _folds_of(part: Part, is_split: bool) -> Iterator[Fold]:
+def _folds_of(part: Fragment, is_split: bool) -> Iterator[Fold]:
     top, lines = part.first_line, part.tree.lines
     if is_split and top:
         yield Fold(top, top + len(lines) - 1)
@@ -57,7 +58,7 @@ def _folds_of(part: Part, is_split: bool) -> Iterator[Fold]:
     yield from _inside(part, part.tree.root)
 
 
-def _inside(part: Part, region: RegionNode) -> Iterator[Fold]:
+def _inside(part: Fragment, region: RegionNode) -> Iterator[Fold]:
     top = part.first_line
     for label in region.labels:
         if label.last:

@@ -6,11 +6,12 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from operator import attrgetter
 
+from ..documents.fragment import Fragment
 from ..syntax.braces import Braces
 from ..syntax.shapes import Shape
 from ..syntax.tokens import BARE_RESULTS, opening
 from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import parts_between
 from .edits import Edit
 from .own_text import own_lines
@@ -45,7 +46,7 @@ class _Statement:
 
 
 class _Formatter:
-    def __init__(self, part: Part, wanted: range) -> None:
+    def __init__(self, part: Fragment, wanted: range) -> None:
         self._lines = part.tree.lines
         self._wanted = wanted
         # Where braces do not balance, only the indentation says what is inside what.

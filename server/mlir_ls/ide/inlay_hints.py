@@ -9,6 +9,7 @@ from functools import cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from ..documents.fragment import Fragment
 from ..ir.affine import AffineStructure
 from ..ir.base import UNKNOWN, Type, Undecided, joined
 from ..ir.types import INDEX
@@ -19,7 +20,7 @@ from ..syntax.spans import COLUMN_MASK
 from ..syntax.tokens import END
 from ..syntax.tree import AliasNode, Node, OpNode
 from ..text.positions import Position
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import maps_of, nodes_between, parts_between, text_between
 from .rereading import PartSource
 
@@ -55,7 +56,7 @@ class _Plan(NamedTuple):
 
 
 class _Finder:
-    def __init__(self, document: Document, part: Part) -> None:
+    def __init__(self, document: Document, part: Fragment) -> None:
         self._part = part
         self._source = PartSource(document, part)
         self._plans: dict[OpShape, _Plan | None] = {}

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from ..ods.definitions import OpDefinition
 from ..ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Variable, variables
 from ..ods.parts import Part
+from .directive_usages import directive_usage
 
 _DIRECTIVES = {"attr-dict": "{…}?", "attr-dict-with-keyword": "(attributes {…})?", "prop-dict": "<{…}>?"}
 
@@ -48,7 +49,8 @@ def _element(definition: OpDefinition, element: Element) -> str:
         case Clauses(clauses):
             return " ".join(f"({_sequence(definition, clause)})?" for clause in clauses)
         case Custom(name):
-            return f"<{name}: {', '.join(dict.fromkeys(variables(element)))}>"
+            usage = directive_usage(definition, element)
+            return f"<{name}: {', '.join(dict.fromkeys(variables(element)))}>" if usage is None else usage
         case Directive("functional-type", (inputs, results)):
             return f"(type({_name(inputs)})) -> type({_name(results)})"
         case Directive("type", (subject,)):

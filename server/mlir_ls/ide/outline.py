@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from ..documents.fragment import Fragment
 from ..ods.definitions import OpDefinition
 from ..sema.places import definition_place
 from ..syntax.tree import AliasNode, Node, OpNode, RegionNode
 from ..text.positions import Range
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import extent_of, find_symbol, is_guessed_symbol
 
 Kind = Literal["module", "function", "variable", "type", "constant"]
@@ -29,7 +30,7 @@ def outline(document: Document) -> list[Entry]:
     return [entry for part in document.parts for entry in _entries(part, part.tree.root)]
 
 
-def _entries(part: Part, region: RegionNode) -> list[Entry]:
+def _entries(part: Fragment, region: RegionNode) -> list[Entry]:
     # An unknown op's region is taken for a symbol table once it holds a sure symbol.
     is_table = not region.form.may_shadow or any(map(_is_sure_symbol, region.items))
     return [entry for node in region.items for entry in _entries_of(part, node, is_table)]
@@ -45,7 +46,7 @@ def _is_declaration(node: OpNode) -> bool:
     return found is not None and found.definer is node
 
 
-def _entries_of(part: Part, node: Node, is_in_table: bool) -> list[Entry]:
+def _entries_of(part: Fragment, node: Node, is_in_table: bool) -> list[Entry]:
     if isinstance(node, AliasNode):
         return [entry_of(part, node)]
     if not isinstance(node, OpNode):
@@ -59,7 +60,7 @@ def _entries_of(part: Part, node: Node, is_in_table: bool) -> list[Entry]:
     return children
 
 
-def entry_of(part: Part, node: Node, children: list[Entry] | None = None) -> Entry:
+def entry_of(part: Fragment, node: Node, children: list[Entry] | None = None) -> Entry:
     """For an alias or an op. An op that is no symbol goes by its own name."""
     if isinstance(node, OpNode):
         symbol = node.shape.symbol

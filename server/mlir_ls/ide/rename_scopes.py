@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, NoReturn
 
+from ..documents.fragment import Fragment
 from ..syntax.problems import Place
 from ..syntax.shapes import Role
 from ..syntax.tree import BlockNode, Node, OpNode, resolve
 from ..text.positions import Position, Range
 from ..verify.names import earlier_definition
-from ..workspace.document import Part
 from .cursor import (
     Entity,
     Occurrence,
@@ -65,7 +65,7 @@ def _identifier(found: Occurrence) -> Plan:
     return Plan([part.range_of(Place(node, each.span)) for each in marks if each.subject == mark.subject], check)
 
 
-def _alias(part: Part, entity: Entity) -> Plan:
+def _alias(part: Fragment, entity: Entity) -> Plan:
     """An alias means one thing throughout a part, even in text that we cannot read."""
     _refuse_redefinitions(part, [entity])
 
@@ -78,7 +78,7 @@ def _alias(part: Part, entity: Entity) -> Plan:
     return Plan([each.range for each in spellings(part, entity.name)], check)
 
 
-def _local(part: Part, entity: Entity) -> Plan:
+def _local(part: Fragment, entity: Entity) -> Plan:
     """A value or a block."""
     root = _root(entity)
     home = root.home
@@ -150,7 +150,7 @@ def _is_unsure(definer: Node) -> bool:
     return isinstance(definer, OpNode) and definer.shape.span_of(Role.OP_NAME) is None
 
 
-def _keep_apart(part: Part, inner: Entity, outer: list[Spelling], rival: Entity) -> None:
+def _keep_apart(part: Fragment, inner: Entity, outer: list[Spelling], rival: Entity) -> None:
     """A value in a region may share its name with one outside only if that one first appears after the region."""
     line, column = inner.home.position
     end = Position(part.first_line + line, column)
@@ -166,7 +166,7 @@ def _keep_apart(part: Part, inner: Entity, outer: list[Spelling], rival: Entity)
         _clash(part, rival)
 
 
-def _symbol(part: Part, entity: Entity) -> Plan:
+def _symbol(part: Fragment, entity: Entity) -> Plan:
     alike = spellings(part, entity.name)
     own = [each for each in alike if each.entity == entity]
     home = entity.home
@@ -201,7 +201,7 @@ def _is_sure_symbol(definer: Node) -> bool:
     return not is_guessed_symbol(definer) and table is not None and "SymbolTable" in table.traits
 
 
-def _has_lost_its_path(part: Part, spelling: Spelling) -> bool:
+def _has_lost_its_path(part: Fragment, spelling: Spelling) -> bool:
     """In the body of an unknown attribute, `@a::@b` is read as two symbols."""
     line, column = spelling.range.start
     is_nested = part.tree.lines[line - part.first_line][:column].rstrip().endswith("::")
@@ -220,7 +220,7 @@ def _would_find(spelling: Spelling, rival: Entity, meant: Entity) -> bool:
     return _look_up(spelling, rival.name) == rival and rival.home.depth > meant.home.depth
 
 
-def _refuse_redefinitions(part: Part, own: list[Entity], others: Iterable[Entity] = ()) -> None:
+def _refuse_redefinitions(part: Fragment, own: list[Entity], others: Iterable[Entity] = ()) -> None:
     for each in (*own, *others):
         repeats = [node for name, node in each.home.repeated if name == each.name]
         for definer in (each.definer, *repeats):
@@ -229,12 +229,12 @@ def _refuse_redefinitions(part: Part, own: list[Entity], others: Iterable[Entity
                 _redefined(part, Entity(earlier, each.name), Entity(definer, each.name))
 
 
-def _redefined(part: Part, one: Entity, other: Entity) -> NoReturn:
+def _redefined(part: Fragment, one: Entity, other: Entity) -> NoReturn:
     first, second = sorted((one.line_number(part), other.line_number(part)))
     raise Refusal(f"'{one.name}' is defined on line {first} and again on line {second}, so its uses are ambiguous")
 
 
-def _clash(part: Part, rival: Entity) -> NoReturn:
+def _clash(part: Fragment, rival: Entity) -> NoReturn:
     raise Refusal(f"'{rival.name}' is already defined on line {rival.line_number(part)}")
 
 

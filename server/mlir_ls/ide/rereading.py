@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ..documents.fragment import Fragment
 from ..ir.attributes import LocationAttr
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import OpaqueValue
@@ -15,14 +16,14 @@ from ..syntax.shapes import AliasShape
 from ..syntax.tokens import BANG, END, HASH
 from ..syntax.tree import AliasNode, Node
 from ..text.positions import Position
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import in_part
 
 
 class PartSource:
     """What a parser needs. It sees every alias, also those further down."""
 
-    def __init__(self, document: Document, part: Part) -> None:
+    def __init__(self, document: Document, part: Fragment) -> None:
         self._names = part.tree.root.names
         self.lines = part.tree.lines
         self.context = document.context
@@ -46,7 +47,7 @@ def is_in_opaque_value(document: Document, node: Node, position: Position) -> bo
     return False
 
 
-def trailing_location(document: Document, part: Part, node: Node) -> LocationAttr | None:
+def trailing_location(document: Document, part: Fragment, node: Node) -> LocationAttr | None:
     """The `loc(…)` that ends an op, with its aliases expanded."""
     end = part.tree.position_of(node, node.shape.end)
     for p in _tokens_before(PartSource(document, part), node, end):

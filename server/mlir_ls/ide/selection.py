@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from ..documents.fragment import Fragment
 from ..syntax.tokens import LOOSE_STRING, OPENERS, SPACE
 from ..syntax.tree import Node
 from ..text.positions import Position, Range
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import extent_of, in_part, node_at, occurrence_at
 
 _find_words = re.compile(rf"@?{LOOSE_STRING}|[%^#!][\w$.\-]+|@?[\w$.]+").finditer
@@ -45,7 +46,7 @@ def _candidates(document: Document, position: Position) -> Iterator[Range]:
         yield Range(Position(first, 0), Position(last, len(lines[last])))
 
 
-def _outwards(part: Part, node: Node) -> Iterator[Range]:
+def _outwards(part: Fragment, node: Node) -> Iterator[Range]:
     def run(first: Node, last: Node) -> Range:
         return Range(extent_of(part, first).start, extent_of(part, last).end)
 
@@ -60,7 +61,7 @@ def _outwards(part: Part, node: Node) -> Iterator[Range]:
         node = region.owner
 
 
-def _own_text_around(part: Part, node: Node, position: Position) -> Range:
+def _own_text_around(part: Fragment, node: Node, position: Position) -> Range:
     """The stretch of a node's text, between its regions, that the position is in."""
     start, end = extent_of(part, node)
     for body in node.bodies:

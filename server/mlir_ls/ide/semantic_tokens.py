@@ -10,10 +10,11 @@ from enum import IntEnum, IntFlag, auto
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from ..documents.fragment import Fragment
 from ..syntax.grafting import is_alive
 from ..syntax.shapes import Mark, Role
 from ..syntax.tree import Anchor, BlockNode, Node, OpNode, Page, RegionNode, resolve
-from ..workspace.document import Document, Part
+from ..workspace.document import Document
 from .cursor import entity_of, find_value, is_guessed_symbol, nodes_between, parts_between, regions_around
 from .filecheck import Checks
 from .outline import kind_of
@@ -94,10 +95,10 @@ class _Painted(NamedTuple):
     batch: Batch
 
 
-_painted: WeakKeyDictionary[Part, dict[Page, _Painted]] = WeakKeyDictionary()
+_painted: WeakKeyDictionary[Fragment, dict[Page, _Painted]] = WeakKeyDictionary()
 
 
-def _refresh(part: Part, checks: Checks) -> Iterator[tuple[int, Batch]]:
+def _refresh(part: Fragment, checks: Checks) -> Iterator[tuple[int, Batch]]:
     lines, old = part.tree.lines, _painted.get(part, {})
     pages = [page for page in part.tree.pages if page.first < len(lines)]
     firsts = [page.first for page in pages]
@@ -122,7 +123,7 @@ def _refresh(part: Part, checks: Checks) -> Iterator[tuple[int, Batch]]:
     _painted[part] = kept
 
 
-def _affected(part: Part, before: set[Anchor], after: set[Anchor]) -> Iterator[Node]:
+def _affected(part: Fragment, before: set[Anchor], after: set[Anchor]) -> Iterator[Node]:
     """The new nodes, and those that mention a name whose definition came or went."""
     yield from (node for node in after - before if isinstance(node, Node))
     names: dict[RegionNode, set[object]] = defaultdict(set)
@@ -136,7 +137,7 @@ def _affected(part: Part, before: set[Anchor], after: set[Anchor]) -> Iterator[N
 
 
 class _Painter:
-    def __init__(self, part: Part, checks: Checks) -> None:
+    def __init__(self, part: Fragment, checks: Checks) -> None:
         self._tree = part.tree
         self._top = part.first_line
         self._checks = checks

@@ -10,14 +10,17 @@ from ..ir.types import FunctionType
 from ..ods.definitions import OpDefinition
 from ..ods.parts import Part
 from ..syntax.shapes import Role
+from ..syntax.tokens import indentation
 from ..text.positions import Position
 from ..workspace.document import Document
 from .completion.operands import Callee, callee_of, group_of
+from .completion.probe import Probe
 from .completion.reading import NOTHING, Reading, readings
 from .completion.site import Site, word_start
 from .op_syntax import constraint_label, op_syntax
 
 _ARITIES = {"": "", "?": "?", "*": "…", "**": "…"}
+_find_uses = re.compile(r"%(\w+)\b…?(?! =| in |:)|\bsubscripts\b").finditer
 
 
 class Parameter(NamedTuple):
@@ -42,7 +45,18 @@ def signature_help(document: Document, position: Position) -> Signature | None:
         return None
     site = Site(document, position.line, start, position.column)
     reading = next((each for each in readings(site) if each.is_whole), None)
-    return _signature(reading) if reading else _by_name(site)
+    if reading is None:
+        return _by_name(site)
+    return None if _is_over(reading) else _signature(reading)
+
+
+def _is_over(reading: Reading) -> bool:
+    """Whether the op needs no more and has no more, or was left unfinished for a line that is indented no further."""
+    site, first = reading.site, reading.start.position.line
+    if first < site.position.line and indentation(site.head + "%") <= indentation(site.tree.lines[first]):
+        return True
+    probe = Probe(site, reading.start, site.word, is_spy=False)
+    return not (probe.error or probe.is_lost or site.tail.partition("//")[0].strip("} \t"))
 
 
 def _signature(reading: Reading) -> Signature | None:
@@ -74,21 +88,28 @@ def _call(callee: Callee, index: int | None) -> Signature:
 
 
 def _op(definition: OpDefinition, is_generic: bool, current: Part | None) -> Signature:
-    """Its syntax, where that names every operand; else a list of them."""
-    syntax, parts = op_syntax(definition) or "", definition.operands
-    places = [re.search(rf"%{re.escape(part.name)}\b…?", syntax) for part in parts]
-    notes = [definition.summary]
-    if syntax and not is_generic and all(places):
-        label, parameters = syntax, [Parameter(*place.span()) for place in places if place]
+    """In the form that is being written: its syntax, or else a list of its operands."""
+    parts = definition.operands
+    if not is_generic and (label := op_syntax(definition)):
+        places = _places(label, parts)
     else:
-        label, parameters = _listed(definition.name, (f"%{part.name}{_ARITIES[part.arity]}" for part in parts))
-        notes.append("" if is_generic else syntax)
-    described = [
-        each._replace(documentation=f"{part.name}: {constraint_label(part)}") for each, part in zip(parameters, parts)
+        name = f'"{definition.name}"' if is_generic else definition.name
+        label, listed = _listed(name, (f"%{part.name}{_ARITIES[part.arity]}" for part in parts))
+        places = dict(zip(parts, listed))
+    parameters = [
+        place._replace(documentation=f"{part.name}: {constraint_label(part)}") for part, place in places.items()
     ]
-    return Signature(
-        label, described, parts.index(current) if current in parts else None, "\n".join(filter(None, notes))
-    )
+    return Signature(label, parameters, list(places).index(current) if current in places else None, definition.summary)
+
+
+def _places(syntax: str, parts: list[Part]) -> dict[Part, Parameter]:
+    """A hand-written syntax may have its own names for operands. If it has as many, they are taken to be in order."""
+    uses = {use[1]: use for use in reversed(list(_find_uses(syntax)))}
+    found = {part: uses.pop(part.name) for part in parts if part.name in uses}
+    unnamed = [part for part in parts if part not in found]
+    if len(unnamed) == len(uses):
+        found |= zip(unnamed, sorted(uses.values(), key=re.Match.start))
+    return {part: Parameter(*use.span()) for part, use in sorted(found.items(), key=lambda each: each[1].start())}
 
 
 def _listed(name: str, texts: Iterable[str]) -> tuple[str, list[Parameter]]:

@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..documents.fragment import Fragment
 from ..syntax.shapes import Mark, Role
 from ..syntax.tokens import BANG, HASH, STRING, SYMBOL, VALUE, match_token, string_value, symbol_value
 from ..syntax.tree import Node
 from ..text.positions import Position, Range
-from ..workspace.document import Part
 from .cursor import Entity, entity_of, mark_at
 
 
@@ -30,7 +30,7 @@ class Spelling(NamedTuple):
         return self.range.start.line + 1
 
 
-def spellings(part: Part, name: str, first: int = 0, last: int | None = None) -> list[Spelling]:
+def spellings(part: Fragment, name: str, first: int = 0, last: int | None = None) -> list[Spelling]:
     """The tokens on these lines of the part that spell a name, which has its sigil. Comments do not count."""
     # A quoted symbol may be spelt with escapes.
     pattern = rf"{re.escape(name[1:])}(?!\w)|\\" if name[0] == "@" else re.escape(name) + _end_of(name)

@@ -81,6 +81,8 @@ class OpenFile(Generic[T]):
         self.document = document
         self.client = client
         self.project = project
+        self.last_completion: tuple[int, Position] | None = None
+        """The version and the place for which completion was last requested."""
         self._states: dict[object, object] = {}
 
     @property

@@ -11,10 +11,10 @@ from importlib import resources
 from typing import Any, Protocol
 
 from .caches import Caches
+from .catalogue import Json
 from .definitions import Dialect, OpDefinition, ValueDefinition
 from .documentation import Documentation
 from .hooks import Hook, Hooks
-from .records import Json
 
 CATALOGUE_VERSION = 22
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 import re
 from typing import Protocol
 
-from .records import Json
+from .catalogue import Json
+from .vocabulary import snake_case
 
 UNKNOWN_EXPRESSION = ["unknown"]
 
@@ -65,10 +66,6 @@ def translate(code: str, names: Names, hole: Json = None) -> Json:
 def plain_name(name: str) -> str:
     """A qualified name without the namespaces that go without saying."""
     return re.sub(r"^(?:::)?(?:mlir::|llvm::|std::)?", "", name.strip())
-
-
-def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 
 
 class _Translator:

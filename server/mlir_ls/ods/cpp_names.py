@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from .cpp import plain_name, snake_case
+from .cpp import plain_name
 from .records import Record, Records
+from .vocabulary import snake_case
 
 
 def qualified(namespace: str | None, name: str) -> str:

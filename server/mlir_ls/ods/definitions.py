@@ -9,13 +9,13 @@ from typing import Any, Protocol
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import DialectAttr, DialectType, DialectValue
 from .caches import Caches
+from .catalogue import Json
 from .documentation import Documentation
 from .enums import Enum
 from .fit import Fit, compare
 from .formats import Element, read_format
 from .hooks import Hook, Hooks, Spelling
 from .parts import Constraint, Parameter, Part, Relation
-from .records import Json
 from .value_printing import show_value
 
 UNKNOWN_TERMINATOR = "?"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from ..ir.attributes import IntegerAttr
 from ..ir.types import IntegerType
-from .records import Json
+from .catalogue import Json
 
 
 class Enum:

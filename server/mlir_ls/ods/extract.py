@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ..ir.base import Undecided
+from .catalogue import Json
 from .cpp import plain_name
 from .cpp_names import NameIndex, Scope, definitions_in, qualified
 from .extract_constraints import Tables, default_value, without_blanks
 from .extract_ops import flattened, op_entry, trait_name
-from .records import Json, Record, Records
+from .records import Record, Records
 
 _SCALARS = {
     r"bool": "bool",

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import re
 
+from .catalogue import Json
 from .cpp import UNKNOWN_EXPRESSION, translate
 from .cpp_names import Scope, enum_name
-from .records import Json, Record
+from .records import Record
 
 _CONNECTIVES = {"PredCombinerAnd": "and", "PredCombinerOr": "or", "PredCombinerNot": "not"}
 _EMPTY_DEFAULT = re.compile(r"nullptr|std::nullopt|[\w:<> ]+\(\)")

@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 
 from ..ir.base import Undecided
+from .catalogue import Json
 from .cpp import translate
 from .cpp_names import Scope
 from .extract_constraints import Tables, default_value, predicate, without_blanks
-from .records import Json, Record
+from .records import Record
 
 _ARITIES = {
     "VariadicOfVariadic": "**",

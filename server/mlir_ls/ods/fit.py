@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum, auto
 
-from .records import Json
+from .catalogue import Json
 
 _VALUE_PARTS = ("operands", "results", "regions", "successors")
 

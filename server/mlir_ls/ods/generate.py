@@ -7,8 +7,9 @@ import json
 from pathlib import Path
 
 from ..tablegen.reader import Reader, includes_of
+from .catalogue import Json
 from .extract import catalogue
-from .records import Json, Records
+from .records import Records
 
 # Defined in upstream's headers, but not registered by its tools.
 _UNREGISTERED = {"vcix"}

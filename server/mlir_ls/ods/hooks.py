@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
+from .catalogue import Json
 from .fit import Fit
-from .records import Json
 
 Hook = Callable[..., Any]
 

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import UNKNOWN_DEFAULT
 from .caches import per_context
+from .catalogue import Json
 from .predicates import Namespace, evaluate, is_instance
-from .records import Json
 
 
 class Tables(Namespace, Protocol):

@@ -11,11 +11,11 @@ from ..ir.dialect_values import DialectType, DialectValue, OpaqueType, OpaqueVal
 from ..ir.types import NONE, FunctionType, RankedTensorType, bit_width
 from . import vocabulary
 from .caches import Caches
-from .cpp import snake_case
+from .catalogue import Json
 from .enums import Enum
 from .hooks import Hook, Hooks
-from .records import Json
 from .undeclared import Undeclared
+from .vocabulary import snake_case
 
 Variables = dict[str, Any]
 

@@ -13,8 +13,6 @@ from ..tablegen import values
 if TYPE_CHECKING:
     from ..tablegen.reader import Place, Reading
 
-Json = Any
-
 
 class Records:
     """All the records of one root file."""

@@ -9,11 +9,11 @@ from ..ir.affine import AffineMap
 from ..ir.attributes import DenseArrayAttr, bare_or_quoted, float_literal, string_literal
 from ..ir.base import Interned
 from ..ir.dialect_values import DialectValue
+from .catalogue import Json
 from .formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
 from .hooks import Spelling
 from .parts import Parameter
 from .predicates import Namespace
-from .records import Json
 
 
 class Formatted(Protocol):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -220,3 +221,8 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "BoolAttr": lambda value: a.TRUE if value else a.FALSE,
     "I32ArrayAttr": lambda values: a.ArrayAttr(tuple(a.IntegerAttr(value, t.I32) for value in values)),
 }
+
+
+def snake_case(name: str) -> str:
+    """A C++ getter's name, as our own fields are named."""
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()

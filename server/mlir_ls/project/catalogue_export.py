@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..ods.documentation import documentation
 from ..ods.extract import catalogue
+from ..ods.extract_documentation import documentation
 from ..ods.generate import render
 from ..ods.records import Record, Records
 from ..tablegen.reader import Reader

@@ -8,9 +8,9 @@ from pathlib import Path
 from types import ModuleType
 
 from ..base.stamps import Stamps, stamps
+from ..ods.catalogue import Json
 from ..ods.context import Entries
 from ..ods.documentation import Documentation
-from ..ods.records import Json
 from .discovery import Discovery
 from .disk_cache import cached
 from .installations import Mlir

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..base.stamps import Stamps, stamps
-from ..ods.records import Json
+from ..ods.catalogue import Json
 
 _PACKAGE = Path(__file__).parent.parent
 _LONGEST_UNUSED = 30 * 24 * 3600

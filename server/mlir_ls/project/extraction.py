@@ -7,10 +7,11 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ..base.stamps import Stamps
+from ..ods.catalogue import Json
 from ..ods.cpp_names import definitions_in
-from ..ods.documentation import documentation
 from ..ods.extract import catalogue
-from ..ods.records import Json, Record, Records
+from ..ods.extract_documentation import documentation
+from ..ods.records import Record, Records
 from ..tablegen.reader import Reader, Reading
 from .discovery import Discovery
 from .includes import Includes

@@ -205,7 +205,9 @@ class _Literal:
         self.literals.append(sign + p.take())
         return self.literals[-1]
 
-    def _fault(self, element: Type, shape: tuple[int, ...], type: Type, whole: Span) -> tuple[str | Complaint, Span] | None:
+    def _fault(
+        self, element: Type, shape: tuple[int, ...], type: Type, whole: Span
+    ) -> tuple[str | Complaint, Span] | None:
         parts = 1
         if isinstance(element, t.ComplexType):
             element, parts = element.element_type, 2

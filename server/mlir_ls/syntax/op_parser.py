@@ -15,7 +15,6 @@ from ..ods.enums import Enum
 from ..ods.parts import Constraint
 from ..text.positions import Position
 from .affine import InlineMap
-from .braces import Braces
 from .locations import parse_trailing_location
 from .parser import Parser, Source
 from .shapes import Argument, BlockShape, Mark, OpShape, RegionShape, Role, Use
@@ -28,8 +27,15 @@ ALL_OPERANDS, ALL_RESULTS = "*operands", "*results"
 """The names under which all the operands or results are filed at once, whatever their groups."""
 
 
+class BraceFaults(Protocol):
+    def is_partnerless(self, line: int, column: int) -> bool: ...
+
+    def lacks_opener(self, line: int) -> bool: ...
+
+
 class OpSource(Source, Protocol):
-    braces: Braces
+    @property
+    def braces(self) -> BraceFaults: ...
 
     def region(self, opener: Position, dialect: str, depth: int, limit: int | None) -> RegionNode:
         """The region whose text starts after this place."""
@@ -60,6 +66,10 @@ class OpParser(Parser):
         self.implied_regions: list[RegionShape] = []
         self.unclosed: Span | None = None
         """The `{` of a region that lacks its `}`."""
+
+    @property
+    def name_span(self) -> Span:
+        return self.shape.name_span
 
     @property
     def indentation(self) -> int:

@@ -10,13 +10,13 @@ from ..base.diagnostics import Code
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import DialectAttr, DialectType
 from ..ir.types import NONE
+from ..ods.catalogue import Json
 from ..ods.definitions import ValueDefinition
 from ..ods.enums import Enum
 from ..ods.fit import Fit
 from ..ods.formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
 from ..ods.parts import Parameter
 from ..ods.predicates import is_known_class
-from ..ods.records import Json
 from ..ods.value_printing import struct_members
 from .parse_error import ParseError
 from .spans import Span

@@ -13,7 +13,6 @@ from .forms import FORMS, TYPED_FORMS, VARIABLE_POSITIONS
 from .operators import FUNCTIONS, concatenated, element, inclusive, joined, pack_bits, select_bits
 from .scope import Scope
 from .source import Node, Token, Tree, listed, parts
-from .types import Type
 from .values import (
     Bits,
     Dag,
@@ -23,6 +22,7 @@ from .values import (
     Instantiation,
     Parameter,
     Record,
+    Type,
     Unknown,
     Value,
     Variable,

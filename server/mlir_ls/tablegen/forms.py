@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 from .operators import FUNCTIONS
 from .source import Token
-from .types import STRING, Type, integer, items, string, text
-from .values import Dag, Fault, Frame, Record, Unknown, Value
+from .types import STRING, integer, items, string, text
+from .values import Dag, Fault, Frame, Record, Type, Unknown, Value
 
 Operand = Callable[[Frame], Value]
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from .names import Names
 from .source import Token, Tree
-from .types import SIMPLE_TYPES, STRING, Type, bits_type, class_type, list_type, opaque_type
-from .values import Frame, Layout, Variable
+from .types import SIMPLE_TYPES, STRING, bits_type, class_type, list_type, opaque_type
+from .values import Frame, Layout, Type, Variable
 
 _WIDEST = 1 << 16
 

@@ -12,7 +12,7 @@ from .expressions import Compiler
 from .names import Names
 from .scope import Scope
 from .source import Node, Token, Tree, listed
-from .values import Dump, Expression, Fault, Layout, Parameter, Record, Runaway, Unknown, Value, Variable
+from .values import Dump, Expression, Fault, Layout, Parameter, Record, Runaway, Type, Unknown, Value, Variable
 
 ENDLESS = "runaway expansion: this depends on itself, or is nested too deeply"
 
@@ -55,7 +55,7 @@ class Context:
 
     scope: Scope
     lets: tuple[Binding, ...] = ()
-    sets: tuple[tuple[types.Type, list[Record]], ...] = ()
+    sets: tuple[tuple[Type, list[Record]], ...] = ()
     finishes: tuple[Finish, ...] = ()
     """The innermost first."""
     prefix: str | None = None

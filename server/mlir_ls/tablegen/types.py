@@ -2,33 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from textwrap import shorten
-from typing import NamedTuple, NoReturn
+from typing import NoReturn
 
-from .values import Bits, Dag, Fault, Record, Runaway, Unknown, Value, is_opaque, show, walkable
-
-
-class Type(NamedTuple):
-    name: str
-    convert: Callable[[Value], Value]
-    """Of a value that is set."""
-    element: Type | None = None
-    width: int | None = None
-
-    def accept(self, value: Value) -> Value:
-        return None if value is None else self.convert(value)
-
-    def holds(self, value: Value) -> bool:
-        if is_opaque(value) and self.name not in value.layout.classes:
-            raise Unknown
-        try:
-            self.accept(value)
-        except Runaway:
-            raise
-        except Fault:
-            return False
-        return True
+from .values import Bits, Dag, Fault, Record, Type, Unknown, Value, is_opaque, show, walkable
 
 
 def mismatch(value: Value, expected: str) -> NoReturn:

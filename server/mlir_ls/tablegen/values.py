@@ -5,17 +5,13 @@ A value is an `int` (also a bit), a `str`, a `tuple` (a list), `Bits`, a `Dag`, 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Sized
 from dataclasses import dataclass
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 from .source import Token
-
-if TYPE_CHECKING:
-    from .names import Names
-    from .types import Type
 
 Value = Any
 Expression = Any
@@ -134,6 +130,58 @@ class Layout:
         ]
 
 
+class Type(NamedTuple):
+    name: str
+    convert: Callable[[Value], Value]
+    """Of a value that is set."""
+    element: Type | None = None
+    width: int | None = None
+
+    def accept(self, value: Value) -> Value:
+        return None if value is None else self.convert(value)
+
+    def holds(self, value: Value) -> bool:
+        if is_opaque(value) and self.name not in value.layout.classes:
+            raise Unknown
+        try:
+            self.accept(value)
+        except Runaway:
+            raise
+        except Fault:
+            return False
+        return True
+
+
+class Budget(Protocol):
+    def refill(self) -> None: ...
+
+    def spend(self, steps: int) -> None: ...
+
+    def anonymous_name(self) -> str: ...
+
+
+class Table(Sized, Protocol):
+    is_spent: bool
+
+
+class Globals(Protocol):
+    """The names among which a record was made."""
+
+    has_gaps: bool
+
+    @property
+    def table(self) -> Table: ...
+
+    @property
+    def budget(self) -> Budget: ...
+
+    def seek(self, name: str) -> Any: ...
+
+    def records_until(self, record: Record) -> list[Record]: ...
+
+    def opaque(self, token: Token, name: str = "") -> Record: ...
+
+
 class Record:
     __slots__ = (
         "__weakref__",
@@ -149,7 +197,7 @@ class Record:
         "token",
     )
 
-    def __init__(self, name: str, token: Token, layout: Layout, names: Names, is_anonymous: bool = False) -> None:
+    def __init__(self, name: str, token: Token, layout: Layout, names: Globals, is_anonymous: bool = False) -> None:
         self.name = name
         self.token = token
         self.layout = layout

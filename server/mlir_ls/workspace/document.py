@@ -16,8 +16,6 @@ from ..ods.context import Context
 from ..text.marked_lines import MarkedLines, lines_holding
 from ..text.positions import Range
 
-Part = Fragment
-
 
 class Document:
     def __init__(self, text: str, context: Context, name: str = "") -> None:

@@ -6,8 +6,8 @@ import argparse
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from ...ods.catalogue import Json
 from ...ods.context import CATALOGUE_VERSION
-from ...ods.records import Json
 from ...project.definitions import Definitions
 from ...project.plug_ins import installed
 from ...project.project import Project

@@ -19,7 +19,7 @@ def parse_apply(op: OpParser) -> None:
     dims, symbols = parse_map_operands(op)
     op.optional_attributes()
     if (len(dims), len(symbols)) != (map.dims, map.symbols):
-        op.fail("dimension or symbol index mismatch", op.shape.name_span)
+        op.fail("dimension or symbol index mismatch", op.name_span)
     op.set_operands("mapOperands", dims + symbols)
     op.results([INDEX] * len(map.results))
 

@@ -60,13 +60,13 @@ def parse_for(op: OpParser) -> None:
 def _parse_bound(op: OpParser, side: str, prefix: str) -> None:
     has_prefix, uses = op.accept(prefix), op.uses()
     if len(uses) > 1:
-        op.fail("expected only one loop bound operand", op.shape.name_span)
+        op.fail("expected only one loop bound operand", op.name_span)
     start = op.span
     bound = AffineMap(0, 1, (Symbol(0),)) if uses else op.attribute(INDEX)
     if isinstance(bound, IntegerAttr):
         bound = AffineMap(0, 0, (Constant(bound.value),))
     elif not isinstance(bound, AffineMap):
-        op.fail("expected valid affine map representation for loop bounds", op.shape.name_span)
+        op.fail("expected valid affine map representation for loop bounds", op.name_span)
     elif not uses:
         uses = _parse_inputs(op, bound, "affine map")
         if len(bound.results) > 1 and not has_prefix:
@@ -79,7 +79,7 @@ def _parse_inputs(op: OpParser, structure: AffineMap | IntegerSet, noun: str) ->
     dims, symbols = parse_map_operands(op)
     for kind, uses, wanted in (("dim", dims, structure.dims), ("symbol", symbols, structure.symbols)):
         if len(uses) != wanted:
-            op.fail(f"{kind} operand count and {noun} {kind} count must match", op.shape.name_span)
+            op.fail(f"{kind} operand count and {noun} {kind} count must match", op.name_span)
     return dims + symbols
 
 
@@ -174,7 +174,7 @@ def _parse_steps(op: OpParser) -> list[int]:
     steps = op.delimited("(", op.inline_map().expression, " in affine map")
     constants = [step.value for step in steps if isinstance(step, Constant)]
     if len(constants) != len(steps):
-        op.fail("steps must be constant integers", op.shape.name_span)
+        op.fail("steps must be constant integers", op.name_span)
     return constants
 
 

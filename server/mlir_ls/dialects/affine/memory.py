@@ -114,12 +114,12 @@ def parse_dma(op: OpParser) -> None:
         op.expect(",")
     counts = [op.use(), *(op.uses() if is_start and op.accept(",") else ())]
     if len(counts) not in (1, 3):
-        op.fail("expected two stride related operands", op.shape.name_span)
+        op.fail("expected two stride related operands", op.name_span)
     types = op.colon_types()
     if len(types) != len(parts):
-        op.fail("expected three types", op.shape.name_span)
+        op.fail("expected three types", op.name_span)
     if not is_start and not isinstance(types[0], MemRefType):
-        op.fail("expected tag to be of memref type", op.shape.name_span)
+        op.fail("expected tag to be of memref type", op.name_span)
     memref_types = {memref: type for (memref, _), type in zip(elements, types)}
     uses = [use for memref, indices in elements for use in (memref, *indices)] + counts
     op.set_operands("operands", uses, [memref_types.get(use, INDEX) for use in uses])

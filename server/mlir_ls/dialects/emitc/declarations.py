@@ -33,9 +33,9 @@ from .types import content, is_array, is_lvalue, is_opaque, is_supported
 def parse_include(op: OpParser) -> None:
     is_standard, name = op.accept("<"), op.optional_string()
     if name is None:
-        op.fail("expected string attribute", op.shape.name_span)
+        op.fail("expected string attribute", op.name_span)
     if is_standard and not op.accept(">"):
-        op.fail("expected trailing '>' for standard include", op.shape.name_span)
+        op.fail("expected trailing '>' for standard include", op.name_span)
     op.attributes["include"] = StringAttr(name)
     if is_standard:
         op.attributes["is_standard_include"] = UNIT
@@ -116,7 +116,7 @@ def type_and_initial_value(op: OpParser, type_name: str, value_name: str) -> Non
         return
     value = op.attributes[value_name] = op.attribute(_initializer_type(type))
     if not (isinstance(value, IntegerAttr | FloatAttr) or is_opaque(value) or op.is_instance(value, "ElementsAttr")):
-        op.fail(_NOT_AN_INITIAL_VALUE, op.shape.name_span)
+        op.fail(_NOT_AN_INITIAL_VALUE, op.name_span)
 
 
 @invariant("emitc.global", "emitc.field")

@@ -58,7 +58,9 @@ def _parse_level(op: OpParser, keyword: str, group: str) -> tuple[list[Argument]
 
 @syntax(
     "gpu.launch",
-    usage="async? [%tokens]? (clusters(…) in (…))? blocks(%x, %y, %z) in (%size = %n, …) threads(…) in (…) "
+    usage="async? [%tokens]? (clusters(…) in (…))? "
+    "blocks(%bx, %by, %bz) in (%grid_x = %gx, %grid_y = %gy, %grid_z = %gz) "
+    "threads(%tx, %ty, %tz) in (%block_x = %sx, %block_y = %sy, %block_z = %sz) "
     "(dynamic_shared_memory_size %n)? module(@name)? function(@name)? workgroup(…)? private(…)? {body} {…}?",
 )
 def parse_launch(op: OpParser) -> None:
@@ -76,9 +78,7 @@ def parse_launch(op: OpParser) -> None:
     attributions = parse_attributions(op)
     ids, sizes = block_ids + thread_ids + cluster_ids, grid_sizes + block_sizes + cluster_sizes
     if block_ids and len(sizes) - len(ids) > 1:
-        op.reject(
-            advised("region entry argument '' is already in use", "each list of ids needs 3 names"), op.shape.name_span
-        )
+        op.reject(advised("region entry argument '' is already in use", "each list of ids needs 3 names"), op.name_span)
     arguments = block_ids + thread_ids + grid_sizes + block_sizes + cluster_ids + cluster_sizes + attributions
     op.region(arguments if block_ids else [])  # If the first has no name, the block's label declares them all.
     op.optional_attributes()

@@ -46,7 +46,7 @@ def _parse_operands(op: OpParser) -> tuple[list[Type], list[Type]]:
     op.attributes.update(attributes)
     repeated |= op.attributes.keys() & op.definition.inherent & {"operandSegmentSizes"}
     if repeated and not has_properties:
-        op.fail(f"attribute '{min(repeated)}' occurs more than once in the attribute list", op.shape.name_span)
+        op.fail(f"attribute '{min(repeated)}' occurs more than once in the attribute list", op.name_span)
     inputs, outputs = (part.name for part in op.definition.operands)
     places = {inputs: _parse_clause(op, "ins", inputs), outputs: _parse_clause(op, "outs", outputs)}
     for name, place in places.items():
@@ -188,8 +188,12 @@ def _iterator_type(op: OpParser, name: Attribute) -> Attribute:
     return make_attribute("linalg.iterator_type", value=name.value)
 
 
-@syntax("linalg.map", usage=f"({{ op.name }})? {_OPERANDS} {{…}}? ((%element: type, …) {{body}})?")
-@syntax("linalg.reduce", usage=f"({{ op.name }})? {_OPERANDS} dimensions = […] {{…}}? ((%element: type, …) {{body}})?")
+@syntax("linalg.map", usage=f"{_OPERANDS} {{…}}? (%element: type, …) {{body}} | {{ op.name }} {_OPERANDS} {{…}}?")
+@syntax(
+    "linalg.reduce",
+    usage=f"{_OPERANDS} dimensions = […] {{…}}? (%element: type, …) {{body}} "
+    f"| {{ op.name }} {_OPERANDS} dimensions = […] {{…}}?",
+)
 def parse_map_or_reduce(op: OpParser) -> None:
     payload, attributes = None, {}
     if op.accept("{"):
@@ -210,7 +214,7 @@ def parse_map_or_reduce(op: OpParser) -> None:
     op.implied_region(region, block.text)
     with suppress(Undecided):
         for flaw in block.flaws(op):
-            op.reject(flaw, op.shape.name_span, Code.CONSTRAINT)
+            op.reject(flaw, op.name_span, Code.CONSTRAINT)
 
 
 @syntax("linalg.broadcast", usage=f"{_OPERANDS} dimensions = […] {{…}}?")

@@ -59,7 +59,7 @@ def _parse_optional_type(op: OpParser) -> Type | None:
     op.optional_attributes()
     types = op.optional_colon_types()
     if len(types) > 1:
-        op.fail("expected zero or one type", op.shape.name_span)
+        op.fail("expected zero or one type", op.name_span)
     return types[0] if types else None
 
 
@@ -70,7 +70,7 @@ def _parse_initializer(op: OpParser) -> None:
 
 @syntax(
     "llvm.mlir.global",
-    usage=f"{_PREFIX} constant? @name(value?) (comdat(@selector))? {{attributes}}? (: type {{initializer}}?)?",
+    usage=f"{_PREFIX} constant? @name(value?) (comdat(@selector))? {{attributes}}? : type {{initializer}}?",
 )
 def parse_global(op: OpParser) -> None:
     _parse_prefix(op)
@@ -86,7 +86,7 @@ def parse_global(op: OpParser) -> None:
     type = _parse_optional_type(op)
     if type is None:
         if not isinstance(value, StringAttr):
-            op.fail("type can only be omitted for string globals", op.shape.name_span)
+            op.fail("type can only be omitted for string globals", op.name_span)
         type = array_type(byte_length(value), I8)
     elif op.at("{"):
         _parse_initializer(op)

@@ -38,7 +38,7 @@ def parse_alloca(op: OpParser) -> None:
     start, type = op.span, op.type()
     if alignment:
         if not isinstance(alignment, IntegerAttr):
-            op.fail("expected integer alignment", op.shape.name_span)
+            op.fail("expected integer alignment", op.name_span)
         if not alignment.value:
             del op.attributes["alignment"]
     if not isinstance(type, FunctionType) or len(type.inputs) != 1 or len(type.results) != 1:

@@ -81,10 +81,10 @@ def parse_dma_start(op: OpParser) -> None:
     tag = element()
     strides = op.uses() if op.accept(",") else []
     if len(strides) not in (0, 2):
-        op.fail("expected two stride related operands", op.shape.name_span)
+        op.fail("expected two stride related operands", op.name_span)
     memrefs = op.colon_types()
     if len(memrefs) != 3:
-        op.fail("fewer/more types expected", op.shape.name_span)
+        op.fail("fewer/more types expected", op.name_span)
     uses = [*source, *destination, count, *tag, *strides]
     types = dict(zip((source[0], destination[0], tag[0]), memrefs))
     op.set_operands("operands", uses, [types.get(use, INDEX) for use in uses])

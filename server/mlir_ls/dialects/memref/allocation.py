@@ -73,13 +73,13 @@ def returns_its_results(op: Op) -> Problems:
 def type_and_initial_value(op: OpParser, type_name: str, value_name: str) -> None:
     type = op.type()
     if not isinstance(type, MemRefType) or not type.is_static:
-        op.fail(f"type should be static shaped memref, but got '{type}'", op.shape.name_span)
+        op.fail(f"type should be static shaped memref, but got '{type}'", op.name_span)
     op.attributes[type_name] = TypeAttr(type)
     if not op.accept("="):
         return
     value = UNIT if op.accept("uninitialized") else op.attribute(RankedTensorType(type.element_type, type.shape))
     if value is not UNIT and not op.is_instance(value, "ElementsAttr"):
-        op.fail("initial value should be a unit or elements attribute", op.shape.name_span)
+        op.fail("initial value should be a unit or elements attribute", op.name_span)
     op.attributes[value_name] = value
 
 

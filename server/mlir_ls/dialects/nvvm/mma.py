@@ -65,7 +65,7 @@ def parse_mma(op: OpParser) -> None:
     types = op.types()
     if len(types) > 3 or (len(types) < 3 and (is_sparse or is_scaled)):
         message = f"expected one type for each operand segment but got {len(types)} types"
-        op.fail("expected exactly 3 types" if is_scaled else message, op.shape.name_span)
+        op.fail("expected exactly 3 types" if is_scaled else message, op.name_span)
     op.expect(")")
     op.results(op.arrow_types())
     for matrix, type in zip("ABC", types):
@@ -85,7 +85,7 @@ def _require_typed_operands(op: OpParser, type_count: int) -> None:
     sizes = [len(op.operand_groups[f"operand{matrix}"]) for matrix in "ABC"]
     if any(sizes[type_count:]):
         message = f"operand count ({sum(sizes[:type_count])}) does not match with the total size ({sum(sizes)})"
-        op.reject(f"'nvvm.mma.sync' op {message} specified in attribute 'operandSegmentSizes'", op.shape.name_span)
+        op.reject(f"'nvvm.mma.sync' op {message} specified in attribute 'operandSegmentSizes'", op.name_span)
 
 
 def _optional_uses(op: OpParser) -> list[Use]:
@@ -106,7 +106,7 @@ def _imply_element(op: OpParser, name: str, element: str | None, is_required: bo
     if element:
         op.attributes[name] = make_attribute("nvvm.mma_type", value=element)
     elif is_required:
-        op.fail(f"attribute {name} is not provided explicitly and cannot be inferred", op.shape.name_span)
+        op.fail(f"attribute {name} is not provided explicitly and cannot be inferred", op.name_span)
 
 
 class _Variant(NamedTuple):

@@ -161,7 +161,7 @@ def granularity_clause(op: OpParser, modifier: str, operand: str, _type: str) ->
 @directive("omp", "ScheduleClause")
 def schedule_clause(op: OpParser, kind: str, modifier: str, simd: str, chunk: str, _type: str) -> None:
     """`dynamic = %chunk : i32, monotonic, simd`"""
-    keyword, name_span = op.keyword(), op.shape.name_span
+    keyword, name_span = op.keyword(), op.name_span
     if keyword not in cases(kind):
         op.fail(" expected schedule kind", name_span)
     op.attributes[kind] = enum_attribute(kind, keyword)

@@ -34,7 +34,7 @@ def yields_its_results(op: Op) -> Problems:
     return verify_yields_results(op, "shape.assuming_yield")
 
 
-@syntax("shape.reduce", usage="(%shape, %init, …) : type (-> types)? {body} {…}?")
+@syntax("shape.reduce", usage="(%shape, %init, …) : type -> types {body} {…}?")
 def parse_reduce(op: OpParser) -> None:
     start, uses = op.span, op.uses("(")
     if not uses:

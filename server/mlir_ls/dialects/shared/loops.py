@@ -34,7 +34,7 @@ def parse_carried_values(op: OpParser, inits: str, mismatch: str) -> list[Argume
     arguments, uses = op.assignments()
     types = op.arrow_types()
     if len(types) != len(arguments):
-        op.fail(mismatch, op.shape.name_span)
+        op.fail(mismatch, op.name_span)
     give_types(arguments, types)
     op.set_operands(inits, uses, types)
     op.results(types)

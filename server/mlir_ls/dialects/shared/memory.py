@@ -35,9 +35,9 @@ def parse_prefetch_hints(op: OpParser) -> None:
     op.optional_attributes()
     op.set_types("memref", op.colon_type_of(MemRefType))
     if access not in ("read", "write"):
-        op.fail("rw specifier has to be 'read' or 'write'", op.shape.name_span)
+        op.fail("rw specifier has to be 'read' or 'write'", op.name_span)
     if cache not in ("data", "instr"):
-        op.fail("cache type has to be 'data' or 'instr'", op.shape.name_span)
+        op.fail("cache type has to be 'data' or 'instr'", op.name_span)
     op.attributes["isWrite"] = TRUE if access == "write" else FALSE
     op.attributes["isDataCache"] = TRUE if cache == "data" else FALSE
 

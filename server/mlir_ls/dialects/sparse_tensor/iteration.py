@@ -95,12 +95,12 @@ def _parse_header(op: OpParser, spaces: Sequence[Use], opener: str = "") -> tupl
     op.expect(":")
     types = op.delimited(opener, op.type) if opener else op.types()
     if len(types) != len(spaces):
-        op.fail("mismatch in number of iteration space operands and iteration space types", op.shape.name_span)
+        op.fail("mismatch in number of iteration space operands and iteration space types", op.name_span)
     if not all(is_named(type, "sparse_tensor.iter_space") for type in types):
-        op.fail("expected sparse_tensor.iter_space type for iteration space operands", op.shape.name_span)
+        op.fail("expected sparse_tensor.iter_space type for iteration space operands", op.name_span)
     results = op.arrow_types() if has_carried else []
     if len(results) != len(carried):
-        op.fail("mismatch in number of iteration arguments and return values", op.shape.name_span)
+        op.fail("mismatch in number of iteration arguments and return values", op.name_span)
     op.set_operands("initArgs", inits, results)
     op.results(results)
     arguments = [*carried, *coordinates.values()]
@@ -114,10 +114,10 @@ def parse_iterate(op: OpParser) -> None:
     op.expect("in")
     spaces = op.uses()
     if len(iterators) != len(spaces):
-        op.fail("mismatch in number of sparse iterators and sparse spaces", op.shape.name_span)
+        op.fail("mismatch in number of sparse iterators and sparse spaces", op.name_span)
     arguments, types = _parse_header(op, spaces)
     if len(spaces) != 1:
-        op.fail("expected only one iterator/iteration space", op.shape.name_span)
+        op.fail("expected only one iterator/iteration space", op.name_span)
     op.set_operands("iterSpace", spaces, types)
     iterators[0].type = _iterator_over(types[0])
     op.region(arguments + iterators)

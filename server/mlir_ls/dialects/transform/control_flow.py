@@ -47,7 +47,7 @@ def sequence_operands(op: OpParser, root: str, _root_type: str, extra: str, _ext
         op.expect(",")
         op.set_types(extra, op.types())
     if len(op.types_of(extra)) != len(op.operand_groups.get(extra, ())):
-        op.fail("expected types to be provided for all operands", op.shape.name_span)
+        op.fail("expected types to be provided for all operands", op.name_span)
     if has_parentheses:
         op.expect(")")
 

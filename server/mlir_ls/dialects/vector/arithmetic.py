@@ -34,7 +34,7 @@ def settle_kind(op: OpParser) -> None:
     """A product adds unless it says otherwise."""
     if not is_named(op.attributes.setdefault("kind", make_attribute("vector.kind", value="add")), "vector.kind"):
         message = "expected 'kind' attribute of type CombiningKind (e.g. 'vector.kind<add>')"
-        op.reject(f"'{op.definition.name}' op {message}", op.shape.name_span)
+        op.reject(f"'{op.definition.name}' op {message}", op.name_span)
 
 
 @invariant("vector.reduction")
@@ -76,9 +76,9 @@ def parse_outer_product(op: OpParser) -> None:
     op.expect(",")
     rhs = op.type()
     if len(uses) < 2:
-        op.fail("expected at least 2 operands", op.shape.name_span)
+        op.fail("expected at least 2 operands", op.name_span)
     if not isinstance(lhs, VectorType):
-        op.fail("expected vector type for operand #1", op.shape.name_span)
+        op.fail("expected vector type for operand #1", op.name_span)
     factors = [type for type in (lhs, rhs) if isinstance(type, VectorType)]
     result = vector_of(lhs.element_type, ((extents_of(type) or [Extent(1)])[0] for type in factors))
     for name, use, type in zip(("lhs", "rhs", "acc"), uses, (lhs, rhs, result)):

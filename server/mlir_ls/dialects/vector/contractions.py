@@ -45,13 +45,13 @@ def parse_contract(op: OpParser) -> None:
     op.expect("into")
     result = op.type()
     if len(types) < 2:
-        op.fail("expected the types of both the lhs and the rhs", op.shape.name_span)
+        op.fail("expected the types of both the lhs and the rhs", op.name_span)
     for name, type in zip(("lhs", "rhs", "acc"), (*types[:2], result)):
         op.set_types(name, type)
     op.results([result])
     for name, attribute in traits.entries:
         if name in op.attributes:
-            op.fail(f"attribute '{name}' occurs more than once in the attribute list", op.shape.name_span)
+            op.fail(f"attribute '{name}' occurs more than once in the attribute list", op.name_span)
         op.attributes[name] = attribute
     iterators = op.attributes.get("iterator_types")
     if not isinstance(iterators, ArrayAttr):
@@ -66,9 +66,9 @@ def parse_contract(op: OpParser) -> None:
     op.attributes["iterator_types"] = ArrayAttr(tuple(map(iterator_type, iterators.elements)))
     settle_kind(op)
     if len(masks) == 2:
-        op.reject("'vector.contract' op expected 3 operands, but found 5", op.shape.name_span)
+        op.reject("'vector.contract' op expected 3 operands, but found 5", op.name_span)
     if masks:
-        op.fail("expected zero or exactly 2 vector mask operands", op.shape.name_span)
+        op.fail("expected zero or exactly 2 vector mask operands", op.name_span)
 
 
 def _iterators(op: Op) -> dict[AffineExpr, str]:

@@ -60,7 +60,7 @@ def parse_mask(op: OpParser) -> None:
     results = op.optional_arrow_types()
     op.results(results)
     if has_passthru and not results:
-        op.fail("expects a result if passthru operand is provided", op.shape.name_span)
+        op.fail("expects a result if passthru operand is provided", op.name_span)
     if has_passthru:
         op.set_types("passthru", results[0])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -10,17 +11,18 @@ from ...text.positions import Position, Range
 from ...workspace.document import Document
 from ..fuzzy import LONGEST_WORD
 from .catalogue import parameters
-from .offers import Offer, matcher
+from .offers import Kind, Offer, matcher
 from .reading import NOTHING, readings
 from .site import Site, word_start
 from .sources import MOST_NAMES, guesses, literals, offers_of
 
 MOST_OFFERS = 300
+_NAMES: tuple[Kind, ...] = ("value", "block", "symbol", "alias")
 
 
 class Completions(NamedTuple):
     range: Range
-    """The word that an offer replaces."""
+    """The word that an offer replaces, with the closing quote of a string."""
     offers: list[Offer]
     """The likeliest first."""
     is_incomplete: bool
@@ -28,17 +30,19 @@ class Completions(NamedTuple):
 
 
 def complete(document: Document, position: Position, is_asked_for: bool = True) -> Completions | None:
-    """Unless it `is_asked_for`, the user is just typing, and is not shown what may follow a finished word."""
+    """Unless it `is_asked_for`, the user is just typing, and a list on a finished word would take the next Enter."""
     line, column = position
     start = word_start(document.lines[line], column)
     if start is None or column - start > LONGEST_WORD:
         return None
     site = Site(document, line, start, column)
     offers = _narrowed(site)
-    is_incomplete = len(offers) >= MOST_NAMES or any(offer.kind in ("dialect", "op") for offer in offers)
-    if is_asked_for and _is_finished(site.word, offers):
+    is_incomplete = _is_cut(site.word, offers)
+    if not is_asked_for and _adds_nothing(site.word, offers):
+        offers, is_incomplete = [], False
+    elif is_asked_for and _is_finished(site.word, offers):
         offers += _sequels(Site(document, line, column, column), site.word)
-    return Completions(Range(Position(line, start), position), offers, is_incomplete)
+    return Completions(Range(Position(line, start), Position(line, site.end)), offers, is_incomplete)
 
 
 def _narrowed(site: Site) -> list[Offer]:
@@ -56,6 +60,19 @@ def _narrowed(site: Site) -> list[Offer]:
     if word in ("", "%"):
         return list(offers.values())
     return sorted(offers.values(), key=lambda offer: (offer.label != word, not offer.label.startswith(word)))
+
+
+def _is_cut(word: str, offers: list[Offer]) -> bool:
+    """Said no more often than it must be: an editor narrows a whole list at once, but shows a stale one as it asks."""
+    counts = Counter(offer.kind for offer in offers)
+    lacks_misplaced_ops = not word and counts["op"] > 0
+    return lacks_misplaced_ops or len(offers) == MOST_OFFERS or any(counts[kind] >= MOST_NAMES for kind in _NAMES)
+
+
+def _adds_nothing(word: str, offers: list[Offer]) -> bool:
+    """The word is on offer as it stands. But `tensor` is only the start of a type."""
+    is_offered = bool(offers) and offers[0].label == word and not offers[0].snippet
+    return is_offered and not any(offer.label.startswith(f"{word}<") for offer in offers)
 
 
 def _is_finished(word: str, offers: list[Offer]) -> bool:

@@ -18,7 +18,8 @@ from .offers import Kind, Offer, matcher, text_of
 from .probe import Probe
 from .scope import may_hold_symbols
 from .site import Site, open_angles
-from .snippets import escape, has_custom_form, op_snippet
+from .snippets import has_custom_form, op_snippet
+from .stops import escape
 
 _EVERYWHERE = ("func", "arith", "scf", "builtin")
 _BIG_DIALECT = 120
@@ -141,5 +142,5 @@ def _op(_: Context, label: str, definition: OpDefinition | None, documentation: 
     """The documentation may be read later than the definition, and so is part of the key."""
     if definition is None:
         return Offer(label, "op", documentation=escaped(documentation.summary) if documentation else "")
-    snippet = escape(label) + op_snippet(definition, label.startswith('"'))
-    return Offer(label, "op", "", "\n\n".join(op_documentation(definition)), snippet)
+    rest = op_snippet(definition, label.startswith('"'))
+    return Offer(label, "op", "", "\n\n".join(op_documentation(definition)), escape(label) + rest if rest else None)

@@ -14,7 +14,7 @@ from .operands import actual_type, callee_of, infer, infer_from_values, uses_of
 from .probe import Probe
 from .reading import NOTHING, Reading
 from .site import Site, open_angles
-from .snippets import escape
+from .stops import escape
 
 _MOST_TRIALS = 10
 _LONGEST_TYPE = 400
@@ -49,12 +49,12 @@ def endings(reading: Reading) -> Iterator[Offer]:
     beginnings = [text[word.start() :] for word in open_angles(text)]
     if not beginnings:
         return
-    probe = reading.trial(NOTHING)
+    probe, closers = reading.trial(NOTHING), site.tail.removesuffix(site.tail.lstrip(">"))
     operands = [actual_type(site, probe, use) for use in uses_of(probe)]
     for spelling in map(text_of, [*operands[probe.list_index :], *operands, *site.nearby_types]):
         for beginning in beginnings:
-            if spelling.startswith(beginning) and len(beginning) < len(spelling) < _LONGEST_TYPE:
-                yield Offer(spelling[len(beginning) :], "type", spelling)
+            if spelling.startswith(beginning) and len(beginning + closers) < len(spelling) < _LONGEST_TYPE:
+                yield Offer(spelling[len(beginning) :].removesuffix(closers), "type", spelling)
 
 
 def spell(site: Site, type: Type) -> str:

@@ -41,7 +41,7 @@ def group_of(probe: Probe, use: Use) -> Part | None:
     if name := next((name for name, uses in groups.items() if use in uses), None):
         return definition.parts.get(name)
     unfiled = [each for each in uses_of(probe) if not any(each in uses for uses in groups.values())]
-    parts = [part for part in definition.operands if part.name not in groups]
+    parts = [part for part in definition.operands if part.name not in probe.operand_groups]
     position = unfiled.index(use)
     return next((part for number, part in enumerate(parts) if number == position or "*" in part.arity), None)
 

@@ -24,6 +24,7 @@ _match_word = re.compile(rf"@?(?:{LOOSE_STRING})|%[\w$.\-]*(?:#\d*)?|[\^#!][\w$.
 _match_extents = re.compile(r"(?:x(?:\d+x)*)?").match
 _search_last_word = re.compile(r"[!#]?[\w$.]*\Z").search
 _match_rest = re.compile(r"[\w$.]*(?:#\d+)?", re.A).match
+_is_open_string = re.compile(r'@?"(?:[^"\\]|\\.)*').fullmatch
 
 
 class Site:
@@ -37,7 +38,11 @@ class Site:
         self.position = Position(line - part.first_line, start)
         self.head, self.word = text[:start], text[start:end]
         rest = _match_rest(text, end)
-        self.tail = text[rest.end() if rest and self.word else end :]
+        word_end = rest.end() if rest and self.word else end
+        has_closer = bool(_is_open_string(self.word)) and text.startswith('"', word_end)
+        self.end = word_end + 1 if has_closer else end
+        """Where an offer ends. It brings its own closing quote, and editors have typed one with the first."""
+        self.tail = text[word_end + has_closer :]
         self.region, self.index = _innermost(part.tree.root, self.position)
         """`index` is that of the region's last item to start before the word, or -1."""
 

@@ -1,50 +1,35 @@
-"""An op's syntax as a snippet, in the notation of LSP: the parts that it cannot do without, with tab stops."""
+"""An op's syntax as a snippet: the parts that it cannot do without, with tab stops."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import count
+from collections.abc import Iterable, Iterator
 
-from ...ir.attributes import bare_or_quoted
 from ...ods.definitions import OpDefinition
-from ...ods.enums import Enum
-from ...ods.formats import Literal, Variable
-from ...syntax.tokens import CLOSERS
-from ..op_syntax import op_syntax, tightened
+from ...ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ...ods.parts import Part
+from ..directive_usages import directive_usage
+from .stops import Stops, ending_at_last_stop, escape
+from .usage_snippets import usage_snippet
 
-_TOKEN = re.compile(
-    r"""(?P<skipped>,?\s*…)
-      | (?P<directive><\w+:\ (?P<variables>[^<>]*)>)
-      | (?P<type>type\((?P<subject>\w*)\))
-      | (?P<region>\{[A-Za-z_][\w ]*\})
-      | (?P<attribute>\$\w+)
-      | (?P<name>[%^@\#!][\w.]+)
-      | (?P<string>"[^"]*")
-      | (?P<word>[A-Za-z_][\w.-]*)
-      | .""",
-    re.X,
-)
-_OPTIONAL_ATOM = re.compile(r'(?:"[^"]*"|[%^@#$]?[\w.-]+)\?')
-_KEYWORD_ENDS = re.compile(r"[(<\[]|\s*[=%@^]|\s\{\w")
-_CONNECTIVES = ("to", "into", "from", "as", "in", "x", "step")
-_MOST_CHOICES = 40
-
-
-def escape(text: str) -> str:
-    return re.sub(r"[\\$}]", r"\\\g<0>", text)
+_is_applied = re.compile(r"^\0\(|\w\0[(<]|:[%@]\w+\}\0[(\[]").search
+"""A bracket touches the keyword or the name before it, as in `ins(`, `@f(` and `%memref[`."""
 
 
 def op_snippet(definition: OpDefinition, is_generic: bool) -> str:
     """What follows the name."""
+    return ending_at_last_stop(_syntax(definition, is_generic))
+
+
+def _syntax(definition: OpDefinition, is_generic: bool) -> str:
     if is_generic:
-        return _generic(definition)
-    syntax = (op_syntax(definition) or "").removeprefix(definition.name)
-    is_prose = bool(definition.usage)
-    # A function may lack its body, but few are written so.
-    text = "".join(_pieces(definition, _required(syntax.replace("{body}?", "{body}")), is_prose))
-    text = tightened(re.sub(" +", " ", text)).rstrip()
-    return text if is_prose else re.sub(r"(?<=[\w}]) (?=[(\[])", "", text)
+        return _generic(definition, Stops(definition))
+    if _is_bare_terminator(definition):
+        return ""
+    if usage := definition.usage:
+        text = usage_snippet(definition, usage, Stops(definition))
+        return text and f" {text}"
+    return _spaced(_Format(definition).pieces(definition.format or ()))
 
 
 def has_custom_form(definition: OpDefinition) -> bool:
@@ -55,100 +40,118 @@ def has_custom_form(definition: OpDefinition) -> bool:
     )
 
 
-def _generic(definition: OpDefinition) -> str:
-    stops = count(1)
-
-    def listed(names: list[str]) -> str:
-        return ", ".join(_stop(next(stops), name) for name in names)
-
-    operands = listed([f"%{part.name}" for part in definition.operands])
-    successors = f"[{listed([f'^{part.name}' for part in definition.successors])}]" * bool(definition.successors)
-    required = [name for name, part in definition.attributes.items() if not part.arity and not part.has_default]
-    entries = ", ".join(f"{escape(name)} = {listed(['value'])}" for name in required)
-    regions = ", ".join(_region(next(stops)) for _ in definition.regions)
-    inputs, results = (listed([part.name for part in parts]) for parts in (definition.operands, definition.results))
-    middle = f" <{{{entries}\\}}>" * bool(entries) + f" ({regions})" * bool(regions)
-    outputs = results if len(definition.results) == 1 else f"({results})"
-    return f"({operands}){successors}{middle} : ({inputs}) -> {outputs}"
+def _is_bare_terminator(definition: OpDefinition) -> bool:
+    """Like `return`, it is often the whole line, and then Enter has to end it."""
+    literals = (each for each in definition.format or () if isinstance(each, Literal))
+    operands = (part for part in definition.operands if not part.arity)
+    others = [*definition.successors, *definition.regions, *definition.results, *definition.required_attributes]
+    return "IsTerminator" in definition.traits and not [*literals, *operands, *others]
 
 
-def _required(syntax: str) -> str:
-    """Without what is marked `?` or `*`, and with the first of any alternatives."""
-    kept, opened = "", list[int]()
-    for position, character in enumerate(syntax):
-        if character in CLOSERS:
-            opened.append(len(kept))
-        kept += character
-        if opened and character == CLOSERS[kept[opened[-1]]] and kept[-2:] != "->":
-            start = opened.pop()
-            if syntax[position + 1 : position + 2] in ("?", "*"):
-                # A keyword that touches the bracket, as in `iter_args(…)?`, is optional with it.
-                kept = re.sub(r"(?<![\w%@#^$])\w+$", "", kept[:start]) + "\0"
-            elif character == ")" and " | " in kept[start:]:
-                kept = kept[:start] + kept[start + 1 :].partition(" | ")[0]
-    return _OPTIONAL_ATOM.sub("", re.sub("\0.", "", kept)).partition(" | ")[0]
+def _generic(definition: OpDefinition, stops: Stops) -> str:
+    def listed(names: Iterable[str]) -> str:
+        return ", ".join(map(stops.stop, names))
+
+    operands = listed(f"%{part.name}" for part in definition.operands)
+    successors = f"[{listed(f'^{part.name}' for part in definition.successors)}]" * bool(definition.successors)
+    entries = _entries(definition, (), stops)
+    regions = ", ".join(stops.region() for _ in definition.regions)
+    inputs = listed(f"{part.name}_type" for part in definition.operands)
+    results = listed(f"{part.name}_type" for part in definition.results)
+    middle = f" <{entries}>" * bool(entries) + f" ({regions})" * bool(regions)
+    return f"({operands}){successors}{middle} : ({inputs}) -> {_result_list(results)}"
 
 
-def _pieces(definition: OpDefinition, syntax: str, is_prose: bool) -> Iterator[str]:
-    stops = count(1)
-    for token in _TOKEN.finditer(syntax):
-        text = token[0]
-        match token.lastgroup:
-            case "skipped":
-                yield "" if text != "…" or re.match(r"\w|\)", syntax[token.start() - 1]) else f"${next(stops)}"
-            case "directive":
-                yield _stop(next(stops), token["variables"].partition(",")[0])
-            case "type":
-                yield _stop(next(stops), f"{token['subject']}_type".lstrip("_"))
-            case "region":
-                yield _region(next(stops))
-            case "attribute":
-                yield _attribute(definition, next(stops), text[1:])
-            case "name":
-                yield _stop(next(stops), text)
-            case "string":
-                yield f'"{_stop(next(stops), text[1:-1])}"'
-            case "word" if _is_placeholder(token, is_prose):
-                yield _stop(next(stops), text)
-            case _:
-                yield escape(text)
+def _entries(definition: OpDefinition, spelt: Iterable[str], stops: Stops) -> str:
+    """A dictionary of the required attributes that are not spelt elsewhere, if there are any."""
+    implied = {*spelt, *(part.segments for part in definition.operands)}
+    parts = [part for part in definition.attributes.values() if not (part.arity or part.has_default)]
+    entries = ", ".join(
+        f"{escape(part.name)} = {stops.whole_attribute(part)}" for part in parts if part.name not in implied
+    )
+    return entries and f"{{{entries}\\}}"
 
 
-def _is_placeholder(word: re.Match[str], is_prose: bool) -> bool:
-    """A hand-written usage does not say which words are keywords. A wrong guess only adds or drops a tab stop."""
-    if not is_prose:
-        return word[0] in ("operands", "regions", "successors")
-    is_keyword = word[0] in _CONNECTIVES or _KEYWORD_ENDS.match(word.string, word.end())
-    return word[0].startswith("type") or not is_keyword
+def _spaced(pieces: Iterable[str]) -> str:
+    """Much as the compiler prints them."""
+    text = ""
+    for piece in filter(None, pieces):
+        is_tight = text.endswith(("(", "[", "<", " ")) or piece[0] in ",)]> " or _is_applied(text + "\0" + piece)
+        text += piece if is_tight else f" {piece}"
+    return text.rstrip()
 
 
-def _attribute(definition: OpDefinition, number: int, name: str) -> str:
-    if name not in definition.attributes:
-        return _stop(number, name)
-    constraint = definition.attributes[name].constraint
-    key = constraint.class_key or ""
-    if constraint.enum and not constraint.keyword:
-        return _choice(number, name, constraint.enum)
-    value = definition.dialect.context.value(key) if key.startswith("#") else None
-    if value and value.format and [each.kind[0] for each in value.parameters.values()] == ["enum"]:
-        enum = value.dialect.enum(next(iter(value.parameters.values())).kind[1])
-        spelt = (each for each in value.format if isinstance(each, Literal | Variable))
-        return "".join(
-            escape(each.text) if isinstance(each, Literal) else _choice(number, name, enum) for each in spelt
-        )
-    return f'"{_stop(number, name)}"' if key == "StringAttr" else _stop(number, "@" * ("SymbolRef" in key) + name)
+class _Format:
+    def __init__(self, definition: OpDefinition) -> None:
+        self._definition = definition
+        self._stops = Stops(definition)
+        self._spelt = variables(*definition.format or ())
+        self._regions = [part.name for part in definition.regions]
+        self._operands: set[str] = set()
+        """Those written so far. An optional group that has their types is then needed."""
+        self._left_out: set[str] = set()
+
+    def pieces(self, elements: Iterable[Element]) -> Iterator[str]:
+        stops = self._stops
+        for element in elements:
+            match element:
+                case Literal(text) | Space(" " as text):
+                    yield escape(text)
+                case Variable():
+                    yield self._variable(element)
+                case Group(then, otherwise) if otherwise or self._operands.intersection(variables(*then)):
+                    yield from self.pieces(then)
+                case Group() | Clauses():
+                    self._left_out.update(variables(element))
+                case Custom():
+                    yield self._custom(element)
+                case Directive("type", (subject,)):
+                    yield self._types(subject)
+                case Directive("functional-type", (inputs, results)):
+                    yield f"({self._types(inputs)}) -> {_result_list(self._types(results))}"
+                case Directive("regions"):
+                    yield ", ".join(stops.region() for _ in self._regions)
+                case Directive("operands"):
+                    yield ", ".join(stops.stop(f"%{name}") for name in _names(self._definition.operands))
+                case Directive("successors"):
+                    yield ", ".join(stops.stop(f"^{name}") for name in _names(self._definition.successors))
+                case Directive("attr-dict" | "attr-dict-with-keyword" | "prop-dict" as name):
+                    yield self._dictionary(name)
+
+    def _variable(self, variable: Variable) -> str:
+        name = variable.name
+        if part := self._definition.attributes.get(name):
+            is_flag = part.constraint.class_key == "UnitAttr" or part.constraint.form == "unit"
+            is_whole = variable.qualified and (part.constraint.class_key or "").startswith("#")
+            return "" if is_flag else self._stops.whole_attribute(part) if is_whole else self._stops.attribute(part)
+        if name in self._regions:
+            return self._stops.region()
+        self._operands.add(name)
+        return self._stops.stop(f"%{name}" if name in self._definition.parts else f"^{name}")
+
+    def _types(self, subject: Element) -> str:
+        parts = self._definition.operands if subject == Directive("operands") else self._definition.results
+        names = variables(subject) or [part.name for part in parts if part.arity != "?" or part.name in self._operands]
+        return ", ".join(self._stops.type(name) for name in names if name not in self._left_out)
+
+    def _custom(self, directive: Custom) -> str:
+        if (usage := directive_usage(self._definition, directive)) is not None:
+            return usage_snippet(self._definition, usage, self._stops)
+        names = variables(directive)
+        if any(name in self._regions for name in names):
+            return self._stops.region()
+        return self._stops.stop(names[0] if names else directive.name)
+
+    def _dictionary(self, kind: str) -> str:
+        entries = _entries(self._definition, self._spelt, self._stops)
+        self._spelt = list(self._definition.attributes)
+        spellings = {"prop-dict": f" <{entries}>", "attr-dict-with-keyword": f"attributes {entries}"}
+        return entries and spellings.get(kind, entries)
 
 
-def _choice(number: int, name: str, enum: Enum) -> str:
-    if not 0 < len(enum.cases) <= _MOST_CHOICES:
-        return _stop(number, name)
-    choices = ",".join(re.sub(r"[\\,|]", r"\\\g<0>", bare_or_quoted(case)) for case in enum.cases)
-    return f"${{{number}|{choices}|}}"
+def _names(parts: list[Part]) -> list[str]:
+    return [part.name for part in parts if part.arity != "?"]
 
 
-def _region(number: int) -> str:
-    return f"{{\n\t${number}\n\\}}"
-
-
-def _stop(number: int, text: str) -> str:
-    return f"${{{number}:{escape(text)}}}"
+def _result_list(types: str) -> str:
+    return types if types and "," not in types else f"({types})"

@@ -27,6 +27,8 @@ from .site import Site
 
 MOST_NAMES = 50
 _LONGEST_DETAIL = 120
+_INTEGERS = ("i2", "i4", *(f"{sign}i{width}" for sign in "su" for width in (4, 8, 16, 32, 64)))
+"""Were `i4` not on offer, Enter after it would take `i64`."""
 _STARTS = {
     "#": (),
     "AffineMap": ("affine_map",),
@@ -187,6 +189,7 @@ def _types(reading: Reading) -> Iterator[Offer]:
     yield from (Offer(text, "type") for text in map(partial(spell, site), nearby) if len(text) < _LONGEST_DETAIL)
     yield from (Offer(keyword, "type") for keyword in sorted(type_keywords(), key=_is_exotic))
     yield from _alias_offers(site, "!")
+    yield from (Offer(keyword, "type") for keyword in _INTEGERS if keyword.startswith(site.word))
     yield from catalogue.dialect_values(site, "!")
 
 

@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from ...base.diagnostics import Code
+from ...documents.fragment import Fragment
 from ...ir.base import Type
 from ...ir.types import ShapedType
 from ...ods.definitions import OpDefinition
 from ...syntax.problems import Problem
 from ...syntax.tree import BlockNode, Node
-from ...workspace.document import Document, Part
+from ...workspace.document import Document
 from ..declared import signature_of
 from ..diagnostics import Report
 from ..edits import Action, Edit
@@ -45,7 +46,7 @@ def _unfinished_blocks(problem: Problem) -> list[BlockNode]:
     ]
 
 
-def _texts(part: Part, block: BlockNode, owner: OpDefinition) -> Iterator[str]:
+def _texts(part: Fragment, block: BlockNode, owner: OpDefinition) -> Iterator[str]:
     for definition in _candidates(owner):
         for types in _type_lists(block) if definition.operands else [()]:
             if (names := _values(block, types)) is not None:
@@ -117,7 +118,7 @@ def _end(block: BlockNode) -> Node:
     return block.last or (block.region.owner if block.is_entry else block)
 
 
-def _appending(document: Document, part: Part, block: BlockNode, text: str) -> list[Edit]:
+def _appending(document: Document, part: Fragment, block: BlockNode, text: str) -> list[Edit]:
     region, lines = block.region, part.tree.lines
     following = next((each for each in region.labels if block.is_entry or block.precedes(each)), region)
     line, column = following.position

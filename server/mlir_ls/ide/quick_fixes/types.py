@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...base.diagnostics import Code
+from ...documents.fragment import Fragment
 from ...syntax.complaints import TypeMismatch
 from ...syntax.problems import Problem
 from ...syntax.tree import AliasNode, Node, OpNode
-from ...workspace.document import Document, Part
+from ...workspace.document import Document
 from ..diagnostics import Report
 from ..edits import Action, Edit
 from ..filecheck import code_end
@@ -47,7 +48,7 @@ def _suspects(problem: Problem) -> Iterator[tuple[Node, str, str]]:
             yield from ((each, wrong, right) for wrong, right in permutations(types, 2))
 
 
-def _spans(part: Part, node: Node, type: str) -> Iterator[tuple[int, int, int]]:
+def _spans(part: Fragment, node: Node, type: str) -> Iterator[tuple[int, int, int]]:
     """Where the node spells the type: with any white space, through an alias, or as a shaped type's element."""
     aliases = [re.escape(name) for name, value in node.shape.aliases.items() if str(value) == type]
     pieces = []
@@ -62,7 +63,7 @@ def _spans(part: Part, node: Node, type: str) -> Iterator[tuple[int, int, int]]:
             yield line + part.first_line, *found.span()
 
 
-def spelling(part: Part, node: Node, type: str) -> str:
+def spelling(part: Fragment, node: Node, type: str) -> str:
     """By an alias, if one above the node stands for it."""
     aliases = (each for each in part.tree.root.items if isinstance(each, AliasNode) and each.precedes(node))
     return next((each.names[0] for each in aliases if each.names[0][0] == "!" and str(each.shape.value) == type), type)

@@ -36,12 +36,15 @@ _FIRST_KINDS = _KINDS | {
     "punctuation": types.CompletionItemKind.Text.value,
 }
 """For a client that lists no kinds, and so knows only those of the protocol's first version."""
+_REOPEN = {"title": "List the rest", "command": "editor.action.triggerSuggest", "arguments": [{"auto": True}]}
+"""An editor asks again after a `.` that is typed, but not after one that an offer brings."""
 
 
 class _Abilities(NamedTuple):
     kinds: dict[str, int]
     has_snippets: bool
     formats: Sequence[types.MarkupKind] | None
+    can_reopen: bool
 
     @staticmethod
     def of(client: Client) -> _Abilities:
@@ -50,6 +53,8 @@ class _Abilities(NamedTuple):
             _KINDS if client.supports(f"{feature}.completion_item_kind.value_set") else _FIRST_KINDS,
             bool(client.supports(f"{feature}.completion_item.snippet_support")),
             client.supports(f"{feature}.completion_item.documentation_format"),
+            # The command is VS Code's. No capability tells of it, but its client library names this parser.
+            client.supports("general.markdown.parser") == "marked",
         )
 
 
@@ -57,8 +62,11 @@ class _Abilities(NamedTuple):
 def on_completion(file: MlirFile, params: types.CompletionParams) -> Json | None:
     from ...ide.completion import complete
 
-    is_asked_for = params.context is None or params.context.trigger_kind == types.CompletionTriggerKind.Invoked
-    found = complete(file.document, file.position(params.position), is_asked_for)
+    position = file.position(params.position)
+    # The protocol calls a request "invoked" whether a key asked for it or a word was typed. Typing asks only once.
+    is_asked_for = params.context is None or file.last_completion == (file.version, position)
+    file.last_completion = file.version, position
+    found = complete(file.document, position, is_asked_for)
     if found is None:
         return None
     abilities, where = _Abilities.of(file.client), file.range(found.range)
@@ -72,6 +80,8 @@ def _item(offer: Offer, rank: int, where: Json, abilities: _Abilities) -> Json:
     item: Json = {"label": label, "kind": abilities.kinds[kind], "sortText": f"{rank:03}", "textEdit": edit}
     if detail:
         item["detail"] = detail
+    if kind == "dialect" and abilities.can_reopen:
+        item["command"] = _REOPEN
     if lead:
         item["filterText"] = lead + label
     if snippet and abilities.has_snippets:

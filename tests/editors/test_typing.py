@@ -1,0 +1,142 @@
+"""Typing key by key in the real VS Code, with no Escape. The suggestion list must take only its own keys."""
+
+import os
+import re
+import sysconfig
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+
+from support import mlir_opt, require
+
+try:
+    from editors.code_server import PATIENCE, expect, vs_code
+except ModuleNotFoundError:
+    if os.environ.get("CI") == "true":
+        raise
+    pytest.skip("playwright is not installed; see `make editor-tools`", allow_module_level=True)
+
+ROOT = Path(__file__).parents[2]
+SERVER = Path(sysconfig.get_path("scripts"), "mlir-ls")
+# ⏎ is Enter, ⇥ is Tab and ↓ is Down. ✓ takes the word before it from the list. At ‸ one may wait for the list.
+KEYS = (
+    "func.func @scale(%a: memref<4x8xf32>, %acc: memref<4x8xf32>) {⏎"
+    "%two = arith.constant✓2.0⇥f3‸2⏎"
+    "affine.for %i = 0 to 4 {⏎"
+    "affine.for %j = 0 to 8 {⏎"
+    "%y1 = affine.load %acc[%i, %j] : memref<‸4x8xf32>⏎"
+    "%y = arith.mulf %y1, %two : f3‸2⏎"
+    "affine.store✓%‸y⇥%‸a⇥%i, %‸j⇥memref<‸4x8xf32>⏎"
+    "// stored↓↓⏎"
+    "retur‸n⏎"
+    "// done"
+)
+NEST = """\
+func.func @scale(%a: memref<4x8xf32>, %acc: memref<4x8xf32>) {
+  %two = arith.constant 2.0 : f32
+  affine.for %i = 0 to 4 {
+    affine.for %j = 0 to 8 {
+      %y1 = affine.load %acc[%i, %j] : memref<4x8xf32>
+      %y = arith.mulf %y1, %two : f32
+      affine.store %y, %a[%i, %j] : memref<4x8xf32>
+      // stored
+    }
+  }
+  return
+  // done
+}"""
+NAMES = {"⏎": "Enter", "✓": "Enter", "⇥": "Tab", "↓": "ArrowDown"}
+
+
+@pytest.fixture(scope="module")
+def editor(make, tmp_path_factory):
+    for program in ("code-server", "chromium", "npm"):
+        require(program)
+    make("vsix")
+    home, workspace = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("workspace")
+    (workspace / "first.mlir").touch()
+    with vs_code(ROOT / "dist/mlir-ls.vsix", home, workspace, "first.mlir", programs={"mlir-ls": SERVER}) as window:
+        window.wait_for_status("is running")
+        yield window
+
+
+@pytest.fixture
+def window(editor, request):
+    name = re.sub(r"\W", "_", request.node.name) + ".mlir"
+    (editor.workspace / name).touch()
+    editor.open(name)
+    editor.file = editor.workspace / name
+    return editor
+
+
+def focused(window):
+    return window.page.locator(".suggest-widget.visible .monaco-list-row.focused .label-name")
+
+
+def type_keys(window, keys, waits):
+    """One who `waits` has the list open on each word that ends in Enter or Tab. One who does not outruns it."""
+    for before, word, key in re.findall(r"(.*?)([^ <⏎⇥↓✓]*)([⏎⇥↓✓]|$)", keys):
+        start, marker, rest = word.partition("‸")
+        word = start + rest
+        window.type(before + start)
+        if waits and marker:
+            wait_for_offer(window, word, (before + start)[-1])
+        window.type(rest)
+        if key == "✓":
+            expect(focused(window)).to_have_text(word)
+        # VS Code leaves an earlier word's list up until the server answers, which no hand is fast enough to see.
+        expect(focused(window).filter(has_not_text=exactly(word))).to_have_count(0)
+        window.press(*[NAMES[key]] if key else [])
+
+
+def wait_for_offer(window, word, last_key):
+    """VS Code asks nothing for a key that comes while it waits for another answer, so the key may need repeating."""
+    offer = window.suggestions.filter(has_text=exactly(word)).first
+    for _ in range(PATIENCE // 3):
+        with suppress(AssertionError):
+            return expect(offer).to_be_visible(timeout=3000)
+        window.press("Backspace")
+        window.type(last_key)
+    pytest.fail(f"{word} is not offered")
+
+
+def exactly(text):
+    return re.compile(f"^{re.escape(text)}$")
+
+
+def saved(window):
+    window.press("Control+S")
+    expect(window.page.locator(".tab.active.dirty")).to_have_count(0)
+    return window.file.read_text()
+
+
+@pytest.mark.parametrize("waits", [True, False])
+def test_a_loop_nest(window, waits):
+    type_keys(window, KEYS, waits)
+    text = saved(window)
+    assert text == NEST
+    run = mlir_opt(text)
+    assert run.returncode == 0, run.stderr
+
+
+def test_a_quoted_op_has_one_closing_quote(window):
+    window.type('"arith.ad')
+    expect(focused(window)).to_have_text('"arith.addf"')
+    window.press("Enter")
+    assert saved(window).startswith('"arith.addf"(%lhs, %rhs) : ')
+
+
+def test_accepting_a_dialect_lists_its_ops(window):
+    window.type("%t = tenso")
+    expect(focused(window)).to_have_text("tensor.")
+    window.press("Enter")
+    expect(window.suggestions.first).to_have_text("tensor.bitcast")
+
+
+def test_signature_help_goes_with_the_op(window):
+    hints = window.page.locator(".parameter-hints-widget.visible")
+    window.type("%c = arith.addi %a,")
+    expect(hints.locator(".parameter.active")).to_have_text("%rhs")
+    window.type(" %b : i32")
+    expect(hints).to_have_count(0)
