@@ -18,12 +18,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from mlir_ls.base.positions import Position, Range, split_lines
+from mlir_ls.documents.document import Document
 from mlir_ls.ide.completion import complete
 from mlir_ls.ide.cursor import occurrence_at
 from mlir_ls.project.project import Project
-from mlir_ls.syntax.shapes import Role
-from mlir_ls.text.positions import Position, Range, split_lines
-from mlir_ls.workspace.document import Document
+from mlir_ls.syntax.tree.templates import Role
 
 # In `4x?xf32`, each extent, each `x` and the type is a token.
 TOKEN = re.compile(

@@ -98,9 +98,9 @@ def instrument() -> list[Site]:
 
 
 def reached_sites() -> Iterator[Site]:
-    from mlir_ls.ide.diagnostics import diagnostics  # Only now, so that it imports the instrumented dialects.
+    from mlir_ls.documents.document import Document
+    from mlir_ls.ide.diagnostics.reports import diagnostics  # Only now, so that it imports the instrumented dialects.
     from mlir_ls.project.project import Project
-    from mlir_ls.workspace.document import Document
 
     context = Project().context
     for path in sorted(FIXTURES.rglob("*.mlir")):

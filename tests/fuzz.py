@@ -13,17 +13,20 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["mlir_ls"]):
-    from mlir_ls.ide import folding, formatting, hover, inlay_hints, navigation, outline, quick_fixes, semantic_tokens
-    from mlir_ls.ide.affine_findings import affine_findings
+    from documents.edits import check_edits
+    from mlir_ls.base.positions import Position, Range
+    from mlir_ls.documents.document import Document
     from mlir_ls.ide.completion import complete
-    from mlir_ls.ide.diagnostics import diagnostics
-    from mlir_ls.ide.signature_help import signature_help
+    from mlir_ls.ide.completion.signature_help import signature_help
+    from mlir_ls.ide.diagnostics.affine_findings import affine_findings
+    from mlir_ls.ide.diagnostics.reports import diagnostics
+    from mlir_ls.ide.navigation import definitions as navigation
+    from mlir_ls.ide.navigation import folding, outline
+    from mlir_ls.ide.presentation import hover, inlay_hints, semantic_tokens
+    from mlir_ls.ide.refactoring import formatting, quick_fixes
     from mlir_ls.project.project import Project
     from mlir_ls.tablegen.checks import field_problems
     from mlir_ls.tablegen.reader import Reader
-    from mlir_ls.text.positions import Position, Range
-    from mlir_ls.workspace.document import Document
-    from workspace.edits import check_edits
 
     CONTEXT = Project().context
     for dialect in CONTEXT.dialect_names:

@@ -9,10 +9,10 @@ from functools import cache
 
 import pytest
 
-from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.base.positions import Position
+from mlir_ls.documents.document import Document
+from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.project.project import Project
-from mlir_ls.text.positions import Position
-from mlir_ls.workspace.document import Document
 
 CURSOR = "‸"
 

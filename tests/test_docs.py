@@ -13,8 +13,8 @@ import pytest
 
 from ide.markers import edited, whole
 from mlir_ls.ide.completion import complete
-from mlir_ls.ide.hover import hover
-from mlir_ls.ide.inlay_hints import inlay_hints
+from mlir_ls.ide.presentation.hover import hover
+from mlir_ls.ide.presentation.inlay_hints import inlay_hints
 from mlir_ls.project.settings import FILE_NAME, read_settings
 from support import CURSOR, at_cursor, require
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from mlir_ls.cli import main
-from workspace.projects import OPS, OPS_FILE, installed_includes, toy, write
+from projects import OPS, OPS_FILE, installed_includes, toy, write
 
 UNTIDY, TIDY = "module {\nmodule  {}\n}\n", "module {\n  module {}\n}\n"
 FIRRTL = "FIRRTL version 4.0.0\ncircuit Top :\n    module Top :\n        input  a : UInt<1>\n"

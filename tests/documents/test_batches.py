@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from mlir_ls.base.positions import Position, Range
 from mlir_ls.documents import buffer
 from mlir_ls.documents.fragment import Fragment
-from mlir_ls.ide.diagnostics import diagnostics
-from mlir_ls.text.positions import Position, Range
+from mlir_ls.ide.diagnostics.reports import diagnostics
 from support import document
 
 FUNCTION = """\

@@ -1,7 +1,7 @@
 import pytest
-from mlir_ls.documents.document import Document
 
-from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.documents.document import Document
+from mlir_ls.ide.diagnostics.reports import diagnostics
 from support import compiler_errors, errors, mlir_opt, stock_context
 
 CALLER = "func.func @main() {\n  call @helper() : () -> ()\n  return\n}\n"

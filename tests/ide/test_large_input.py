@@ -2,16 +2,17 @@
 
 import pytest
 
-from mlir_ls.ide import quick_fixes, semantic_tokens
-from mlir_ls.ide.affine_actions import simplify_map
-from mlir_ls.ide.affine_findings import affine_findings
+from mlir_ls.base.positions import Position, Range, to_units
 from mlir_ls.ide.completion import complete
-from mlir_ls.ide.diagnostics import diagnostics
-from mlir_ls.ide.filecheck import Checks
-from mlir_ls.ide.hover import hover
-from mlir_ls.ide.spacing import Spacer
+from mlir_ls.ide.diagnostics.affine_findings import affine_findings
+from mlir_ls.ide.diagnostics.reports import diagnostics
+from mlir_ls.ide.lit.filecheck import Checks
+from mlir_ls.ide.presentation import semantic_tokens
+from mlir_ls.ide.presentation.hover import hover
+from mlir_ls.ide.refactoring import quick_fixes
+from mlir_ls.ide.refactoring.affine_actions import simplify_map
+from mlir_ls.ide.refactoring.spacing import Spacer
 from mlir_ls.ir.affine import Constant, Dim, combine
-from mlir_ls.text.positions import Position, Range, to_units
 from support import at_cursor, document, errors
 
 

@@ -3,7 +3,7 @@
 import pytest
 from lsprotocol import converters, types
 
-from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.lsp.conversion import Client, OpenFile
 from mlir_ls.lsp.handlers.code_actions import on_code_action
 from mlir_ls.lsp.handlers.completion import on_completion

@@ -8,7 +8,7 @@ import pytest
 from lsprotocol import types
 from pytest_lsp import LanguageClient
 
-from workspace.projects import BASE_FILE, OPS, OPS_FILE, installed_includes, toy, write
+from projects import BASE_FILE, OPS, OPS_FILE, installed_includes, toy, write
 
 TEXT = """\
 func.func @f(%i: i32, %b: !toy.box<i32>) {

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from workspace.projects import OPS, OPS_FILE, installed_includes, toy, write
+from projects import OPS, OPS_FILE, installed_includes, toy, write
 
 sys.path.append(str(Path(__file__).parents[2] / "scripts"))
 from lsp_client import Document, Session

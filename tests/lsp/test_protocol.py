@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from mlir_ls.text.size import LARGEST_FILE
+from mlir_ls.base.size import LARGEST_FILE
 
 SERVER = [sys.executable, "-m", "mlir_ls"]
 URI = "untitled:1"
@@ -112,7 +112,7 @@ def replacing(text, start=None, end=None):
     ],
 )
 def test_an_edit_past_the_limit_is_refused_until_a_whole_text_fits(changes, is_refused):
-    limited = "import mlir_ls.cli, mlir_ls.text.size as size; size.LARGEST_FILE = 100; mlir_ls.cli.main()"
+    limited = "import mlir_ls.cli, mlir_ls.base.size as size; size.LARGEST_FILE = 100; mlir_ls.cli.main()"
     item = {"uri": URI, "languageId": "mlir", "version": 0, "text": "// a\n// b\n"}
     edits = (
         {"textDocument": {"uri": URI, "version": version}, "contentChanges": [each]}

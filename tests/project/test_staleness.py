@@ -4,13 +4,13 @@ import os
 import time
 
 import pytest
-from mlir_ls.documents.document import Document
 
-from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.documents.document import Document
+from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.project import disk_cache
 from mlir_ls.project.definitions import read_definitions
 from mlir_ls.project.discovery import Discovery
-from workspace.projects import BASE, BASE_FILE, OPS, OPS_FILE, found_in, opened, toy, write
+from projects import BASE, BASE_FILE, OPS, OPS_FILE, found_in, opened, toy, write
 
 MADE = 'def Toy_MadeOp : Toy_Op<"made"> { let assemblyFormat = "attr-dict"; }'
 

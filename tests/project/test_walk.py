@@ -4,7 +4,7 @@ from mlir_ls.project.discovery import Discovery
 from mlir_ls.project.roots import root_of
 from mlir_ls.project.settings import read_settings
 from mlir_ls.project.walk import Walk
-from workspace.projects import write
+from projects import write
 
 LANDMARK = "mlir/include/mlir/IR/OpBase.td"
 

@@ -1,8 +1,8 @@
 import pytest
 
-from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.documents.document import Document
+from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.project.project import Project
-from mlir_ls.workspace.document import Document
 from support import compiler_errors, errors
 
 ARGUMENTS = "%p: !llvm.ptr, %r: !ptr.ptr<#ptr.generic_space>, %n: i32, %d: !xegpu.tensor_desc<8x16xf16>"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from mlir_ls.ide.hover import hover
-from mlir_ls.text.positions import Position
+from mlir_ls.base.positions import Position
+from mlir_ls.ide.presentation.hover import hover
 from support import document, errors
 
 

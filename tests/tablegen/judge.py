@@ -7,8 +7,8 @@ from collections import Counter
 from functools import cache
 
 from mlir_ls.tablegen.checks import field_problems
+from mlir_ls.tablegen.evaluation.values import Bits, Dag, Record
 from mlir_ls.tablegen.reader import Reader
-from mlir_ls.tablegen.values import Bits, Dag, Record
 from support import require
 
 _NUMBERED = re.compile(r"anonymous_\d+")

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from mlir_ls.base.positions import Position, Range
 from mlir_ls.documents.tablegen import TableGenDocument
 from mlir_ls.ide.tablegen.diagnostics import diagnostics
 from mlir_ls.ide.tablegen.hover import hover
@@ -12,7 +13,6 @@ from mlir_ls.ide.tablegen.navigation import definition, references
 from mlir_ls.ide.tablegen.outline import outline
 from mlir_ls.project.project import Project
 from mlir_ls.tablegen.reader import Reader
-from mlir_ls.text.positions import Position, Range
 
 BASE = """\
 class Base<int n = 0> { int v = n; }

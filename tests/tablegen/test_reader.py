@@ -2,7 +2,7 @@
 
 import pytest
 
-from mlir_ls.ods.records import Records
+from mlir_ls.ods.extraction.records import Records
 from mlir_ls.tablegen.reader import Reader
 from tablegen.judge import read
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mlir_ls.ods.records import Records
+from mlir_ls.ods.extraction.records import Records
 from mlir_ls.tablegen.reader import Reader
 from tablegen.judge import read
 from tablegen.test_language import PROGRAMS

@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from mlir_ls.toolchain import processes
-from workspace.projects import write
+from projects import write
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """One slip is one error, and slips of their own stay apart."""
 
-from mlir_ls.ide.diagnostics import diagnostics
+from mlir_ls.ide.diagnostics.reports import diagnostics
 from support import document
 
 

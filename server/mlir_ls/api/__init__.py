@@ -88,12 +88,12 @@ from ..ir.types import (
 )
 from ..ods.enums import Enum
 from ..sema.views import Block, Op, Problems, Region, Value
-from ..syntax.complaints import advised
-from ..syntax.op_parser import ALL_OPERANDS, OpParser
-from ..syntax.parser import Parser
-from ..syntax.problems import Problem
-from ..syntax.shapes import Argument, Use
-from ..syntax.spans import Span
+from ..syntax.parsing.op_parser import ALL_OPERANDS, OpParser
+from ..syntax.parsing.parser import Parser
+from ..syntax.tree.complaints import advised
+from ..syntax.tree.problems import Problem
+from ..syntax.tree.spans import Span
+from ..syntax.tree.templates import Argument, Use
 from ..verify.traits import broadcast_shape
 from .definitions import (
     find_enum,

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from ..ir.base import Attribute, Type
-from ..syntax.op_parser import OpParser
-from ..syntax.problems import Problem
+from ..syntax.parsing.op_parser import OpParser
+from ..syntax.tree.problems import Problem
 
 T = TypeVar("T")
 

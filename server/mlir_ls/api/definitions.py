@@ -9,9 +9,9 @@ from ..ir.base import Attribute, Type, expect
 from ..ir.dialect_values import DialectAttr, DialectType
 from ..ods.caches import Function
 from ..ods.context import Context, hook_context
-from ..ods.definitions import Dialect, OpDefinition, ValueDefinition
 from ..ods.enums import Enum
-from ..ods.predicates import is_instance as _is_instance
+from ..ods.model.definitions import AttrOrTypeDefinition, Dialect, OpDefinition
+from ..ods.predicates.evaluation import is_instance as _is_instance
 from ..sema.views import Op, Problems
 from .extensions import importing
 
@@ -70,8 +70,8 @@ def _dialect(name: str) -> Dialect:
     return expect(_context().dialect(name), Dialect)
 
 
-def _definition(key: str) -> ValueDefinition:
+def _definition(key: str) -> AttrOrTypeDefinition:
     if importing.get(None):
         # Definitions are read again when a `.td` file changes, and a value of the old ones equals none of the new.
         raise RuntimeError(f"make '{key}' inside a hook, not while the module is imported")
-    return expect(_context().value(key), ValueDefinition)
+    return expect(_context().attr_or_type(key), AttrOrTypeDefinition)

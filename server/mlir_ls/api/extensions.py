@@ -14,7 +14,7 @@ from typing import Any
 from ..ir.base import Undecided
 from ..ods.context import Context
 from ..ods.hooks import Hook
-from ..syntax.parse_error import ParseError
+from ..syntax.tree.parse_error import ParseError
 from . import answers
 
 logger = logging.getLogger(__name__)

@@ -10,8 +10,8 @@ from typing import Any, Protocol, TypeVar
 
 from ..ods.catalogue import Json
 from ..ods.context import Context
-from ..ods.definitions import Dialect
 from ..ods.hooks import Hook, Hooks, Spelling
+from ..ods.model.definitions import Dialect
 from . import answers
 from .extensions import Extension, importing
 from .signatures import Rule
@@ -80,7 +80,10 @@ def _try_out(name: str, entry: Json, complaint: str) -> None:
         try:
             dialect = Dialect(context, name, entry)
             dialect.has_generated_parser("!")
-            _ = [op.format for op in map(dialect.op, entry["ops"]) if op], list(map(dialect.value, entry["values"]))
+            _ = (
+                [op.format for op in map(dialect.op, entry["ops"]) if op],
+                list(map(dialect.attr_or_type, entry["values"])),
+            )
         except Exception as error:
             raise ValueError(complaint) from error
 
@@ -223,12 +226,12 @@ def define_value(key: str, parameters: Sequence[str] | None = None, **entry: Any
         entry |= {"parameters": [{"name": name} for name in parameters], "hand_written": bool(parameters)}
     dialect = key[1:].partition(".")[0]
     _try_out(dialect, _NO_DEFINITIONS | {"values": {key: entry}}, f"the definition of '{key}' is malformed")
-    _register(lambda hooks: hooks.extra_values[key].update(entry))
+    _register(lambda hooks: hooks.extra_attrs_and_types[key].update(entry))
 
 
 def reject_unknown_values(sigil_and_dialect: str, message: str) -> None:
     """All of `!llvm`'s types, say, are now defined: any other mnemonic gets this message, with itself for `{}`."""
-    _register(lambda hooks: hooks.unknown_values.update({sigil_and_dialect: message}))
+    _register(lambda hooks: hooks.unknown_mnemonics.update({sigil_and_dialect: message}))
 
 
 # The C++ that constraints name. Until it has a meaning, a constraint that needs it is undecided.

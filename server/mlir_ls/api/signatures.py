@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from ..base.diagnostics import Code
 from ..ir.base import UNKNOWN, Attribute, Type, Undecided, is_vague, quoted
-from ..ods.definitions import OpDefinition
-from ..ods.parts import Part
+from ..ods.model.definitions import OpDefinition
+from ..ods.model.parts import Part
 from ..sema.views import Op, Problems
-from ..syntax.op_parser import OpParser
+from ..syntax.parsing.op_parser import OpParser
 
 
 class Signature(NamedTuple):

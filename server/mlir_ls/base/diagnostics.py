@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from ..text.positions import Range
+from .positions import Range
 
 MOST_OPS_REPORTED = 1000
 LONGEST_MESSAGE = 2000

@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..base.file_types import MLIR_SUFFIXES, TABLEGEN_SUFFIX, is_other_language
+from ..base.size import LARGEST_FILE, TOO_LARGE, within_limit
 from ..project.settings import FileFault
 from ..project.walk import Walk, is_left_out
 from ..project.workspace import Workspace
-from ..text.size import LARGEST_FILE, TOO_LARGE, within_limit
 from .report import complain
 
 _STDIN = "-"

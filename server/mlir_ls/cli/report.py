@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from ..base.diagnostics import Diagnostic
-from ..text.positions import Range
+from ..base.positions import Range
 
 T = TypeVar("T")
 _EXCERPT_WIDTH = 200

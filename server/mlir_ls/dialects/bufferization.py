@@ -1,4 +1,4 @@
-"""The passage from tensors to buffers."""
+"""The chunk from tensors to buffers."""
 
 from __future__ import annotations
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..text.positions import Range, split_lines
+from ..base.positions import Range, split_lines
 
 _NEAR = 500
 """In lines. Reading so many again costs about as much as following one more edit."""

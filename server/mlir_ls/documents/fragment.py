@@ -6,15 +6,15 @@ import logging
 import weakref
 from collections.abc import Collection
 
+from ..analysis.affine.findings import Findings
 from ..base import gc_policy
-from ..insight.findings import Findings
+from ..base.marked_lines import MarkedLines
+from ..base.positions import Position, Range
 from ..ods.context import Context
-from ..syntax.grafting import Change
-from ..syntax.problems import Place
-from ..syntax.text_tree import TextTree
-from ..syntax.tree import Node, Outside
-from ..text.marked_lines import MarkedLines
-from ..text.positions import Position, Range
+from ..syntax.incremental.grafting import Change
+from ..syntax.incremental.text_tree import TextTree
+from ..syntax.tree.nodes import Node, Outside
+from ..syntax.tree.problems import Place
 from ..verify.checker import Checker
 
 _logger = logging.getLogger(__name__)
@@ -121,4 +121,4 @@ class Fragment:
 
 
 def _foreign_dialects(change: Change) -> set[str]:
-    return {key for shape in change.new_shapes for key in shape.mentions if key[0] == "?"}
+    return {key for template in change.new_templates for key in template.mentions if key[0] == "?"}

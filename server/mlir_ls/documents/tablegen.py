@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..base.positions import Range
 from ..project.project import Project
-from ..text.positions import Range
 from .buffer import Buffer
 
 if TYPE_CHECKING:

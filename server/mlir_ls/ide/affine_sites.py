@@ -8,14 +8,14 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
+from ..base.positions import Position, Range
+from ..documents.document import Document
 from ..documents.fragment import Fragment
 from ..ir.affine import AffineStructure
-from ..syntax.problems import Place
-from ..syntax.shapes import AliasShape, Role
-from ..syntax.text_tree import TextTree
-from ..syntax.tree import AliasNode, Node
-from ..text.positions import Position, Range
-from ..workspace.document import Document
+from ..syntax.incremental.text_tree import TextTree
+from ..syntax.tree.nodes import AliasNode, Node
+from ..syntax.tree.problems import Place
+from ..syntax.tree.templates import AliasTemplate, Role
 from .cursor import in_part, mark_at, text_of
 from .own_text import own_lines
 
@@ -35,16 +35,16 @@ class Site(NamedTuple):
     @property
     def is_definition(self) -> bool:
         """Whether it is the name, or the whole value, in an alias's definition."""
-        return isinstance(self.node, AliasNode) and self.node.shape.value is self.structure
+        return isinstance(self.node, AliasNode) and self.node.template.value is self.structure
 
     def spelling(self) -> Site | None:
         """Where the map itself is written: here, or in the definition that its aliases lead to."""
         site = self
         while site.alias:
             alias = site.alias
-            if not alias.shape.aliases and (where := next(spelt_in(self.part, alias), None)):
+            if not alias.template.aliases and (where := next(spelt_in(self.part, alias), None)):
                 return Site(self.part, alias, where, self.structure, None)
-            earlier = self.part.tree.root.names.get(next(iter(alias.shape.aliases), ""))
+            earlier = self.part.tree.root.names.get(next(iter(alias.template.aliases), ""))
             if not isinstance(earlier, AliasNode) or not earlier.precedes(alias):
                 return None
             site = site._replace(alias=earlier)
@@ -52,13 +52,13 @@ class Site(NamedTuple):
 
 
 def site_at(document: Document, position: Position) -> Site | None:
-    part = document.part_at(position.line)
+    part = document.fragment_at(position.line)
     node, mark = mark_at(part, in_part(part, position))
     if node is None:
         return None
     if mark and mark.role in (Role.ALIAS_USE, Role.ALIAS_DEFINITION):
         alias = node if mark.role is Role.ALIAS_DEFINITION else part.tree.root.names.get(mark.subject)
-        if isinstance(alias, AliasNode) and isinstance(value := alias.shape.value, AffineStructure):
+        if isinstance(alias, AliasNode) and isinstance(value := alias.template.value, AffineStructure):
             return Site(part, node, part.range_of(Place(node, mark.span)), value, alias)
         return None
     where = next((each for each in spelt_in(part, node) if each.start <= position < each.end), None)
@@ -87,5 +87,7 @@ def _position(line_starts: list[int], offset: int, first_line: int) -> Position:
 
 def _read(text: str, document: Document) -> AffineStructure | None:
     tree = TextTree(f"#it = {text}".split("\n"), document.context)
-    shape = tree.read().added[0].shape
-    return shape.value if isinstance(shape, AliasShape) and isinstance(shape.value, AffineStructure) else None
+    template = tree.read().added[0].template
+    return (
+        template.value if isinstance(template, AliasTemplate) and isinstance(template.value, AffineStructure) else None
+    )

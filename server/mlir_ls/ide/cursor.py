@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from ..base.positions import Position, Range
+from ..documents.document import Document
 from ..documents.fragment import Fragment
 from ..sema.places import definition_place
-from ..syntax.problems import Place
-from ..syntax.shapes import Mark, Role
-from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
-from ..text.positions import Position, Range
-from ..workspace.document import Document
+from ..syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode, resolve
+from ..syntax.tree.problems import Place
+from ..syntax.tree.templates import Mark, Role
 
 _line = attrgetter("line")
 
@@ -48,7 +48,7 @@ class Entity(NamedTuple):
 
 
 def occurrence_at(document: Document, position: Position) -> Occurrence | None:
-    part = document.part_at(position.line)
+    part = document.fragment_at(position.line)
     node, mark = mark_at(part, in_part(part, position))
     return Occurrence(part, node, mark) if node and mark else None
 
@@ -58,9 +58,11 @@ def mark_at(part: Fragment, position: Position) -> tuple[Node | None, Mark | Non
     node, row = node_at(part.tree.root, position)
     if node is None:
         return None, None
-    spot = node.shape.spot(row, position.column, part.tree.lines[position.line])
+    spot = node.template.spot(row, position.column, part.tree.lines[position.line])
     touched = [
-        mark for mark in node.shape.marks if mark.span[0] <= spot <= mark.span[1] and mark.role is not Role.DECLARATION
+        mark
+        for mark in node.template.marks
+        if mark.span[0] <= spot <= mark.span[1] and mark.role is not Role.DECLARATION
     ]
     return node, next((mark for mark in touched if spot < mark.span[1]), next(iter(touched), None))
 
@@ -73,7 +75,7 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
             return find_value(node, name) or _argument(node, name, mark.subject.slot)
         case Role.VALUE_DEFINITION:
             name = node.names[mark.subject]
-            is_own = mark.subject < len(node.shape.defines)
+            is_own = mark.subject < len(node.template.defines)
             return Entity(node, name) if is_own else _argument(node, name, mark.subject)
         case Role.BLOCK_USE | Role.BLOCK_DEFINITION:
             name = node.names[mark.subject]
@@ -81,8 +83,8 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
         case Role.ALIAS_USE | Role.ALIAS_DEFINITION | Role.LOCATION_USE:
             name = node.names[mark.subject] if mark.role is Role.LOCATION_USE else mark.subject
             return _found(list(regions_around(node))[-1].names.get(name), name)
-        case Role.SYMBOL_DEFINITION if isinstance(node, OpNode) and node.shape.symbol:
-            name = node.shape.symbol.lstrip("?")
+        case Role.SYMBOL_DEFINITION if isinstance(node, OpNode) and node.template.symbol:
+            name = node.template.symbol.lstrip("?")
             return (find_symbol(node, (name[1:],)) if is_guessed_symbol(node) else None) or Entity(node, name)
         case Role.SYMBOL_USE:
             return find_symbol(node, mark.subject)
@@ -92,7 +94,7 @@ def entity_of(node: Node, mark: Mark) -> Entity | None:
 def maps_of(part: Fragment, node: Node) -> list[list[Mark]]:
     """The marks of the identifiers of each map and set that the node spells."""
     maps: list[list[Mark]] = []
-    for mark in node.shape.marks:
+    for mark in node.template.marks:
         if mark.role is not Role.IDENTIFIER:
             continue
         is_first = mark.span == mark.subject.declaration and mark.subject.position == 0
@@ -134,9 +136,9 @@ def nodes_between(region: RegionNode, first: int, stop: int) -> Iterator[Node]:
                 yield from nodes_between(body, first, stop)
 
 
-def parts_between(document: Document, first: int, stop: int) -> Iterator[tuple[Fragment, int, int]]:
+def fragments_between(document: Document, first: int, stop: int) -> Iterator[tuple[Fragment, int, int]]:
     """Each part that has some of these lines, and which of its own they are."""
-    for part in document.parts:
+    for part in document.fragments:
         low, high = max(first - part.first_line, 0), min(stop - part.first_line, len(part.tree.lines))
         if low < high:
             yield part, low, high
@@ -145,7 +147,7 @@ def parts_between(document: Document, first: int, stop: int) -> Iterator[tuple[F
 def extent_of(part: Fragment, node: Node) -> Range:
     """All its text, with its regions."""
     start = Position(part.first_line + node.line, node.column)
-    end = part.range_of(Place(node, (0, node.shape.end))).end
+    end = part.range_of(Place(node, (0, node.template.end))).end
     for body in node.bodies[-1:]:
         if body.limit is not None and body.items:  # It lacks its `}`.
             end = max(end, extent_of(part, body.items[-1]).end)
@@ -186,7 +188,7 @@ def find_value(node: Node, name: str) -> Entity | None:
 
 
 def _argument(node: Node, name: str, slot: int) -> Entity | None:
-    entries = (body.entry for body in node.bodies if any(each.slot == slot for each in body.entry.shape.arguments))
+    entries = (body.entry for body in node.bodies if any(each.slot == slot for each in body.entry.template.arguments))
     return _found(next(entries, None), name)
 
 
@@ -215,4 +217,4 @@ def _symbols_in(region: RegionNode, name: str) -> list[Node]:
 
 def is_guessed_symbol(node: Node) -> bool:
     """An unknown op that starts with `@name` may as well refer to that symbol."""
-    return isinstance(node, OpNode) and node.shape.is_tolerant and not node.shape.definition and not node.bodies
+    return isinstance(node, OpNode) and node.template.is_tolerant and not node.template.definition and not node.bodies

@@ -8,29 +8,29 @@ from ..ir.attributes import TypeAttr
 from ..ir.base import Type
 from ..ir.dialect_values import DialectType
 from ..ir.types import FunctionType
-from ..syntax.tree import OpNode
+from ..syntax.tree.nodes import OpNode
 
 _MOST_ARGUMENTS = 24
 
 
 def symbol_type(node: OpNode) -> Type | None:
-    return next((each.value for each in node.shape.attributes.values() if isinstance(each, TypeAttr)), None)
+    return next((each.value for each in node.template.attributes.values() if isinstance(each, TypeAttr)), None)
 
 
 def signature_of(node: OpNode) -> FunctionType | None:
     type = symbol_type(node)
-    if isinstance(type, DialectType) and "function_type" in node.shape.attributes:
+    if isinstance(type, DialectType) and "function_type" in node.template.attributes:
         return _as_function(type)
     return type if isinstance(type, FunctionType) else None
 
 
 def types_in(node: OpNode) -> Iterator[Type]:
     """Those of its results, its operands, its first arguments and its signature."""
-    shape = node.shape
-    yield from shape.result_types
-    yield from (use.type for use in shape.operands)
-    yield from (each.type for body in shape.bodies for each in body.entry.arguments[:_MOST_ARGUMENTS])
-    if shape.symbol and (signature := signature_of(node)):
+    template = node.template
+    yield from template.result_types
+    yield from (use.type for use in template.operands)
+    yield from (each.type for body in template.bodies for each in body.entry.arguments[:_MOST_ARGUMENTS])
+    if template.symbol and (signature := signature_of(node)):
         yield from signature.results + signature.inputs[:_MOST_ARGUMENTS]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..base.diagnostics import Diagnostic
-from ..text.positions import Position, Range
+from ..base.positions import Position, Range
 
 
 class Edit(NamedTuple):

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ..base.positions import Position
+from ..documents.document import Document
 from ..documents.fragment import Fragment
 from ..ir.attributes import LocationAttr
 from ..ir.base import Type, Undecided
 from ..ir.dialect_values import OpaqueValue
-from ..syntax.locations import parse_location
-from ..syntax.parse_error import ParseError
-from ..syntax.parser import Parser
-from ..syntax.shapes import AliasShape
+from ..syntax.parsing.locations import parse_location
+from ..syntax.parsing.parser import Parser
 from ..syntax.tokens import BANG, END, HASH
-from ..syntax.tree import AliasNode, Node
-from ..text.positions import Position
-from ..workspace.document import Document
+from ..syntax.tree.nodes import AliasNode, Node
+from ..syntax.tree.parse_error import ParseError
+from ..syntax.tree.templates import AliasTemplate
 from .cursor import in_part
 
 
@@ -29,14 +29,14 @@ class PartSource:
         self.context = document.context
         self.types: dict[str, Type] = {}
 
-    def alias(self, name: str) -> AliasShape | None:
+    def alias(self, name: str) -> AliasTemplate | None:
         node = self._names.get(name)
-        return node.shape if isinstance(node, AliasNode) else None
+        return node.template if isinstance(node, AliasNode) else None
 
 
 def is_in_opaque_value(document: Document, node: Node, position: Position) -> bool:
     """Whether this place in the node's own text is inside a type or an attribute that is known only by its spelling."""
-    part = document.part_at(position.line)
+    part = document.fragment_at(position.line)
     here = in_part(part, position)
     for p in _tokens_before(PartSource(document, part), node, here):
         if p.kind in (HASH, BANG) and p.text.startswith("<", p.end):
@@ -49,7 +49,7 @@ def is_in_opaque_value(document: Document, node: Node, position: Position) -> bo
 
 def trailing_location(document: Document, part: Fragment, node: Node) -> LocationAttr | None:
     """The `loc(…)` that ends an op, with its aliases expanded."""
-    end = part.tree.position_of(node, node.shape.end)
+    end = part.tree.position_of(node, node.template.end)
     for p in _tokens_before(PartSource(document, part), node, end):
         if p.accept("loc") and p.accept("("):
             with suppress(ParseError, Undecided, RecursionError):

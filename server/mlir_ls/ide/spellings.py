@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..base.positions import Position, Range
 from ..documents.fragment import Fragment
-from ..syntax.shapes import Mark, Role
 from ..syntax.tokens import BANG, HASH, STRING, SYMBOL, VALUE, match_token, string_value, symbol_value
-from ..syntax.tree import Node
-from ..text.positions import Position, Range
+from ..syntax.tree.nodes import Node
+from ..syntax.tree.templates import Mark, Role
 from .cursor import Entity, entity_of, mark_at
 
 

@@ -11,12 +11,12 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from ..base.diagnostics import Diagnostic
+from ..base.positions import Position, Range, from_units, to_units
 from ..documents.buffer import Buffer
-from ..ide.markdown import plain
-from ..ide.outline import Entry, Kind
+from ..documents.document import Document
+from ..ide.navigation.outline import Entry, Kind
+from ..ide.presentation.markdown import plain
 from ..project.project import Project
-from ..text.positions import Position, Range, from_units, to_units
-from ..workspace.document import Document
 
 Json = dict[str, Any]
 

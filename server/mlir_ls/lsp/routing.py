@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
-from ..workspace.document import Document
+from ..documents.document import Document
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
 

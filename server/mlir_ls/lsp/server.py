@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Generator, Iterator
 from typing import Any
 
 from ..base.scheduler import Scheduler
-from ..workspace.document import Document
+from ..documents.document import Document
 from . import handlers
 from .routing import Route, routes_in
 from .services.compiler import CompilerRuns

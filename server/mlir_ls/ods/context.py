@@ -12,9 +12,9 @@ from typing import Any, Protocol
 
 from .caches import Caches
 from .catalogue import Json
-from .definitions import Dialect, OpDefinition, ValueDefinition
-from .documentation import Documentation
 from .hooks import Hook, Hooks
+from .model.definitions import AttrOrTypeDefinition, Dialect, OpDefinition
+from .model.documentation import Documentation
 
 CATALOGUE_VERSION = 22
 
@@ -93,10 +93,10 @@ class Context:
         dialect = self._dialects.get(prefix) or self.dialect(prefix)
         return dialect.op(mnemonic) if dialect else None
 
-    def value(self, key: str) -> ValueDefinition | None:
+    def attr_or_type(self, key: str) -> AttrOrTypeDefinition | None:
         """The type or attribute with this key, such as `!llvm.ptr`."""
         dialect = self.dialect(key[1:].partition(".")[0])
-        return dialect.value(key) if dialect else None
+        return dialect.attr_or_type(key) if dialect else None
 
     def bind(self, hook: Hook, finish: Callable[[Any], object] | None = None) -> Hook:
         """The hook, to run under this context whoever calls it. `finish` takes a lazy answer meanwhile."""

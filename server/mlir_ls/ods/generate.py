@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..tablegen.reader import Reader, includes_of
 from .catalogue import Json
-from .extract import catalogue
-from .records import Records
+from .extraction.dialects import catalogue
+from .extraction.records import Records
 
 # Defined in upstream's headers, but not registered by its tools.
 _UNREGISTERED = {"vcix"}

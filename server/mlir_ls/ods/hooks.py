@@ -64,9 +64,9 @@ class Hooks:
         """Those that plug-ins ship, by dialect."""
         self.extra_ops: dict[str, Json] = defaultdict(dict)
         """Catalogue entries, or amendments to them, by op name."""
-        self.extra_values: dict[str, Json] = defaultdict(dict)
+        self.extra_attrs_and_types: dict[str, Json] = defaultdict(dict)
         """The same for types and attributes, by key."""
-        self.unknown_values: dict[str, str] = {}
+        self.unknown_mnemonics: dict[str, str] = {}
         """By sigil and dialect, such as `!llvm`: the message for a mnemonic that has no definition."""
         self.open_dialects: set[str] = set()
         """These accept ops with no definition, in generic form."""

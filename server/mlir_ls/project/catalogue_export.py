@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..ods.extract import catalogue
-from ..ods.extract_documentation import documentation
+from ..ods.extraction.dialects import catalogue
+from ..ods.extraction.documentation import documentation
+from ..ods.extraction.records import Record, Records
 from ..ods.generate import render
-from ..ods.records import Record, Records
 from ..tablegen.reader import Reader
 from .discovery import Discovery
 from .includes import Includes

@@ -10,7 +10,7 @@ from types import ModuleType
 from ..base.stamps import Stamps, stamps
 from ..ods.catalogue import Json
 from ..ods.context import Entries
-from ..ods.documentation import Documentation
+from ..ods.model.documentation import Documentation
 from .discovery import Discovery
 from .disk_cache import cached
 from .installations import Mlir

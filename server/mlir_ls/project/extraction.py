@@ -8,10 +8,10 @@ from pathlib import Path
 
 from ..base.stamps import Stamps
 from ..ods.catalogue import Json
-from ..ods.cpp_names import definitions_in
-from ..ods.extract import catalogue
-from ..ods.extract_documentation import documentation
-from ..ods.records import Record, Records
+from ..ods.extraction.cpp_names import definitions_in
+from ..ods.extraction.dialects import catalogue
+from ..ods.extraction.documentation import documentation
+from ..ods.extraction.records import Record, Records
 from ..tablegen.reader import Reader, Reading
 from .discovery import Discovery
 from .includes import Includes

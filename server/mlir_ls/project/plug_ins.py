@@ -16,9 +16,9 @@ from typing import Any
 
 from .. import dialects
 from ..api.extensions import Extension, PlugIn
+from ..base.spelling import closest, did_you_mean
 from ..ods.context import Context
-from ..ods.definitions import Dialect
-from ..text.spelling import closest, did_you_mean
+from ..ods.model.definitions import Dialect
 
 ENTRY_POINT_GROUP = "mlir_ls.dialects"
 

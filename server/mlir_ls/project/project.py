@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from ..base import gc_policy
 from ..ods.context import Context
-from ..ods.documentation import Documentation
+from ..ods.model.documentation import Documentation
 from .definitions import Definitions, read_definitions
 from .discovery import Discovery
 from .plug_ins import ExtensionLoader

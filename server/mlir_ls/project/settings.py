@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..base.diagnostics import Code
-from ..text.size import within_limit
-from ..text.spelling import closest, did_you_mean
+from ..base.size import within_limit
+from ..base.spelling import closest, did_you_mean
 from .installations import Mlir, mlir_at
 
 FILE_NAME = "mlir-ls.toml"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..syntax.tree import BlockNode, RegionNode
+from ..syntax.tree.nodes import BlockNode, RegionNode
 
 
 class Dominators:

@@ -8,35 +8,35 @@ from typing import Any, TypeVar
 from ..ir import attributes as a
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ir.dialect_values import DialectAttr
-from ..ods.definitions import OpDefinition
-from ..syntax.shapes import OpShape
-from ..syntax.tree import OpNode
+from ..ods.model.definitions import OpDefinition
+from ..syntax.tree.nodes import OpNode
+from ..syntax.tree.templates import OpTemplate
 from .reads import Reads
 
 T = TypeVar("T")
 
 
 class OpText:
-    __slots__ = ("_node", "_shape", "reads")
+    __slots__ = ("_node", "_template", "reads")
 
-    def __init__(self, node: OpNode, reads: Reads, implied: OpShape | None = None) -> None:
+    def __init__(self, node: OpNode, reads: Reads, implied: OpTemplate | None = None) -> None:
         self._node = node
         self.reads = reads
-        self._shape = implied or node.shape
+        self._template = implied or node.template
 
     # What it is
 
     @property
     def name(self) -> str:
-        if not self._shape.name or (self._shape.error and not self._shape.definition):
+        if not self._template.name or (self._template.error and not self._template.definition):
             raise Undecided
-        return self._shape.name
+        return self._template.name
 
     @property
     def definition(self) -> OpDefinition:
-        if self._shape.definition is None:
+        if self._template.definition is None:
             raise Undecided
-        return self._shape.definition
+        return self._template.definition
 
     def is_a(self, *names: str) -> bool:
         return self.name in names
@@ -47,19 +47,19 @@ class OpText:
 
     @property
     def is_generic(self) -> bool:
-        return self._shape.is_generic
+        return self._template.is_generic
 
     @property
     def unread(self) -> frozenset[str]:
         """The parts that were passed over, since only C++ knows how they are spelt."""
-        return self._shape.unread
+        return self._template.unread
 
     @property
-    def _known(self) -> OpShape:
-        shape = self._shape
-        if shape.is_tolerant or (shape.unread and self.reads.subject is not self._node):
+    def _known(self) -> OpTemplate:
+        template = self._template
+        if template.is_tolerant or (template.unread and self.reads.subject is not self._node):
             raise Undecided
-        return shape
+        return template
 
     # Operands and results
 
@@ -73,7 +73,11 @@ class OpText:
 
     def types(self, name: str) -> list[Type]:
         where, is_result = self._group(name)
-        return list(self._shape.result_types[where]) if is_result else [use.type for use in self._shape.operands[where]]
+        return (
+            list(self._template.result_types[where])
+            if is_result
+            else [use.type for use in self._template.operands[where]]
+        )
 
     def type(self, name: str) -> Type:
         return only(self.types(name))

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from ..syntax.problems import Place
-from ..syntax.shapes import Role
-from ..syntax.spans import ROW_SHIFT, Span
-from ..syntax.tree import BlockNode, Node, OpNode
+from ..syntax.tree.nodes import BlockNode, Node, OpNode
+from ..syntax.tree.problems import Place
+from ..syntax.tree.spans import ROW_SHIFT, Span
+from ..syntax.tree.templates import Role
 
 
 def definition_place(definer: Node, name: str) -> Place:
@@ -18,10 +18,10 @@ def definition_place(definer: Node, name: str) -> Place:
         "#": (Role.ALIAS_DEFINITION, None),
         "!": (Role.ALIAS_DEFINITION, None),
     }.get(name[0], (Role.SYMBOL_DEFINITION, None))
-    shape = definer.shape
-    return Place(definer, shape.span_of(role, subject) or shape.span_of(Role.OP_NAME) or (0, 0))
+    template = definer.template
+    return Place(definer, template.span_of(role, subject) or template.span_of(Role.OP_NAME) or (0, 0))
 
 
 def on_name_line(op: OpNode, span: Span) -> Span:
     """The compiler names the line of the op's name, so a culprit on another line gives way to the name."""
-    return span if span[0] >> ROW_SHIFT == op.shape.name_span[0] >> ROW_SHIFT else op.shape.name_span
+    return span if span[0] >> ROW_SHIFT == op.template.name_span[0] >> ROW_SHIFT else op.template.name_span

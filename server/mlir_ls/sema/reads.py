@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..ods.context import Context
-from ..syntax.tree import Node
+from ..syntax.tree.nodes import Node
 
 
 class Reads:

@@ -1,7 +1,7 @@
 """Ops, values, regions and blocks as checks see them. Each leads to the others, so they share a module.
 
 Whatever a check reads beyond its op's own text is recorded in its `Reads`, so that an edit reruns the checks that read
-what it changed. A check that read nothing of the kind holds for every op of that shape. Whatever cannot be known
+what it changed. A check that read nothing of the kind holds for every op of that template. Whatever cannot be known
 raises `Undecided`.
 """
 
@@ -15,10 +15,10 @@ from ..base.diagnostics import Code
 from ..ir import attributes as a
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ods.context import Context
-from ..syntax.complaints import Complaint, complaint
-from ..syntax.problems import Note, Place, Problem
-from ..syntax.shapes import RegionShape, Use
-from ..syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
+from ..syntax.tree.complaints import Complaint, complaint
+from ..syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode, resolve
+from ..syntax.tree.problems import Note, Place, Problem
+from ..syntax.tree.templates import RegionTemplate, Use
 from .op_text import OpText, only
 from .places import definition_place, on_name_line
 from .reads import Reads
@@ -31,7 +31,7 @@ class Op(OpText):
     __slots__ = ()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Op) and (self._node, self._shape) == (other._node, other._shape)
+        return isinstance(other, Op) and (self._node, self._template) == (other._node, other._template)
 
     def __hash__(self) -> int:
         return hash(self._node)
@@ -52,7 +52,7 @@ class Op(OpText):
         return (
             self.results[where]
             if is_result
-            else [Operand(self._node, use, self.reads) for use in self._shape.operands[where]]
+            else [Operand(self._node, use, self.reads) for use in self._template.operands[where]]
         )
 
     def value(self, name: str) -> Value:
@@ -71,9 +71,9 @@ class Op(OpText):
 
     @property
     def regions(self) -> list[Region]:
-        shape = self._known
-        bodies = dict(zip(shape.bodies, self._node.bodies))
-        return [Region(self._node, form, bodies.get(form), self.reads) for form in shape.regions]
+        template = self._known
+        bodies = dict(zip(template.bodies, self._node.bodies))
+        return [Region(self._node, form, bodies.get(form), self.reads) for form in template.regions]
 
     @property
     def region_count(self) -> int:
@@ -86,7 +86,7 @@ class Op(OpText):
 
     @property
     def successors(self) -> list[Block]:
-        if self._node is not self.reads.subject:  # Its own verdicts are kept by the shapes of the labels.
+        if self._node is not self.reads.subject:  # Its own verdicts are kept by the templates of the labels.
             self.reads.record(self._node)
         targets = (self._node.block.region.names.get(self._node.names[slot]) for slot, _ in self._known.successors)
         return [Block(expect(target, BlockNode), self.reads) for target in targets]
@@ -99,7 +99,7 @@ class Op(OpText):
     def parent(self) -> Op | None:
         """Ops at the top of a file have an implicit module, which has no parent."""
         node = self._node
-        if self._shape is not node.shape:
+        if self._template is not node.template:
             return Op(node, self.reads)
         if _is_implicit_module(node):
             return None
@@ -126,7 +126,7 @@ class Op(OpText):
 
     @property
     def block(self) -> Block:
-        if self._shape is not self._node.shape or _is_implicit_module(self._node):
+        if self._template is not self._node.template or _is_implicit_module(self._node):
             raise Undecided
         self.reads.record(self._node.block.region.owner)
         return Block(self._node.block, self.reads)
@@ -147,7 +147,7 @@ class Op(OpText):
     def lookup(self, symbol: a.SymbolRefAttr | str) -> Op | None:
         """Find a symbol from the nearest symbol table, which may be this op."""
         for op in (self, *self.ancestors()):
-            if op._shape.definition is None or op.has_trait("SymbolTable"):
+            if op._template.definition is None or op.has_trait("SymbolTable"):
                 return op.lookup_inside(symbol)
         return None
 
@@ -156,7 +156,7 @@ class Op(OpText):
         node, is_sure = self._node, True
         for name in (symbol,) if isinstance(symbol, str) else symbol.path:
             self.reads.record(f"@{name}")
-            definition = node.shape.definition
+            definition = node.template.definition
             if definition and "SymbolTable" not in definition.traits:
                 return None
             is_sure &= definition is not None
@@ -180,7 +180,7 @@ class Op(OpText):
 
     @property
     def place(self) -> Place:
-        return Place(self._node, self._node.shape.name_span)
+        return Place(self._node, self._node.template.name_span)
 
     def error(
         self, message: str | Complaint, at: Value | None = None, note: tuple[Op | Value, str] | None = None
@@ -203,13 +203,13 @@ class Op(OpText):
         """An `error` for a symbol that was not found, which gets a "did you mean"."""
         name = symbol if isinstance(symbol, str) else symbol.path[-1]
         spans = (
-            mark.span for mark in self._shape.marks if isinstance(mark.subject, tuple) and mark.subject[-1] == name
+            mark.span for mark in self._template.marks if isinstance(mark.subject, tuple) and mark.subject[-1] == name
         )
         place = Place(self._node, on_name_line(self._node, next(spans, self.place.span)))
         return Problem(Code.UNDEFINED, self._about_it(message), place, misspelt=f"@{name}")
 
     def _about_it(self, message: str | Complaint) -> Complaint:
-        return replace(complaint(message), prefix=f"'{self._shape.name}' op ")
+        return replace(complaint(message), prefix=f"'{self._template.name}' op ")
 
 
 def _is_implicit_module(node: OpNode) -> bool:
@@ -221,7 +221,7 @@ class Region:
 
     __slots__ = ("_body", "_form", "_owner", "reads")
 
-    def __init__(self, owner: OpNode, form: RegionShape, node: RegionNode | None, reads: Reads) -> None:
+    def __init__(self, owner: OpNode, form: RegionTemplate, node: RegionNode | None, reads: Reads) -> None:
         self._owner, self._form, self._body, self.reads = owner, form, node, reads
 
     def __eq__(self, other: object) -> bool:
@@ -272,7 +272,7 @@ class Region:
     @property
     def implied_terminator(self) -> Op | None:
         terminator = self.terminator if self._form.terminator else None
-        return terminator if terminator and terminator._shape is self._form.terminator else None
+        return terminator if terminator and terminator._template is self._form.terminator else None
 
     @property
     def blocks(self) -> list[Block]:
@@ -324,9 +324,9 @@ class Block:
 
     @property
     def argument_types(self) -> list[Type]:
-        if self._node.shape.is_guess:
+        if self._node.template.is_guess:
             raise Undecided
-        return [argument.type for argument in self._node.shape.arguments]
+        return [argument.type for argument in self._node.template.arguments]
 
     @property
     def terminator(self) -> Op | None:
@@ -346,7 +346,7 @@ class Block:
 
 def view(node: OpNode) -> Op:
     """For a feature, which keeps no record of what it reads."""
-    definition = node.shape.definition
+    definition = node.template.definition
     return Op(node, Reads(expect(definition and definition.dialect.context, Context)))
 
 
@@ -355,24 +355,24 @@ def outline(region: RegionNode) -> object:
     first = region.first_block
     if first is None:
         return None
-    last = first.last.shape if first.last else None
+    last = first.last.template if first.last else None
     ending = last if last is None or last.is_terminator is not False or last.error else True
-    return (ending, first.shape, len(region.labels)) if region.labels else ending or False
+    return (ending, first.template, len(region.labels)) if region.labels else ending or False
 
 
 def _arguments(block: BlockNode, reads: Reads) -> list[Value]:
-    if block.shape.is_guess:
+    if block.template.is_guess:
         raise Undecided
-    return [Result(block, number, argument.type, reads) for number, argument in enumerate(block.shape.arguments)]
+    return [Result(block, number, argument.type, reads) for number, argument in enumerate(block.template.arguments)]
 
 
 def _terminator(block: BlockNode, reads: Reads) -> Op | None:
     last = block.last
     if block.has_implied_terminator:
         return Op(block.region.owner, reads, block.region.form.terminator)
-    if last and (last.shape.is_terminator is None or last.shape.error):
+    if last and (last.template.is_terminator is None or last.template.error):
         raise Undecided
-    return Op(last, reads) if last and last.shape.is_terminator else None
+    return Op(last, reads) if last and last.template.is_terminator else None
 
 
 class Value:
@@ -455,10 +455,10 @@ class Value:
         definer, number = self._origin()
         if isinstance(definer, BlockNode):
             owner = definer.region.owner if definer.is_entry else definer
-            return Place(owner, definer.shape.arguments[number].span)
+            return Place(owner, definer.template.arguments[number].span)
         return (
             definition_place(definer, definer.names[0])
-            if definer.shape.defines
+            if definer.template.defines
             else Op(expect(definer, OpNode), self.reads).place
         )
 
@@ -487,12 +487,12 @@ class Operand(Value):
         self.reads.record(node)
         name = node.names[self._use.slot]
         definer, _ = resolve(node, name)
-        if definer is None or (type(definer) is BlockNode and definer.shape.is_guess):
+        if definer is None or (type(definer) is BlockNode and definer.template.is_guess):
             raise Undecided
         slot = definer.names.index(name)
         if type(definer) is BlockNode:
             return definer, slot if definer is definer.region.entry else slot - 1
-        return definer, self._use.number + (sum(map(len, definer.shape.defines[:slot])) if slot else 0)
+        return definer, self._use.number + (sum(map(len, definer.template.defines[:slot])) if slot else 0)
 
 
 class Result(Value):

@@ -35,7 +35,7 @@ match_token = re.compile(
 SIGIL_NAME = rf"[%^]{_SUFFIX}"
 PLAIN_LOCATION = r'(?:#[A-Za-z_][\w$]*+|"[^"\\\r\n]*+":\d{1,9}:\d{1,9})(?=\))'
 NAME = re.compile(rf"{SIGIL_NAME}|(?<=loc\(){PLAIN_LOCATION}", re.A)
-"""The names of values and blocks, and the usual locations: lines that differ only in these have one shape."""
+"""The names of values and blocks, and the usual locations: lines that differ only in these have one template."""
 
 _INVALID = {
     "@": "@ identifier expected to start with letter or '_'",

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from .evaluation.statements import ENDLESS
+from .evaluation.values import Dump, Fault, Record, Runaway, Unknown, Value, parts_of
 from .reader import Reading
-from .source import Problem
-from .statements import ENDLESS
-from .values import Dump, Fault, Record, Runaway, Unknown, Value, parts_of
+from .syntax.source import Problem
 
 
 def field_problems(reading: Reading, path: Path) -> list[Problem]:

@@ -10,16 +10,16 @@ from importlib import resources
 from pathlib import Path
 from weakref import WeakValueDictionary
 
+from ..base.size import within_limit
 from ..base.stamps import Stamps, stamp
-from ..text.size import within_limit
-from . import statements
-from .lexer import Directive, Piece, includes_of
-from .names import Budget, Names, Table
-from .parser import Parsed, parse
-from .passages import LexedFile
-from .preprocessor import Group, Preprocessor
-from .source import Place, Problem, placed
-from .values import Record
+from .evaluation import statements
+from .evaluation.names import Budget, Names, Table
+from .evaluation.values import Record
+from .syntax.chunks import LexedFile
+from .syntax.lexer import Directive, Piece, includes_of
+from .syntax.parser import Parsed, parse
+from .syntax.preprocessor import Group, Preprocessor
+from .syntax.source import Place, Problem, placed
 
 __all__ = ["Place", "Problem", "Reader", "Reading", "includes_of", "read_text"]
 

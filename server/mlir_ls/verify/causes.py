@@ -1,4 +1,4 @@
-"""One slip is one error: groups the problems that have one cause."""
+"""One mistake is one error: groups the problems that have one cause."""
 
 from __future__ import annotations
 
@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from ..base.diagnostics import Code
-from ..syntax.complaints import RefusedType
-from ..syntax.problems import Problem
-from ..syntax.text_tree import TextTree
-from ..syntax.tree import OpNode, resolve
+from ..syntax.incremental.text_tree import TextTree
+from ..syntax.tree.complaints import RefusedType
+from ..syntax.tree.nodes import OpNode, resolve
+from ..syntax.tree.problems import Problem
 
 _FLOOD = 3
-"""So many ops with one complaint about one thing point at that thing; fewer may each have a slip of their own."""
+"""So many ops with one complaint about one thing point at that thing; fewer may each have a mistake of their own."""
 
 
 def by_cause(tree: TextTree, problems: list[Problem]) -> Iterator[list[Problem]]:
@@ -35,7 +35,7 @@ def by_cause(tree: TextTree, problems: list[Problem]) -> Iterator[list[Problem]]
         groups[leader(index)].append(problem)
     for group in groups.values():
         # The compiler names a fault in reading before any that its verifier finds.
-        group.sort(key=lambda problem: problem.place.node.shape.error is None)
+        group.sort(key=lambda problem: problem.place.node.template.error is None)
         yield from [group] if group[0].cause or len(group) >= _FLOOD else ([problem] for problem in group)
 
 

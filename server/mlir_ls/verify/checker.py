@@ -9,22 +9,22 @@ from operator import attrgetter
 from ..base.diagnostics import Code
 from ..base.jobs import give_way
 from ..sema.reads import Reads
-from ..syntax.grafting import Change, is_alive
-from ..syntax.problems import Note, Place, Problem
-from ..syntax.text_tree import TextTree
-from ..syntax.tree import BlockNode, Node, OpNode, RegionNode
+from ..syntax.incremental.grafting import Change, is_alive
+from ..syntax.incremental.text_tree import TextTree
+from ..syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode
+from ..syntax.tree.problems import Note, Place, Problem
 from .blocks import blocks_with_new_dominators, check_label, check_position
 from .declarations import Declarations
+from .fast_resolve import resolve_quickly
 from .later_definitions import LaterDefinitions
 from .names import check_definitions, check_locations, check_uses
 from .ops import check_op, check_parent, check_symbol
-from .screen import screen
 
 _logger = logging.getLogger(__name__)
 _SMALL_REGION = 30
 """In lines. Walking it costs less than searching its page."""
-_SCREENED_SHARE, _FEW = 0.1, 20
-"""With more nodes to check than these, screening the whole tree costs less than looking up each one's names."""
+_QUICKLY_RESOLVED_SHARE, _FEW = 0.1, 20
+"""With more nodes to check than these, a quick walk over the whole tree costs less than looking up each one's names."""
 
 
 class Checker:
@@ -37,7 +37,7 @@ class Checker:
 
     def check_all(self, change: Change) -> None:
         self._declarations.update(change)
-        screen(self._tree.root, self._check)
+        resolve_quickly(self._tree.root, self._check)
         self._reads.subject = None
 
     def update(self, change: Change) -> set[Node]:
@@ -48,8 +48,10 @@ class Checker:
         affected = set(filter(is_alive, self._affected(change)))
         for node in affected if self.problems else ():
             self.problems.pop(node, None)
-        if len(affected) > max(len(self._tree.lines) * _SCREENED_SHARE, _FEW):
-            screen(self._tree.root, lambda node, is_plain: self._check(node, is_plain) if node in affected else None)
+        if len(affected) > max(len(self._tree.lines) * _QUICKLY_RESOLVED_SHARE, _FEW):
+            resolve_quickly(
+                self._tree.root, lambda node, is_plain: self._check(node, is_plain) if node in affected else None
+            )
         else:
             for node in sorted(affected, key=attrgetter("line", "column")):
                 self._check(node)
@@ -74,13 +76,13 @@ class Checker:
             names = {name for node in change.added + change.removed for name in node.names}
             rebound.update(node for node in self.problems if not names.isdisjoint(node.names) or self._is_stale(node))
         for node in change.added + change.removed:
-            if isinstance(node, OpNode) and node.shape.symbol:
-                symbols.add(node.shape.symbol.lstrip("?"))
+            if isinstance(node, OpNode) and node.template.symbol:
+                symbols.add(node.template.symbol.lstrip("?"))
         keys = {*symbols, *change.removed, *change.edited, *rebound}
         return {*change.added, *rebound, *self._tree.pages.mentioning(keys)}
 
     def _naming(self, region: RegionNode, names: set[str]) -> Iterator[Node]:
-        """Those with one of these among their own names. Symbols are found by reads, and other aliases by shapes."""
+        """Those with one of these among their own names. Symbols are found by reads, and other aliases by templates."""
         if region.depth and region.height < _SMALL_REGION:
             nodes = region.owner.walk()
         else:
@@ -107,7 +109,7 @@ class Checker:
                 raise
             _logger.exception("could not check line %d", node.line + 1)
             found = []
-        if node.shape.declarations:
+        if node.template.declarations:
             found += self._declarations.check(node)
         if found:
             self.problems[node] = found
@@ -120,32 +122,32 @@ class Checker:
                 node.page.keys |= keys
 
     def _check_op(self, op: OpNode, has_plain_names: bool) -> list[Problem]:
-        shape = op.shape
+        template = op.template
         found: list[Problem] = []
-        if shape.is_tolerant:
+        if template.is_tolerant:
             found += [*self._check_other(op, has_plain_names), *check_parent(op, self._reads)]
             # An op with no regions binds no names, whatever its syntax.
-            if shape.definition and not shape.definition.regions and not shape.error:
+            if template.definition and not template.definition.regions and not template.error:
                 found += check_uses(op, self._later)
         elif not has_plain_names:
             found += [*check_uses(op, self._later), *check_definitions(op), *check_locations(op, self._tree.root)]
             for body in op.bodies:
                 found += check_definitions(body.entry)
-        if shape.successors or (shape.is_terminator and op.block.last is not op):
+        if template.successors or (template.is_terminator and op.block.last is not op):
             found += check_position(op)
-        if not shape.is_tolerant:
+        if not template.is_tolerant:
             # The checks take the types that the op spells, so they mean little where those are wrong.
             if (problem := check_op(op, self._reads)) and not any(each.code is Code.TYPE_MISMATCH for each in found):
                 found.append(problem)
-            if shape.symbol and (problem := check_symbol(op, shape.symbol, self._reads)):
+            if template.symbol and (problem := check_symbol(op, template.symbol, self._reads)):
                 found.append(problem)
-            if not (op.bodies or shape.is_terminator) and shape.pending.get(None) == ():
-                shape.is_settled = not (shape.successors or shape.symbol or shape.declarations)
+            if not (op.bodies or template.is_terminator) and template.pending.get(None) == ():
+                template.is_settled = not (template.successors or template.symbol or template.declarations)
         return found
 
     def _check_other(self, node: Node, has_plain_names: bool) -> list[Problem]:
         found = [] if has_plain_names else list(check_definitions(node))
-        if error := node.shape.error:
+        if error := node.template.error:
             notes = (Note(Place(node, error.note[0]), error.note[1]),) if error.note else ()
             return [Problem(error.code, error.complaint, Place(node, error.span), notes, error.misspelt), *found]
         if type(node) is BlockNode:

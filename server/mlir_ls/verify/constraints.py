@@ -8,13 +8,13 @@ from typing import Any
 from ..ir.attributes import DenseArrayAttr, IntegerAttr, TypeAttr, type_of_attribute
 from ..ir.base import UNKNOWN, Type, Undecided, all_hold
 from ..ods.caches import per_context
-from ..ods.definitions import OpDefinition
-from ..ods.parts import Relation
-from ..ods.predicates import evaluate
-from ..ods.vocabulary import OpTypes
+from ..ods.model.definitions import OpDefinition
+from ..ods.model.parts import Relation
+from ..ods.predicates.evaluation import evaluate
+from ..ods.predicates.vocabulary import OpTypes
 from ..sema.views import Op, Problems
-from ..syntax.complaints import MissingAttribute, RefusedType
-from ..syntax.inference import untyped
+from ..syntax.items.inference import untyped
+from ..syntax.tree.complaints import MissingAttribute, RefusedType
 
 _EXACT = {
     "region": ("requires zero regions", "requires one region", "expected {wanted} regions"),

@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 
 from ..base.diagnostics import Code
-from ..syntax.grafting import Change
-from ..syntax.pages import Pages
-from ..syntax.problems import Note, Place, Problem
-from ..syntax.tree import Node
+from ..syntax.incremental.grafting import Change
+from ..syntax.tree.nodes import Node
+from ..syntax.tree.pages import Pages
+from ..syntax.tree.problems import Note, Place, Problem
 
 
 class Declarations:
@@ -20,9 +20,11 @@ class Declarations:
     def update(self, change: Change) -> set[str]:
         """The keys whose declarations must be checked again: those that are disputed, or were."""
         disputed = set()
-        added = change.added if any(shape.declarations for shape in change.new_shapes) else []
+        added = change.added if any(template.declarations for template in change.new_templates) else []
         for nodes, step in ((added, 1), (change.removed, -1)):
-            for declaration in [each for node in nodes if node.shape.declarations for each in node.shape.declarations]:
+            for declaration in [
+                each for node in nodes if node.template.declarations for each in node.template.declarations
+            ]:
                 meanings = self._meanings[declaration.key]
                 meanings[declaration.meaning] += step
                 if len(meanings) > 1:
@@ -34,9 +36,9 @@ class Declarations:
         return disputed
 
     def check(self, node: Node) -> Iterator[Problem]:
-        for key, meaning, span, message in node.shape.declarations:
+        for key, meaning, span, message in node.template.declarations:
             if len(self._meanings[key]) > 1 and (earliest := self._pages.first_mentioning(key)):
-                first = next(each for each in earliest.shape.declarations if each.key == key)
+                first = next(each for each in earliest.template.declarations if each.key == key)
                 if first.meaning not in {meaning}:
                     notes = (Note(Place(earliest, first.span), "first declared here"),)
                     yield Problem(Code.REDEFINED, message, Place(node, span), notes)

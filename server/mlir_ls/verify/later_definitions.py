@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict
 from operator import attrgetter
 
-from ..syntax.pages import Pages
-from ..syntax.tree import Anchor, Node, OpNode, Page
+from ..syntax.tree.nodes import Anchor, Node, OpNode, Page
+from ..syntax.tree.pages import Pages
 
 
 class LaterDefinitions:
@@ -20,7 +20,7 @@ class LaterDefinitions:
 
     def next_after(self, op: OpNode, name: str) -> Node | None:
         # Only a hand-written parser resolves its operands before it reads its regions.
-        is_early = not op.shape.is_generic and op.shape.definition and op.shape.definition.is_hand_written
+        is_early = not op.template.is_generic and op.template.definition and op.template.definition.is_hand_written
         start = op if is_early or not op.bodies else op.bodies[-1]
         earlier, found = self._searches.get(name, (start, None))
         if not earlier.precedes(start) or (found and not start.precedes(found)):

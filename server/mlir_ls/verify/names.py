@@ -11,16 +11,16 @@ from ..ir.base import Type, Undecided
 from ..ir.dialect_values import DialectAttr, OpaqueAttr
 from ..sema.dominance import dominators_of
 from ..sema.places import definition_place, on_name_line
-from ..syntax.complaints import TypeMismatch
-from ..syntax.problems import Note, Place, Problem
-from ..syntax.shapes import Use
-from ..syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode, resolve
+from ..syntax.tree.complaints import TypeMismatch
+from ..syntax.tree.nodes import AliasNode, BlockNode, Node, OpNode, RegionNode, resolve
+from ..syntax.tree.problems import Note, Place, Problem
+from ..syntax.tree.templates import Use
 from .later_definitions import LaterDefinitions
 
 
 def check_uses(op: OpNode, later: LaterDefinitions) -> Iterator[Problem]:
     has_mismatch = False
-    for position, use in enumerate(op.shape.operands):
+    for position, use in enumerate(op.template.operands):
         problem = _check_use(op, position, use, later)
         if problem and not (has_mismatch and problem.code is Code.TYPE_MISMATCH):
             has_mismatch |= problem.code is Code.TYPE_MISMATCH
@@ -58,7 +58,7 @@ def _check_unseen(op: OpNode, position: int, use: Use, later: LaterDefinitions) 
 
 def _check_type(here: Place, use: Use, definer: Node, name: str, is_above: bool) -> Problem | None:
     types = definer.types_of(name)
-    if definer.shape.error or (use.number < len(types) and not _differ(use.type, types[use.number])):
+    if definer.template.error or (use.number < len(types) and not _differ(use.type, types[use.number])):
         return None
     there = definition_place(definer, name)
     if use.number >= len(types):
@@ -75,8 +75,8 @@ def _out_of_reach(op: OpNode, position: int, use: Use, definer: Node) -> Problem
     at = Place(op, on_name_line(op, use.span))
     defined = Note(definition_place(definer, op.names[use.slot]), "defined here")
     if fence := _fence(op.block.region, definer.block.region):
-        required = Note(Place(fence.owner, fence.owner.shape.name_span), "required by region isolation constraints")
-        message = f"'{op.shape.name}' op using value defined outside the region"
+        required = Note(Place(fence.owner, fence.owner.template.name_span), "required by region isolation constraints")
+        message = f"'{op.template.name}' op using value defined outside the region"
         return Problem(Code.ISOLATION, message, at, (defined, required))
     if _is_dead(op.block):
         return None
@@ -111,7 +111,7 @@ def _is_dead(block: BlockNode) -> bool:
 
 def _dominates(definer: Node, inner: Node, is_above: bool) -> bool:
     region = inner.block.region
-    if region.form.may_be_graph and (region.owner.shape.definition is None or len(region.blocks) < 2):
+    if region.form.may_be_graph and (region.owner.template.definition is None or len(region.blocks) < 2):
         return True
     if definer.block is inner.block:
         return is_above
@@ -135,11 +135,11 @@ def earlier_definition(node: Node, name: str) -> Node | None:
 
 
 def _is_guess(node: Node) -> bool:
-    return isinstance(node, BlockNode) and node.shape.is_guess
+    return isinstance(node, BlockNode) and node.template.is_guess
 
 
 def check_definitions(node: Node) -> Iterator[Problem]:
-    for name in dict.fromkeys(node.names[: len(node.shape.defines)]):
+    for name in dict.fromkeys(node.names[: len(node.template.defines)]):
         if not _is_guess(node) and (earlier := earlier_definition(node, name)):
             notes = (Note(definition_place(earlier, name), "previously defined here"),)
             yield Problem(Code.REDEFINED, _redefinition_message(node, name), definition_place(node, name), notes)
@@ -154,7 +154,7 @@ def _redefinition_message(node: Node, name: str) -> str:
 
 
 def check_locations(node: Node, root: RegionNode) -> Iterator[Problem]:
-    for _, span, slot in node.shape.locations:
+    for _, span, slot in node.template.locations:
         name = node.names[slot]
         alias = root.names.get(name)
         if not isinstance(alias, AliasNode):
@@ -162,9 +162,9 @@ def check_locations(node: Node, root: RegionNode) -> Iterator[Problem]:
                 Code.UNDEFINED, "operation location alias was never defined", Place(node, span), misspelt=name
             )
         elif not may_be_location(alias):
-            message = f"expected location, but found '{alias.shape.value}'"
+            message = f"expected location, but found '{alias.template.value}'"
             yield Problem(Code.INVALID_ATTRIBUTE, message, Place(node, span))
 
 
 def may_be_location(alias: AliasNode) -> bool:
-    return isinstance(alias.shape.value, (LocationAttr, OpaqueAttr, DialectAttr, NoneType))
+    return isinstance(alias.template.value, (LocationAttr, OpaqueAttr, DialectAttr, NoneType))

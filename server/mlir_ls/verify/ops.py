@@ -1,4 +1,4 @@
-"""Runs an op's checks in the compiler's order, as far as the first problem, and only those that its shape needs."""
+"""Runs an op's checks in the compiler's order, as far as the first problem, and only those that its template needs."""
 
 from __future__ import annotations
 
@@ -7,12 +7,12 @@ from dataclasses import replace
 from ..base.diagnostics import Code
 from ..ir.base import Type, Undecided, named_types
 from ..ods.caches import per_context
-from ..ods.definitions import OpDefinition
+from ..ods.model.definitions import OpDefinition
 from ..sema.places import definition_place
 from ..sema.reads import Reads
 from ..sema.views import Op, Problems, outline
-from ..syntax.problems import Note, Problem
-from ..syntax.tree import OpNode
+from ..syntax.tree.nodes import OpNode
+from ..syntax.tree.problems import Note, Problem
 from . import constraints, traits
 from .blocks import check_terminator
 from .traits import Check
@@ -21,41 +21,41 @@ _MOST_OUTLINES = 64
 
 
 def check_op(node: OpNode, reads: Reads) -> Problem | None:
-    """Verdicts are kept by all that a check can see without a read: the outlines of regions, the shapes of targets."""
-    shape, bodies = node.shape, node.bodies
+    """Verdicts are kept by all that a check sees without a read: regions' outlines, and targets' templates."""
+    template, bodies = node.template, node.bodies
     key: object = (outline(bodies[0]) if len(bodies) == 1 else tuple(map(outline, bodies))) if bodies else None
-    if shape.successors:
+    if template.successors:
         labels, names = node.block.region.names, node.names
-        for slot, _ in shape.successors:
+        for slot, _ in template.successors:
             label = labels.get(names[slot])
-            key = key, label and label.shape
-    pending = shape.pending.get(key)
+            key = key, label and label.template
+    pending = template.pending.get(key)
     if pending == ():
         return None
     parent = node.block.region.owner
-    key_with_parent = "in", key, parent.shape
-    if key_with_parent in shape.pending:
+    key_with_parent = "in", key, parent.template
+    if key_with_parent in template.pending:
         reads.record(parent)
         return None
-    checks = pending or (_checks_for(shape.definition) if shape.definition else (_dialect_attributes,))
-    if shape.unread and not pending:
+    checks = pending or (_checks_for(template.definition) if template.definition else (_dialect_attributes,))
+    if template.unread and not pending:
         checks = tuple(check for check in checks if check in _DECLARED and check is not constraints.check_counts)
     read_count = len(reads.keys)
     reads.parent_count = 0
     problem, still_pending = _run(Op(node, reads), checks)
-    if len(shape.pending) > _MOST_OUTLINES:
-        shape.pending.clear()
+    if len(template.pending) > _MOST_OUTLINES:
+        template.pending.clear()
     if pending is None:
-        shape.pending[key] = still_pending
+        template.pending[key] = still_pending
     if problem is None and 0 < reads.parent_count == len(reads.keys) - read_count:
-        shape.pending[key_with_parent] = ()
+        template.pending[key_with_parent] = ()
     return problem
 
 
 def check_parent(node: OpNode, reads: Reads) -> list[Problem]:
     """What can be checked of an op whose syntax is unknown."""
-    definition = node.shape.definition
-    if node.shape.error or definition is None or not definition.parents:
+    definition = node.template.definition
+    if node.template.error or definition is None or not definition.parents:
         return []
     problem, _ = _run(Op(node, reads), (traits.has_parent,))
     return [problem] if problem else []
@@ -65,7 +65,7 @@ def check_symbol(node: OpNode, name: str, reads: Reads) -> Problem | None:
     """That no op above it in its symbol table has its name."""
     region = node.block.region
     reads.keys.extend((name, region.owner))
-    first, table = region.names[name], region.owner.shape.definition
+    first, table = region.names[name], region.owner.template.definition
     if first is node or table is None or "SymbolTable" not in table.traits:
         return None
     notes = (Note(definition_place(first, name), "see existing symbol definition here"),)
@@ -73,7 +73,7 @@ def check_symbol(node: OpNode, name: str, reads: Reads) -> Problem | None:
 
 
 def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check, ...]]:
-    """The first problem, and the checks that may say otherwise for another op of this shape."""
+    """The first problem, and the checks that may say otherwise for another op of this template."""
     far: tuple[Check, ...] = ()
     reads = op.reads
     named: list[Type] = []

@@ -12,18 +12,18 @@ from dataclasses import replace
 from operator import attrgetter
 
 from ..base.diagnostics import Code
+from ..base.spelling import is_typo_of
 from ..ir.attributes import TypeAttr
 from ..ir.types import NONE, VectorType
 from ..ods.context import CATALOGUE_VERSION
-from ..ods.definitions import OpDefinition, ValueDefinition
-from ..syntax.attributes import attribute_keywords
-from ..syntax.complaints import Complaint, MissingToken, UnknownMnemonic, UnknownOp, Worded, WrongKind
-from ..syntax.problems import Problem
-from ..syntax.text_tree import TextTree
-from ..syntax.tolerant import BARE_OPS
-from ..syntax.tree import Node, OpNode
-from ..syntax.types import type_keywords
-from ..text.spelling import is_one_slip_from
+from ..ods.model.definitions import AttrOrTypeDefinition, OpDefinition
+from ..syntax.incremental.text_tree import TextTree
+from ..syntax.parsing.attributes import attribute_keywords
+from ..syntax.parsing.types import type_keywords
+from ..syntax.recovery.tolerant import BARE_OPS
+from ..syntax.tree.complaints import Complaint, MissingToken, UnknownMnemonic, UnknownOp, Worded, WrongKind
+from ..syntax.tree.nodes import Node, OpNode
+from ..syntax.tree.problems import Problem
 
 _ADVICE = f" (this assumes MLIR {CATALOGUE_VERSION}; if the project follows another, set `mlir` in mlir-ls.toml)"
 _match_word = re.compile(r'"?([A-Za-z_][\w$.]*)').match
@@ -40,7 +40,7 @@ def under_release_policy(tree: TextTree, problems: list[Problem]) -> list[Proble
         if isinstance(complaint, UnknownOp) and (op := _op_continued_by(tree, problem.place.node, complaint)):
             cut_short.add(op)
             problem = _doubted(
-                problem, Worded(f"does not take '{complaint.spelt}'", prefix=f"custom op '{op.shape.name}' ")
+                problem, Worded(f"does not take '{complaint.spelt}'", prefix=f"custom op '{op.template.name}' ")
             )
         elif _may_be_newer(tree, problem):
             problem = _doubted(problem, complaint)
@@ -53,7 +53,7 @@ def _doubted(problem: Problem, complaint: Complaint) -> Problem:
 
 
 def _may_be_newer(tree: TextTree, problem: Problem) -> bool:
-    error = problem.place.node.shape.error
+    error = problem.place.node.template.error
     if error is None or error.complaint is not problem.complaint:
         return False
     definition = error.definition
@@ -83,14 +83,14 @@ def _op_continued_by(tree: TextTree, node: Node, unknown: UnknownOp) -> OpNode |
     items = node.block.region.items
     index = bisect_left(items, node.position, key=attrgetter("position"))
     op = items[index - 1] if index else None
-    if not unknown.is_bare or unknown.spelt in BARE_OPS or not isinstance(op, OpNode) or op.shape.is_generic:
+    if not unknown.is_bare or unknown.spelt in BARE_OPS or not isinstance(op, OpNode) or op.template.is_generic:
         return None
-    definition = op.shape.definition
-    is_clause = definition and definition.dialect.is_upstream and op.line_of(op.shape.end) == node.line
+    definition = op.template.definition
+    is_clause = definition and definition.dialect.is_upstream and op.line_of(op.template.end) == node.line
     return op if definition and is_clause and _is_new_word(unknown.spelt, definition, unknown) else None
 
 
-def _is_new_word(word: str, definition: OpDefinition | ValueDefinition, complaint: Complaint) -> bool:
+def _is_new_word(word: str, definition: OpDefinition | AttrOrTypeDefinition, complaint: Complaint) -> bool:
     """Whether it is like none that the syntax, its dialect or MLIR's core has."""
     if isinstance(definition, OpDefinition):
         syntax = f"{definition.format_text or ''} {definition.usage}"
@@ -98,4 +98,4 @@ def _is_new_word(word: str, definition: OpDefinition | ValueDefinition, complain
         syntax = " ".join([*definition.parameters, str(definition.format)])
     known = {*type_keywords(), *attribute_keywords(), *definition.dialect.enum_cases, *re.findall(r"\w+", syntax)}
     offered = {*complaint.suggestion.choices, *([complaint.token] if isinstance(complaint, MissingToken) else ())}
-    return not (word in known or _is_integer_type(word) or is_one_slip_from(word, known | offered))
+    return not (word in known or _is_integer_type(word) or is_typo_of(word, known | offered))

@@ -18,8 +18,8 @@ from ..ir.types import (
     is_foreign,
     shapes_agree,
 )
-from ..ods.definitions import UNKNOWN_TERMINATOR
 from ..ods.fit import Fit
+from ..ods.model.definitions import UNKNOWN_TERMINATOR
 from ..sema.views import Op, Problems
 
 Check = Callable[[Op], Problems]

@@ -15,13 +15,13 @@ from typing import Any, NamedTuple
 
 from ...api import extensions
 from ...base.diagnostics import Diagnostic
-from ...ide.affine_findings import affine_findings
-from ...ide.diagnostics import diagnostics
-from ...ide.severities import with_severities
+from ...documents.document import Document
+from ...ide.diagnostics.affine_findings import affine_findings
+from ...ide.diagnostics.reports import diagnostics
+from ...ide.diagnostics.severities import with_severities
 from ...project.plug_ins import installed
 from ...project.project import Project
 from ...project.workspace import Workspace
-from ...workspace.document import Document
 from ..inputs import Input, Inputs, add_input_arguments
 from ..report import as_annotation, as_json, as_text, complain, with_progress, working
 
@@ -144,7 +144,7 @@ def _diagnose(project: Project, file: Input, content: bytes) -> tuple[list[str],
     try:
         text = content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        from ...ide.encoding import decoding_error
+        from ...ide.diagnostics.encoding import decoding_error
 
         return [], [decoding_error(error)]
     if file.is_tablegen:

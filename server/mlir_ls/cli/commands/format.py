@@ -10,9 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ...base.file_types import MLIR_SUFFIXES
+from ...documents.document import Document
 from ...project.project import Project
 from ...project.workspace import Workspace
-from ...workspace.document import Document
 from ..inputs import Input, Inputs, add_input_arguments
 from ..report import complain, printable, with_progress, working
 from ..rewriting import rewrite
@@ -88,7 +88,7 @@ def _refuse(file: Input, reason: str | None) -> int:
 
 def _formatted(project: Project, text: str) -> str:
     """Each line keeps its own ending."""
-    from ...ide.formatting import formatting_edits
+    from ...ide.refactoring.formatting import formatting_edits
 
     pieces = re.split(r"(\r\n|\r|\n)", text)
     for where, line in formatting_edits(Document(text, project.context)):

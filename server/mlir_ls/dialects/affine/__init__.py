@@ -18,7 +18,7 @@ summaries(
         "load": "Reads an element of a memref at affine subscripts.",
         "max": "The greatest of an affine map's results.",
         "min": "The least of an affine map's results.",
-        "parallel": "A nest of affine loops whose passes may run in any order, with optional reductions.",
+        "parallel": "A nest of affine loops whose iterations may run in any order, with optional reductions.",
         "prefetch": "Hints that an element of a memref will soon be used.",
         "store": "Writes an element of a memref at affine subscripts.",
         "vector_load": "Reads a vector from a memref, starting at affine subscripts.",

@@ -90,13 +90,13 @@ def has_a_counter_and_carries_its_values(op: Op) -> Problems:
     terminator = op.region().terminator
     # A yield of the wrong types is reported at the yield.
     if terminator and terminator.operand_types == op.result_types:
-        passes = _pass_count(op)
-        yield from verify_carried_values(op, op.types("inits"), goes_round=passes == 2)
-        if not passes:
+        iterations = _trip_count(op)
+        yield from verify_carried_values(op, op.types("inits"), goes_round=iterations == 2)
+        if not iterations:
             yield from verify_edge(op, None, op.types("inits"), None, op.result_types)
 
 
-def _pass_count(op: Op) -> int | None:
+def _trip_count(op: Op) -> int | None:
     """0, 1, or 2 for more; None unless the bounds are constants."""
     match [op.attribute(f"{side}BoundMap", AffineMap).results for side, _ in _SIDES]:
         case [[Constant(lower)], [Constant(upper)]] if op.integer("step") > 0:

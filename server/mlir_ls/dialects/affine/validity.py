@@ -62,7 +62,7 @@ class Rules:
         return False
 
     def _is_fixed(self, value: Value) -> bool:
-        """Whether its op gives the same result on every pass of the loops around it."""
+        """Whether its op gives the same result on every iteration of the loops around it."""
         source = value.defining_op
         if source is None:
             return False

@@ -1,4 +1,4 @@
-"""Loop nests, and the wrappers around them that say how their passes are shared out."""
+"""Loop nests, and the wrappers around them that say how their iterations are shared out."""
 
 from __future__ import annotations
 

@@ -37,7 +37,7 @@ def verify_indexing_maps(op: Op, maps: Sequence[AffineMap], shapes: Sequence[Sha
 
 
 def _verify_bounds(op: Op, maps: Sequence[AffineMap], shapes: Sequence[Shape], loop_extents: Shape) -> Problems:
-    """Like the compiler, look only at the first and the last pass of the loops."""
+    """Like the compiler, look only at the first and the last iteration of the loops."""
     first, last = [Constant(0)] * len(loop_extents), [Constant(extent - 1) for extent in loop_extents]
     for position, (operand, map, shape) in enumerate(zip(op.operands, maps, shapes)):
         for axis, (result, extent) in enumerate(zip(map.results, shape)):

@@ -1,4 +1,4 @@
-"""Loops that carry values from one pass to the next."""
+"""Loops that carry values from one iteration to the next."""
 
 from __future__ import annotations
 

@@ -23,7 +23,7 @@ summaries(
         "extract_value": "The element that an iterator points at.",
         "foreach": "Runs its body for each stored element of a tensor.",
         "has_runtime_library": "Whether the code is lowered to calls of the runtime library.",
-        "iterate": "Loops over an iteration space, carrying values from one pass to the next.",
+        "iterate": "Loops over an iteration space, carrying values from one iteration to the next.",
         "load": "Gives a tensor again once its storage has been changed.",
         "lvl": "The size of one of a tensor's levels.",
         "new": "Reads a sparse tensor from a source such as a file.",

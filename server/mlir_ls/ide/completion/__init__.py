@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from ...text.positions import Position, Range
-from ...workspace.document import Document
+from ...base.positions import Position, Range
+from ...documents.document import Document
 from ..fuzzy import LONGEST_WORD
 from .catalogue import parameters
 from .offers import Kind, Offer, matcher

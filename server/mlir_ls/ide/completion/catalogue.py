@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from ...ods.caches import per_context
 from ...ods.context import Context
-from ...ods.definitions import Dialect, OpDefinition
-from ...ods.documentation import Documentation
-from ...syntax.shapes import OpShape
-from ...syntax.tree import OpNode
-from ..hover import op_documentation
-from ..markdown import escaped
+from ...ods.model.definitions import Dialect, OpDefinition
+from ...ods.model.documentation import Documentation
+from ...syntax.tree.nodes import OpNode
+from ...syntax.tree.templates import OpTemplate
+from ..presentation.hover import op_documentation
+from ..presentation.markdown import escaped
 from .offers import Kind, Offer, matcher, text_of
 from .probe import Probe
 from .scope import may_hold_symbols
@@ -32,7 +32,7 @@ _find_prefixes = re.compile(r"(?<![\w%@^.])(\w+)\.").findall
 def ops(site: Site, probe: Probe) -> Iterator[Offer]:
     """The ops in use nearby, then the dialects, then the other ops of the dialects in use."""
     is_outermost = may_hold_symbols(site.region)
-    used = [node.shape for node in site.neighbours if node.shape.name and not node.shape.error]
+    used = [node.template for node in site.neighbours if node.template.name and not node.template.error]
     is_generic = site.word.startswith('"') if site.word else bool(used) and all(each.is_generic for each in used[:3])
     matches = matcher(site.word)
 
@@ -44,11 +44,11 @@ def ops(site: Site, probe: Probe) -> Iterator[Offer]:
                 offer = _op(site.context, label, definition, site.context.documentation.get(name))
                 yield offer._replace(snippet=None) if site.tail.strip() else offer
 
-    dialects = _dialects(site, [shape.name.partition(".")[0] for shape in used])
+    dialects = _dialects(site, [template.name.partition(".")[0] for template in used])
     for definition in _terminators(site) if _is_at_end(site) and not probe.result_count else ():
         yield from offers(definition.name, definition, is_generic)
-    for shape in _likeliest([each for each in used if is_outermost or not each.symbol], probe.result_count):
-        yield from offers(shape.name, shape.definition, is_generic if site.word else shape.is_generic)
+    for template in _likeliest([each for each in used if is_outermost or not each.symbol], probe.result_count):
+        yield from offers(template.name, template.definition, is_generic if site.word else template.is_generic)
     if is_outermost and not probe.result_count:
         for name in _OUTERMOST:
             yield from offers(name, site.context.op(name), is_generic)
@@ -62,10 +62,10 @@ def ops(site: Site, probe: Probe) -> Iterator[Offer]:
 
 def dialect_values(site: Site, sigil: str) -> Iterator[Offer]:
     """The types or attributes of the dialects in use, then the names of the others."""
-    used = [*_find_prefixes(site.head[-200:])[::-1], *(node.shape.name for node in site.neighbours)]
+    used = [*_find_prefixes(site.head[-200:])[::-1], *(node.template.name for node in site.neighbours)]
     kind: Kind = "type" if sigil == "!" else "attribute"
     for dialect in _dialects(site, [name.partition(".")[0] for name in used]):
-        yield from (Offer(key, kind) for key in sorted(dialect.value_keys) if key[0] == sigil)
+        yield from (Offer(key, kind) for key in sorted(dialect.attr_or_type_keys) if key[0] == sigil)
     yield from _dialect_names(site, sigil) if site.word else ()
 
 
@@ -74,7 +74,7 @@ def mnemonics(site: Site) -> Iterator[Offer]:
     opened = _search_long_spelling(site.head[-200:])
     dialect = site.context.dialect(opened[2]) if opened else None
     if opened and dialect:
-        keys = (key for key in sorted(dialect.value_keys) if key[0] == opened[1])
+        keys = (key for key in sorted(dialect.attr_or_type_keys) if key[0] == opened[1])
         yield from (Offer(key.partition(".")[2], "type" if key[0] == "!" else "attribute") for key in keys)
 
 
@@ -82,7 +82,7 @@ def parameters(site: Site) -> Iterator[Offer]:
     """Those of the type or attribute around the cursor. Where C++ reads it, they are often its keys."""
     text = site.text_since(site.item.position)[-_LONGEST_BODY:] if site.item else ""
     for word in reversed(open_angles(text)):
-        if word[0][0] in "#!" and (definition := site.context.value(word[0])):
+        if word[0][0] in "#!" and (definition := site.context.attr_or_type(word[0])):
             written = set(re.findall(r"\w+", text[word.end() :]))
             for name in definition.parameters:
                 spellings = dict.fromkeys([name, re.sub(r"(?<=[a-z])[A-Z]", r"_\g<0>", name).lower()])
@@ -111,27 +111,27 @@ def _is_at_end(site: Site) -> bool:
 
 def _terminators(site: Site) -> Iterator[OpDefinition]:
     """Those made for the op around the cursor."""
-    if owner := site.region.owner.shape.definition:
+    if owner := site.region.owner.template.definition:
         for definition in filter(None, map(owner.dialect.op, sorted(owner.dialect.mnemonics))):
             is_made_for_it = owner.name in definition.parents or definition.name == owner.terminator
             if "IsTerminator" in definition.traits and (is_made_for_it or not definition.parents):
                 yield definition
 
 
-def _likeliest(used: list[OpShape], result_count: int) -> list[OpShape]:
+def _likeliest(used: list[OpTemplate], result_count: int) -> list[OpTemplate]:
     """By how near and how often each is used, among those with as many results."""
     weights: Counter[str] = Counter()
-    for distance, shape in enumerate(used):
-        weights[shape.name] += 1000 // (distance + 3) * (8 if bool(shape.defines) == bool(result_count) else 1)
-    shapes = {shape.name: shape for shape in reversed(used)}
-    return [shapes[name] for name, _ in weights.most_common()]
+    for distance, template in enumerate(used):
+        weights[template.name] += 1000 // (distance + 3) * (8 if bool(template.defines) == bool(result_count) else 1)
+    templates = {template.name: template for template in reversed(used)}
+    return [templates[name] for name, _ in weights.most_common()]
 
 
 def _suits(site: Site, probe: Probe, definition: OpDefinition) -> bool:
     """Until a word narrows the list, ops that cannot stand here are left out."""
     if site.word:
         return True
-    owner = site.region.owner.shape
+    owner = site.region.owner.template
     is_misplaced = definition.parents and owner.definition and owner.name not in definition.parents
     is_misplaced = is_misplaced or ("IsTerminator" in definition.traits and not _is_at_end(site))
     return not is_misplaced and (bool(definition.results) or not probe.result_count)

@@ -24,7 +24,7 @@ def implied_types(reading: Reading) -> Iterator[Offer]:
     """Each candidate is put to the parser, which gives it to some operands. Their definitions then judge it."""
     site = reading.site
     _, settled = _agreement(site, reading.attempt(NOTHING))
-    takes_function = reading.trial(NOTHING).shape.is_generic or reading.trial(NOTHING).class_key == "FunctionType"
+    takes_function = reading.trial(NOTHING).template.is_generic or reading.trial(NOTHING).class_key == "FunctionType"
     scored = []
     for text, offer in islice(dict(_candidates(reading)).items(), _MOST_TRIALS):
         probe = reading.attempt(text)
@@ -96,7 +96,7 @@ def _function_type(
 
 
 def _inferred_results(probe: Probe) -> tuple[Type, ...] | None:
-    definition = probe.shape.definition
+    definition = probe.template.definition
     groups = [probe.group_types.get(part.name) for part in definition.results] if definition else [None]
     types = tuple(type for group in groups for type in group or (UNKNOWN,))
     return None if any(type is UNKNOWN for type in types) else types

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from ...ir.base import UNKNOWN, Type, Undecided
 from ...ir.types import FunctionType
-from ...ods.parts import Part
-from ...syntax.inference import complete
-from ...syntax.op_parser import ALL_OPERANDS
-from ...syntax.parse_error import ParseError
-from ...syntax.shapes import Role, Use
-from ...syntax.tree import BlockNode, OpNode
+from ...ods.model.parts import Part
+from ...syntax.items.inference import complete
+from ...syntax.parsing.op_parser import ALL_OPERANDS
+from ...syntax.tree.nodes import BlockNode, OpNode
+from ...syntax.tree.parse_error import ParseError
+from ...syntax.tree.templates import Role, Use
 from ..declared import signature_of
 from .probe import Probe
 from .scope import symbol
@@ -34,7 +34,7 @@ def actual_type(site: Site, probe: Probe, use: Use) -> Type:
 
 def group_of(probe: Probe, use: Use) -> Part | None:
     """A hand-written or generic syntax files its operands late; until then they are taken to come in order."""
-    definition = probe.shape.definition
+    definition = probe.template.definition
     if definition is None:
         return None
     groups = {name: uses for name, uses in probe.operand_groups.items() if name != ALL_OPERANDS and uses}
@@ -50,7 +50,7 @@ def infer(probe: Probe) -> None:
     """Work out the types that follow from those read so far, however unfinished the op is."""
     for name in [name for name, types in probe.group_types.items() if not types]:
         del probe.group_types[name]
-    if probe.shape.definition:
+    if probe.template.definition:
         with suppress(ParseError, Undecided, LookupError):
             complete(probe)
 
@@ -67,7 +67,7 @@ def infer_from_values(site: Site, probe: Probe) -> None:
 def callee_of(site: Site, probe: Probe) -> Callee | None:
     """The function that the op names, if it names one."""
     paths = [mark.subject for mark in probe.marks if mark.role is Role.SYMBOL_USE]
-    definition = probe.shape.definition
+    definition = probe.template.definition
     if not paths or (definition and "CallOpInterface" not in definition.traits):
         return None
     node = symbol(site, max(paths, key=len))
@@ -91,11 +91,11 @@ def wanted_type(site: Site, probe: Probe, use: Use) -> Type:
 def _receivers(site: Site, probe: Probe, use: Use) -> tuple[Type, ...]:
     if callee := callee_of(site, probe):
         return callee.type.inputs
-    if earlier := [slot for slot, _ in probe.shape.successors if slot < use.slot]:
+    if earlier := [slot for slot, _ in probe.template.successors if slot < use.slot]:
         block = site.region.names.get(probe.names[earlier[-1]])
-        return tuple(each.type for each in block.shape.arguments) if isinstance(block, BlockNode) else ()
-    definition, owner = probe.shape.definition, site.region.owner
+        return tuple(each.type for each in block.template.arguments) if isinstance(block, BlockNode) else ()
+    definition, owner = probe.template.definition, site.region.owner
     if definition and "ReturnLike" in definition.traits:
         function = signature_of(owner)
-        return function.results if function else owner.shape.result_types
+        return function.results if function else owner.template.result_types
     return ()

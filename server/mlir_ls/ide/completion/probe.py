@@ -6,19 +6,19 @@ import logging
 from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from ...base.positions import Position
 from ...ir.base import Attribute, Type, Undecided
 from ...ods.enums import Enum
-from ...ods.parts import Constraint
-from ...ods.predicates import Namespace
-from ...syntax.braces import Braces
-from ...syntax.complaints import Suggestion
-from ...syntax.op_parser import OpParser
-from ...syntax.parse_error import ParseError
-from ...syntax.shapes import AliasShape, Mark
-from ...syntax.statements import parse_item
+from ...ods.model.parts import Constraint
+from ...ods.predicates.evaluation import Namespace
+from ...syntax.items.statements import parse_item
+from ...syntax.parsing.op_parser import OpParser
+from ...syntax.recovery.braces import Braces
 from ...syntax.tokens import END
-from ...syntax.tree import RegionNode
-from ...text.positions import Position
+from ...syntax.tree.complaints import Suggestion
+from ...syntax.tree.nodes import RegionNode
+from ...syntax.tree.parse_error import ParseError
+from ...syntax.tree.templates import AliasTemplate, Mark
 from .site import Site
 
 T = TypeVar("T")
@@ -72,7 +72,7 @@ class _Source:
         self.types: dict[str, Type] = {}
         self.braces = _BALANCED
 
-    def alias(self, name: str) -> AliasShape | None:
+    def alias(self, name: str) -> AliasTemplate | None:
         return self._site.tree.alias_at(name, self._site.position)
 
     def region(self, opener: Position, dialect: str, depth: int, limit: int | None) -> RegionNode:
@@ -237,7 +237,7 @@ class Probe(OpParser):
         if self._is_here:
             self.taken_keys = taken
         key = super().entry_name(taken)
-        definition = self.shape.definition
+        definition = self.template.definition
         part = definition.attributes.get(key) if definition and self.token == "=" else None
         self._entry = part.constraint if part else None
         return key

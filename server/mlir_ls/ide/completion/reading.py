@@ -8,9 +8,9 @@ from itertools import islice
 from operator import methodcaller
 
 from ...base.diagnostics import Code
-from ...syntax.statements import parse_item
+from ...base.positions import Position
+from ...syntax.items.statements import parse_item
 from ...syntax.tokens import CLOSERS
-from ...text.positions import Position
 from .probe import Probe, Start
 from .site import Site, open_brackets
 
@@ -83,7 +83,7 @@ def readings(site: Site, sigil: str = NOTHING) -> list[Reading]:
     """Those that get to the cursor, the likeliest first. At the start of a line, an op may go on or another begin."""
     region, item = site.region, site.item
     # Recovery takes an unfinished dictionary for a region, where its keys look like ops.
-    if region.owner.shape.error and site.index < _MOST_ENTRIES:
+    if region.owner.template.error and site.index < _MOST_ENTRIES:
         header = Reading(
             site.in_owner(), Start(region.owner.position, region.owner.block.region.dialect, region.depth - 1)
         )

@@ -11,7 +11,7 @@ from operator import attrgetter
 from ...ir.attributes import bare_or_quoted
 from ...ir.base import Type
 from ...sema.dominance import dominators_of
-from ...syntax.tree import AliasNode, BlockNode, Node, OpNode, RegionNode
+from ...syntax.tree.nodes import AliasNode, BlockNode, Node, OpNode, RegionNode
 from .offers import matcher
 from .site import Site, block_at
 
@@ -55,8 +55,8 @@ def _visible(region: RegionNode, index: int, is_in_item: bool, word: str) -> Ite
     above = items[max(index - _REACH, 0) : index + 1][::-1]
     below = items[index + 1 : index + _REACH] if is_graph or region.labels else []
     for node in chain(above, (home, region.entry), below):
-        if node.shape.defines and is_visible(node):
-            yield from zip(node.names, node.shape.defines)
+        if node.template.defines and is_visible(node):
+            yield from zip(node.names, node.template.defines)
     if len(items) > _REACH:
         names = region.names
         matching = chain([word] * (word in names), (name for name in names if name.startswith(word)))
@@ -108,5 +108,5 @@ def aliases(site: Site, sigil: str, may_follow: bool = False) -> Iterator[AliasN
 
 
 def may_hold_symbols(region: RegionNode) -> bool:
-    definition = region.owner.shape.definition
+    definition = region.owner.template.definition
     return definition is None or "SymbolTable" in definition.traits

@@ -10,11 +10,11 @@ from functools import cached_property
 from itertools import islice
 from operator import attrgetter
 
+from ...base.positions import Position
+from ...documents.document import Document
 from ...ir.base import UNKNOWN, Type
 from ...syntax.tokens import CLOSERS, FLOAT, INTEGER, LOOSE_STRING, SPACE, WORD, match_token
-from ...syntax.tree import BlockNode, Node, OpNode, RegionNode, resolve
-from ...text.positions import Position
-from ...workspace.document import Document
+from ...syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode, resolve
 from ..declared import types_in
 
 _NEIGHBOURS = 200
@@ -32,7 +32,7 @@ class Site:
 
     def __init__(self, document: Document, line: int, start: int, end: int) -> None:
         """The word being typed runs from the column `start` to the cursor at `end`."""
-        part, text = document.part_at(line), document.lines[line]
+        part, text = document.fragment_at(line), document.lines[line]
         self.context = document.context
         self.tree = part.tree
         self.position = Position(line - part.first_line, start)
@@ -79,7 +79,9 @@ class Site:
     def nearby_types(self) -> list[Type]:
         """Those of the operands, the last two in use, those of the op around the cursor, and then the others."""
         found = list(dict.fromkeys(type for node in self.neighbours for type in types_in(node)))
-        arguments = (type for types in block_at(self.region, self.index).shape.defines[:_MOST_TYPES] for type in types)
+        arguments = (
+            type for types in block_at(self.region, self.index).template.defines[:_MOST_TYPES] for type in types
+        )
         types = dict.fromkeys(
             [*self._guessed_operand_types(), *found[:2], *types_in(self.region.owner), *arguments, *found]
         )
@@ -89,7 +91,7 @@ class Site:
         """Those of the values in an op whose syntax is unknown or broken."""
         item = self.item
         if isinstance(item, OpNode):
-            untyped = (use for use in item.shape.operands if use.type is UNKNOWN)
+            untyped = (use for use in item.template.operands if use.type is UNKNOWN)
             yield from (self.type_of(item.names[use.slot], use.number) for use in untyped)
 
     def type_of(self, name: str, number: int) -> Type:

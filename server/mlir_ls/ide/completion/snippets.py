@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from ...ods.definitions import OpDefinition
-from ...ods.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
-from ...ods.parts import Part
-from ..directive_usages import directive_usage
+from ...ods.model.definitions import OpDefinition
+from ...ods.model.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ...ods.model.parts import Part
+from ..presentation.directive_usages import directive_usage
 from .stops import Stops, ending_at_last_stop, escape
 from .usage_snippets import usage_snippet
 

@@ -10,13 +10,13 @@ from itertools import chain, islice
 from ...ir.attributes import LocationAttr, bare_or_quoted
 from ...ir.base import UNKNOWN, Attribute, Type, Undecided, joined
 from ...ir.types import ShapedType
-from ...syntax.attributes import attribute_keywords
-from ...syntax.shapes import Role
-from ...syntax.tree import AliasNode, OpNode
-from ...syntax.types import type_keywords
+from ...syntax.parsing.attributes import attribute_keywords
+from ...syntax.parsing.types import type_keywords
+from ...syntax.tree.nodes import AliasNode, OpNode
+from ...syntax.tree.templates import Role
 from ..declared import signature_of, symbol_type
-from ..markdown import shortened
-from ..op_syntax import constraint_label
+from ..presentation.markdown import shortened
+from ..presentation.op_syntax import constraint_label
 from . import catalogue, scope
 from .implied_types import elements, endings, implied_types, spell
 from .offers import Offer, matcher, text_of
@@ -61,7 +61,7 @@ def literals(reading: Reading) -> Iterator[Offer]:
     probe, matches = reading.trial(NOTHING), matcher(reading.site.word)
     asked = list(dict.fromkeys(probe.asked[-1:] * bool(probe.error) + probe.asked + reading.trial("").asked))
     if probe.is_taken:  # By a directive with no definition, which takes anything.
-        format = probe.definition.format_text if probe.shape.definition else None
+        format = probe.definition.format_text if probe.template.definition else None
         spelt = (format or "").split("`")[1::2]
         asked = [token for token in spelt if token in asked or token.isidentifier()]
     for token in asked:
@@ -138,19 +138,19 @@ def _blocks(reading: Reading) -> Iterator[Offer]:
 
 def _block_offers(site: Site) -> Iterator[Offer]:
     for block in islice(scope.blocks(site), MOST_NAMES):
-        types = joined(_detail(each.type) for each in block.shape.arguments)
+        types = joined(_detail(each.type) for each in block.template.arguments)
         yield Offer(block.label, "block", f"({types})" if types else "")
     # An unfinished branch takes the label below it for its own successor.
     item = site.item
     if isinstance(item, OpNode):
-        below = (slot for slot, span in item.shape.successors if item.line_of(span[0]) > site.position.line)
+        below = (slot for slot, span in item.template.successors if item.line_of(span[0]) > site.position.line)
         yield from (Offer(item.names[slot], "block") for slot in below)
 
 
 def _symbols(reading: Reading) -> Iterator[Offer]:
     probe = reading.trial("@")
     if (mark := probe.own_mark) and mark.role is Role.SYMBOL_USE and _admits(probe, "Symbol"):
-        is_call = probe.shape.definition is not None and "CallOpInterface" in probe.shape.definition.traits
+        is_call = probe.template.definition is not None and "CallOpInterface" in probe.template.definition.traits
         yield from _symbol_offers(reading.site, mark.subject[:-1], lambda is_function: is_function == is_call)
 
 
@@ -158,7 +158,7 @@ def _symbol_offers(site: Site, path: tuple[str, ...], is_likely: Callable[[bool]
     found = list(islice(scope.symbols(site, path), 20 * MOST_NAMES))
     found.sort(key=lambda each: (each[0] != site.word, not is_likely(signature_of(each[1]) is not None)))
     for label, node in found[:MOST_NAMES]:
-        yield Offer(label, "symbol", _detail(symbol_type(node)) or node.shape.name)
+        yield Offer(label, "symbol", _detail(symbol_type(node)) or node.template.name)
 
 
 def _alias_offers(site: Site, sigil: str, is_location: bool = False, probe: Probe | None = None) -> Iterator[Offer]:
@@ -169,9 +169,11 @@ def _alias_offers(site: Site, sigil: str, is_location: bool = False, probe: Prob
         return isinstance(value, LocationAttr) != is_location
 
     found: Iterator[AliasNode] = islice(scope.aliases(site, sigil, may_follow=is_location), 20 * MOST_NAMES)
-    found = (node for node in found if not ((is_location or (probe and probe.class_key)) and misfit(node.shape.value)))
-    for node in sorted(found, key=lambda node: (node.names[0] != site.word, misfit(node.shape.value)))[:MOST_NAMES]:
-        yield Offer(node.names[0], "alias", _detail(node.shape.value))
+    found = (
+        node for node in found if not ((is_location or (probe and probe.class_key)) and misfit(node.template.value))
+    )
+    for node in sorted(found, key=lambda node: (node.names[0] != site.word, misfit(node.template.value)))[:MOST_NAMES]:
+        yield Offer(node.names[0], "alias", _detail(node.template.value))
 
 
 def _types(reading: Reading) -> Iterator[Offer]:
@@ -234,16 +236,16 @@ def _words(reading: Reading) -> Iterator[Offer]:
 
 
 def _keys(site: Site, probe: Probe) -> Iterator[Offer]:
-    definition = probe.shape.definition
+    definition = probe.template.definition
     unset = [part for part in definition.attributes.values() if part.name not in probe.attributes] if definition else []
     for part in sorted(unset, key=lambda part: bool(part.arity) or part.has_default):
         yield Offer(part.name, "key", constraint_label(part))
-    if definition and probe.shape.is_generic:
+    if definition and probe.template.is_generic:
         yield from (Offer(name, "key") for name in sorted(definition.inherent.difference(definition.attributes)))
-    for node in sorted(site.neighbours, key=lambda node: node.shape.name != probe.shape.name):
-        inherent = node.shape.definition.inherent if node.shape.definition else ()
-        arguments = (each.attributes for body in node.bodies for each in body.entry.shape.arguments)
-        names = chain(node.shape.attributes, *arguments)
+    for node in sorted(site.neighbours, key=lambda node: node.template.name != probe.template.name):
+        inherent = node.template.definition.inherent if node.template.definition else ()
+        arguments = (each.attributes for body in node.bodies for each in body.entry.template.arguments)
+        names = chain(node.template.attributes, *arguments)
         yield from (Offer(bare_or_quoted(name), "key") for name in names if name not in inherent)
     yield from (Offer(name, "key") for name in site.context.hooks.attribute_invariants if "*" not in name)
 
@@ -259,7 +261,7 @@ def _quoted_cases(reading: Reading) -> Iterator[Offer]:
     probe = reading.trial('"')
     has_bare_cases = reading.trial("").choices and not reading.trial("").takes_attribute
     if probe.is_taken and (reading.site.word.startswith('"') or not has_bare_cases):
-        parts = probe.definition.attributes.values() if probe.shape.definition and not reading.brackets else ()
+        parts = probe.definition.attributes.values() if probe.template.definition and not reading.brackets else ()
         enums = [part.constraint.enum for part in parts if part.name not in reading.trial(NOTHING).attributes]
         cases = [case for enum in enums if enum and _admits(probe, "String") for case in enum.cases]
         yield from (Offer(f'"{case}"', "case") for case in probe.choices or cases)

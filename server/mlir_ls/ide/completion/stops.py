@@ -7,9 +7,9 @@ from collections.abc import Collection
 from itertools import count
 
 from ...ir.attributes import bare_or_quoted
-from ...ods.definitions import OpDefinition
-from ...ods.formats import Literal, Variable
-from ...ods.parts import Part
+from ...ods.model.definitions import OpDefinition
+from ...ods.model.formats import Literal, Variable
+from ...ods.model.parts import Part
 
 _MOST_CHOICES = 40
 _LAST_STOP = re.compile(r"(?<=\$\{)\d+(?=:(?:[^\\}]|\\.)*\}$)|(?<=\t\$)\d+(?=\n\\\}$)")
@@ -81,7 +81,7 @@ class Stops:
 
     def _wrapped_enum(self, part: Part, is_named: bool) -> str:
         """Any other attribute of a dialect is one stop."""
-        value = self._context.value(part.constraint.class_key or "")
+        value = self._context.attr_or_type(part.constraint.class_key or "")
         if not value or not value.format or [each.kind[0] for each in value.parameters.values()] != ["enum"]:
             return self.stop(part.name)
         cases = value.dialect.enum(next(iter(value.parameters.values())).kind[1]).cases

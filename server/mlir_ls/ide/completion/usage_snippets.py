@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from ...ods.definitions import OpDefinition
+from ...ods.model.definitions import OpDefinition
 from ...syntax.tokens import CLOSERS
-from ..op_syntax import tightened
+from ..presentation.op_syntax import tightened
 from .stops import Stops, escape
 
 _KEYWORDS = "to|into|from|as|in|x|step|default|times|after|wraps|local|ref"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic, Severity
 from ...documents.tablegen import TableGenDocument
 from ...tablegen.checks import field_problems
-from ...tablegen.source import Place
+from ...tablegen.syntax.source import Place
 
 
 def diagnostics(document: TableGenDocument) -> list[Diagnostic]:

@@ -7,14 +7,14 @@ import textwrap
 from itertools import takewhile
 from typing import Any
 
+from ...base.positions import Position
 from ...documents.tablegen import TableGenDocument
-from ...ods import records
-from ...tablegen.source import Token
-from ...tablegen.statements import Multiclass
-from ...tablegen.values import Field, Layout, Parameter, Record, Value, is_opaque, show
-from ...text.positions import Position
-from ..hover import Hover
-from ..markdown import code_block, description, escaped
+from ...ods.extraction import records
+from ...tablegen.evaluation.statements import Multiclass
+from ...tablegen.evaluation.values import Field, Layout, Parameter, Record, Value, is_opaque, show
+from ...tablegen.syntax.source import Token
+from ..presentation.hover import Hover
+from ..presentation.markdown import code_block, description, escaped
 from .navigation import meaning_at
 
 _LONGEST_VALUE = 200

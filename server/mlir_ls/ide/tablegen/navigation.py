@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...base.positions import Position
 from ...documents.tablegen import TableGenDocument
 from ...tablegen.reader import Reading
-from ...tablegen.source import Place, Token
-from ...text.positions import Position
+from ...tablegen.syntax.source import Place, Token
 
 
 class Location(NamedTuple):

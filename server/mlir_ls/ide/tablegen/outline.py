@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from ...base.positions import Range
 from ...documents.tablegen import TableGenDocument
-from ...tablegen.bodies import declaration, parents_of
-from ...tablegen.source import Node, Tree
-from ...text.positions import Range
-from ..outline import Entry, Kind
+from ...tablegen.evaluation.bodies import declaration, parents_of
+from ...tablegen.syntax.source import Node, Tree
+from ..navigation.outline import Entry, Kind
 
 _KINDS: dict[str, Kind] = {
     "class": "type",

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from ...ide.call_hierarchy import Calls, function_at, incoming_calls, outgoing_calls
-from ...ide.outline import Entry
+from ...ide.navigation.call_hierarchy import Calls, function_at, incoming_calls, outgoing_calls
+from ...ide.navigation.outline import Entry
 from ..conversion import Json, MlirFile
 from ..routing import handles
 

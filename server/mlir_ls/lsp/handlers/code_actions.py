@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 
 from lsprotocol import types
 
+from ...base.positions import Range
+from ...documents.document import Document
 from ...ide.edits import Action
-from ...text.positions import Range
-from ...workspace.document import Document
 from ..conversion import Json, MlirFile
 from ..routing import handles
 
@@ -23,8 +23,8 @@ _KINDS = [
 
 def _providers() -> list[Provider]:
     """One for each kind. Editors ask at each move of the cursor."""
-    from ...ide.affine_actions import extract_map, inline_alias, simplify_map
-    from ...ide.quick_fixes import quick_fixes
+    from ...ide.refactoring.affine_actions import extract_map, inline_alias, simplify_map
+    from ...ide.refactoring.quick_fixes import quick_fixes
 
     return [quick_fixes, simplify_map, extract_map, inline_alias]
 

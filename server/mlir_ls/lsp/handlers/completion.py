@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from lsprotocol import types
 
-from ...ide.markdown import plain
-from ...text.positions import to_units
+from ...base.positions import to_units
+from ...ide.presentation.markdown import plain
 from ..conversion import Client, Json, MlirFile, markup
 from ..routing import handles
 
@@ -96,7 +96,7 @@ def _item(offer: Offer, rank: int, where: Json, abilities: _Abilities) -> Json:
     types.SignatureHelpOptions(trigger_characters=["(", ",", "%"], retrigger_characters=[" ", ")", "[", "]", ":"]),
 )
 def on_signature_help(file: MlirFile, params: types.SignatureHelpParams) -> Json | None:
-    from ...ide.signature_help import signature_help
+    from ...ide.completion.signature_help import signature_help
 
     found = signature_help(file.document, file.position(params.position))
     if found is None:

@@ -19,6 +19,6 @@ def on_range_formatting(file: MlirFile, params: types.DocumentRangeFormattingPar
 
 
 def _edits(file: MlirFile, lines: range | None) -> list[Json]:
-    from ...ide.formatting import formatting_edits
+    from ...ide.refactoring.formatting import formatting_edits
 
     return file.text_edits(formatting_edits(file.document, lines))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from ...ide.inlay_hints import inlay_hints
+from ...ide.presentation.inlay_hints import inlay_hints
 from ..conversion import Json, MlirFile
 from ..routing import handles
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from lsprotocol import types
 
-from ...ide.links import links, links_at
-from ...ide.navigation import defined_name_at
-from ...text.positions import Position, Range
+from ...base.positions import Position, Range
+from ...ide.navigation.definitions import defined_name_at
+from ...ide.navigation.links import links, links_at
 from ..conversion import Json, MlirFile
 from ..routing import handles
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from ...ide import navigation
-from ...ide.filecheck_variables import variable_at
-from ...ide.outline import outline
+from ...ide.lit.filecheck_variables import variable_at
+from ...ide.navigation import definitions as navigation
+from ...ide.navigation.outline import outline
 from ..conversion import Json, MlirFile
 from ..routing import handles
 
 
 @handles(types.TEXT_DOCUMENT_HOVER)
 def on_hover(file: MlirFile, params: types.HoverParams) -> Json | None:
-    from ...ide.hover import hover
+    from ...ide.presentation.hover import hover
 
     found = hover(file.document, file.position(params.position))
     return file.hover(found.markdown, found.range) if found else None

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 
 from lsprotocol import types
 
-from ...ide.rename import prepare_rename, rename
-from ...ide.rename_scopes import Refusal
+from ...ide.refactoring.rename import prepare_rename, rename
+from ...ide.refactoring.rename_scopes import Refusal
 from ..conversion import Json, MlirFile
 from ..routing import handles
 from ..transport.protocol import RequestFailed

@@ -8,8 +8,8 @@ from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
-from ...ide.semantic_tokens import Batch, Kind, Modifier, Row, all_tokens, tokens_between
-from ...text.positions import to_units
+from ...base.positions import to_units
+from ...ide.presentation.semantic_tokens import Batch, Kind, Modifier, Row, all_tokens, tokens_between
 from ..conversion import Json, MlirFile
 from ..routing import handles
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from ...ide.folding import folds
-from ...ide.highlight import highlights
-from ...ide.selection import selections
+from ...ide.navigation.folding import folds
+from ...ide.navigation.highlight import highlights
+from ...ide.navigation.selection import selections
 from ..conversion import Json, MlirFile
 from ..routing import handles
 

@@ -14,10 +14,10 @@ from pygls.uris import to_fs_path
 
 from ...base.diagnostics import Diagnostic
 from ...base.scheduler import Priority, Scheduler, Slots
-from ...ide.encoding import bytecode_error, is_bytecode
-from ...text.size import within_limit
+from ...base.size import within_limit
+from ...documents.document import Document
+from ...ide.diagnostics.encoding import bytecode_error, is_bytecode
 from ...toolchain.compiler import Compiler, CompilerError
-from ...workspace.document import Document
 from ..conversion import Json, MlirFile
 from ..transport.connection import Connection
 from ..transport.protocol import RequestFailed
@@ -26,7 +26,7 @@ from .files import Files
 from .publishing import Publisher
 
 if TYPE_CHECKING:
-    from ...ide.compiler_errors import CompilerReport
+    from ...ide.diagnostics.compiler_errors import CompilerReport
 
 _SET_COMPILER = "set mlir-ls.compiler to your mlir-opt to convert it"
 _NO_COMPILER = "MLIR bytecode is converted by your own compiler: set mlir-ls.compiler to the path of your mlir-opt"
@@ -83,12 +83,12 @@ class CompilerRuns:
         result = self._results.get(file)
         if result is None or result.version != file.version:
             return ours
-        from ...ide.compiler_errors import merged
+        from ...ide.diagnostics.compiler_errors import merged
 
         return merged(ours, result.errors)
 
     def _check(self, compiler: Compiler, file: MlirFile, version: int) -> None:
-        from ...ide.compiler_errors import compiler_input, read_errors
+        from ...ide.diagnostics.compiler_errors import compiler_input, read_errors
 
         try:
             with self._slots.taking():

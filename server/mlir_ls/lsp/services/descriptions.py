@@ -14,12 +14,12 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from ...base.scheduler import Priority, Scheduler, wait
-from ...ide.navigation import defined_name_at
+from ...documents.document import Document
+from ...ide.navigation.definitions import defined_name_at
 from ...project.definitions import upstream_documentation
 from ...project.installations import Mlir
 from ...project.project import Project
 from ...toolchain.workers import WorkerError, in_process
-from ...workspace.document import Document
 from ..conversion import OpenFile
 from .files import Files
 from .projects import Projects

@@ -14,10 +14,10 @@ from lsprotocol import types
 from ...base.diagnostics import Code
 from ...base.file_types import TABLEGEN_SUFFIX
 from ...base.scheduler import Job, Priority, Scheduler, wait
+from ...base.size import LARGEST_FILE, TOO_LARGE
+from ...documents.document import Document
 from ...documents.tablegen import TableGenDocument
 from ...project.project import Project
-from ...text.size import LARGEST_FILE, TOO_LARGE
-from ...workspace.document import Document
 from ..conversion import OpenFile, local_path
 from ..transport.connection import Connection
 from .progress import Progress

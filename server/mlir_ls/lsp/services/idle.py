@@ -10,7 +10,7 @@ from ...base import gc_policy
 from ...base.diagnostics import Diagnostic
 from ...base.jobs import give_way
 from ...base.scheduler import Priority, Scheduler
-from ...ide.affine_findings import findings_so_far
+from ...ide.diagnostics.affine_findings import findings_so_far
 from ..conversion import MlirFile
 from ..transport.connection import Connection
 from .publishing import Publisher
@@ -30,13 +30,13 @@ class IdleWork:
     def _amend(self, file: MlirFile, others: list[Diagnostic]) -> list[Diagnostic]:
         """Adds what is known already, and never waits for more."""
         shown = findings_so_far(file.document)
-        if not all(fragment.findings.is_settled for fragment in file.document.parts):
+        if not all(fragment.findings.is_settled for fragment in file.document.fragments):
             search = partial(self._search, file, shown)
             self._scheduler.start(search, Priority.BACKGROUND, file.uri, "analysis", after=_SEARCH_PAUSE)
         return others + shown
 
     def _search(self, file: MlirFile, shown: list[Diagnostic]) -> None:
-        for findings in [fragment.findings for fragment in file.document.parts]:
+        for findings in [fragment.findings for fragment in file.document.fragments]:
             while not findings.is_settled:
                 findings.step()
                 give_way()

@@ -14,15 +14,15 @@ from lsprotocol import types
 
 from ...base.diagnostics import Code
 from ...base.file_types import TABLEGEN_SUFFIX
+from ...base.positions import split_lines
 from ...base.scheduler import Priority, Scheduler, wait
+from ...base.size import within_limit
 from ...base.stamps import stamps
 from ...project.definitions import Definitions, read_definitions
 from ...project.discovery import Discovery
 from ...project.project import Project
 from ...project.settings import FileFault
 from ...project.workspace import Workspace
-from ...text.positions import split_lines
-from ...text.size import within_limit
 from ...toolchain.workers import WorkerError, in_process
 from ..transport.connection import Connection
 from . import watching

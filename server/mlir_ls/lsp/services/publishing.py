@@ -10,8 +10,8 @@ from lsprotocol import types
 from ...base.diagnostics import Code, Diagnostic
 from ...base.scheduler import Priority, Scheduler
 from ...documents.tablegen import TableGenDocument
-from ...ide.diagnostics import diagnostics
-from ...ide.severities import with_severities
+from ...ide.diagnostics.reports import diagnostics
+from ...ide.diagnostics.severities import with_severities
 from ..conversion import MlirFile, OpenFile
 from ..transport.connection import Connection
 from .files import Files

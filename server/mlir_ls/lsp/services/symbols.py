@@ -9,8 +9,8 @@ from lsprotocol import types
 
 from ...base.jobs import give_way
 from ...base.scheduler import Priority, Scheduler
-from ...ide.workspace_symbols import DiskIndex, Symbol, search, symbols_of
-from ...workspace.document import Document
+from ...documents.document import Document
+from ...ide.navigation.workspace_symbols import DiskIndex, Symbol, search, symbols_of
 from ..conversion import Json, local_path
 from ..transport.connection import Connection
 from .files import Files

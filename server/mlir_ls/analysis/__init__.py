@@ -1,0 +1,1 @@
+"""What a program means, beyond whether it is valid."""

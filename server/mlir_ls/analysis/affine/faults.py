@@ -1,0 +1,167 @@
+"""What is certainly amiss with one node: an access outside its memref, a divisor of zero, code that never runs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from ...base.diagnostics import Code
+from ...ir.affine import AffineExpr, AffineStructure, Binary, Constant
+from ...ir.attributes import ArrayAttr
+from ...ir.base import joined
+from ...ir.types import DYNAMIC, MemRefType, VectorType
+from ...syntax.tree.nodes import Node, OpNode
+from ...syntax.tree.templates import AliasTemplate, OpTemplate, Template
+from .applications import ACCESSES, LOOPS, Application, applications
+from .intervals import INDICES, Interval
+from .nest import Computed, Nest, Point, Unknown
+from .questions import escape, never_runs
+from .scope import Scope, Scopes
+
+
+class Finding(NamedTuple):
+    code: Code
+    message: str
+
+
+class _Suspect(NamedTuple):
+    """What the template of a node says by itself."""
+
+    faults: tuple[Finding, ...]
+    divisions: list[tuple[Application, Binary]]
+    """Those whose divisors are given as operands."""
+    access: Application | None
+    has_conditional_bodies: bool
+
+
+class Examiner:
+    """Shares the work on the templates and the regions of a tree, until that is edited."""
+
+    def __init__(self) -> None:
+        self._scopes = Scopes()
+        self.suspect = cache(_suspect)
+        self._escapes = cache(_escapes)
+
+    def examine(self, node: Node, suspect: _Suspect) -> tuple[list[Finding], tuple[Node, ...]]:
+        """Its faults, and the other nodes that decide them."""
+        faults = list(suspect.faults)
+        if not isinstance(node, OpNode):
+            return faults, ()
+        scope = self._scopes.at(node)
+        if suspect.divisions:
+            faults += _given_zero_divisors(node, suspect.divisions, scope)
+        if suspect.access:
+            indices = scope.results(node, suspect.access)
+            faults += self._escapes(node.template, scope.nest, indices)
+        reads = scope.reads
+        for number, body in enumerate(node.bodies if suspect.has_conditional_bodies else ()):
+            inner = self._scopes.inside(body)
+            reads += inner.reads
+            # Only the outermost of what never runs is worth a hint.
+            if never_runs(inner.nest) and not never_runs(scope.nest):
+                branch = f"the {'else' if number else 'then'} branch is never taken"
+                faults.append(
+                    Finding(Code.NEVER_RUNS, "this loop never runs" if node.template.name in LOOPS else branch)
+                )
+        return faults and list(dict.fromkeys(faults)), reads
+
+
+def _suspect(template: Template) -> _Suspect | None:
+    """None if no node of this template can have a fault."""
+    faults = _spelt_zero_divisors(template)
+    if not isinstance(template, OpTemplate) or not (found := applications(template)):
+        return _Suspect(faults, [], None, False) if faults else None
+    divisions = [
+        (each, division)
+        for each in found
+        if each.structure.symbols
+        for division in _divisions(each.structure)
+        if not isinstance(division.right, Constant)
+    ]
+    suspect = _Suspect(faults, divisions, found[0] if template.name in ACCESSES else None, bool(template.bodies))
+    return suspect if any(suspect) else None
+
+
+def _spelt_zero_divisors(template: Template) -> tuple[Finding, ...]:
+    """That of an alias is reported where the alias is defined."""
+    if not isinstance(template, OpTemplate | AliasTemplate):
+        return ()
+    values, aliased = (
+        template.attributes.values() if isinstance(template, OpTemplate) else [template.value],
+        template.aliases.values(),
+    )
+    zeros = [
+        (structure, division.operator)
+        for structure in _structures(values, excluded=aliased)
+        for division in _divisions(structure)
+        if division.right is Constant(0)
+    ]
+    if not zeros:
+        return ()
+    reported = set(_structures(aliased))
+    operators = dict.fromkeys(operator for structure, operator in zeros if structure not in reported)
+    return tuple(Finding(Code.DIVISION_BY_ZERO, f"the divisor of '{operator}' is zero") for operator in operators)
+
+
+def _given_zero_divisors(op: OpNode, divisions: list[tuple[Application, Binary]], scope: Scope) -> Iterator[Finding]:
+    for application, group in groupby(divisions, key=itemgetter(0)):
+        inputs = scope.inputs(op, application)
+        for _, division in group:
+            if division.right.substitute(*inputs) is Constant(0):
+                divisor = application.spelt(division.right, op)
+                yield Finding(Code.DIVISION_BY_ZERO, f"the divisor of '{division.operator}' is zero: {divisor} = 0")
+
+
+def _structures(values: Iterable[object], excluded: Iterable[object] = ()) -> Iterator[AffineStructure]:
+    """Each array is entered once, since aliases can double one at each step."""
+    pending, seen = list(values)[::-1], set(map(id, excluded))
+    while pending:
+        if id(value := pending.pop()) not in seen:
+            seen.add(id(value))
+            if isinstance(value, AffineStructure):
+                yield value
+            elif isinstance(value, ArrayAttr):
+                pending += reversed(value.elements)
+
+
+def _divisions(structure: AffineStructure) -> list[Binary]:
+    return [division for expression in structure.expressions for division in expression.divisions()]
+
+
+def _escapes(template: OpTemplate, nest: Nest, indices: tuple[AffineExpr, ...]) -> list[Finding]:
+    is_store = template.name.endswith("store")
+    memref = template.operands[is_store].type
+    element = template.operands[0].type if is_store else next(iter(template.result_types), None)
+    if not isinstance(memref, MemRefType) or memref.rank != len(indices):
+        return []
+    # A vector lies along the last dimensions.
+    lanes = element.shape if "vector" in template.name and isinstance(element, VectorType) else ()
+    widths = ((1,) * memref.rank + lanes)[len(lanes) :]
+    faults = []
+    for dimension, (index, size, width) in enumerate(zip(indices, memref.shape, widths)):
+        point = escape(nest, index, Interval(0, math.inf if size == DYNAMIC else size - width))
+        if point is None or not all(map(INDICES.holds, (*point, start := index.evaluate(point)))):
+            continue
+        message = f"index {start if start < 0 else max(start, size)} is {_beyond(size)}"
+        message += _witness(nest, index, point)
+        details = [f"dimension {dimension}"] * (memref.rank > 1)
+        details += [f"the vector covers {start}..{start + width - 1}"] * (width > 1)
+        faults.append(Finding(Code.OUT_OF_BOUNDS, f"{message} ({'; '.join(details)})" if details else message))
+    return faults
+
+
+def _beyond(size: int) -> str:
+    return "negative" if size == DYNAMIC else f"outside 0..{size - 1}" if size else "outside an empty dimension"
+
+
+def _witness(nest: Nest, index: AffineExpr, point: Point) -> str:
+    inputs = [(nest.variables[position], point[position]) for position in sorted(nest.inputs_of([index]))]
+    values = [f"{each.name} = {value}" for each, value in inputs if not isinstance(each, Computed) and each.name]
+    unknowns = [each.name for each, _ in inputs if isinstance(each, Unknown) and each.name]
+    if not values:
+        return ""
+    return f" when {joined(values)}" + f", and no other {joined(unknowns)} avoids that" * bool(unknowns)

@@ -1,0 +1,191 @@
+"""Reads the loops, conditions and chains of definitions around an op into a nest."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+from itertools import accumulate, pairwise
+
+from ...ir.affine import AffineExpr, AffineMap, AffineStructure, Constant, Dim, IntegerSet
+from ...ir.attributes import IntegerAttr
+from ...ir.base import Undecided, expect
+from ...ir.types import DYNAMIC, INDEX, RankedType
+from ...sema.views import view as view_of
+from ...syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode, resolve
+from ...syntax.tree.templates import Use
+from .applications import COMPUTATIONS, LOOPS, Application, applications, value_name
+from .intervals import INDICES
+from .nest import Computed, Condition, Counter, Nest, Unknown, Variable
+
+_MOST_DEFINITIONS = 100
+"""A value that is further up the chains than this is unknown."""
+_ARITHMETIC = {"arith.addi": int.__add__, "arith.subi": int.__sub__, "arith.muli": int.__mul__}
+_EXTENTS = ("memref.dim", "tensor.dim")
+_OUTSIDE = Nest()
+_dim = lru_cache(maxsize=256)(Dim)
+
+
+class Scope:
+    """A nest, and what the values named so far are in it. Naming another may add variables."""
+
+    def __init__(self) -> None:
+        self.nest = _OUTSIDE
+        self.reads: tuple[Node, ...] = ()
+        """It holds until one of these is removed, or one of the names that it uses gets another definition."""
+        self._values: dict[tuple[Node, str, int], AffineExpr] = {}
+        self._followed = 0
+        self._loop_depth: int | None = None
+        """The depth of the outermost loop's body."""
+
+    def fork(self) -> Scope:
+        other = Scope()
+        other.nest, other.reads, other._values = self.nest, self.reads, self._values.copy()
+        other._followed, other._loop_depth = self._followed, self._loop_depth
+        return other
+
+    def inside(self, body: RegionNode) -> Scope:
+        """The scope at the start of a region whose op is in this one."""
+        op, first = body.owner, body.first_block
+        is_function = body.form.is_isolated and op.template.definition and not op.template.is_tolerant
+        scope = Scope() if is_function else self.fork()
+        scope.reads += (op, first) if first else (op,)
+        try:
+            if op.template.name in LOOPS:
+                scope._enter_loops(op, expect(first, BlockNode))
+            elif op.template.name == "affine.if":
+                scope._enter_branch(op, is_then=body is op.bodies[0])
+            elif not is_function:
+                raise Undecided
+        except Undecided:
+            scope.guard()
+        return scope
+
+    def guard(self) -> None:
+        self.nest = self.nest._replace(is_guarded=True)
+
+    def inputs(self, op: OpNode, application: Application) -> tuple[list[AffineExpr], list[AffineExpr]]:
+        """Its dimensions and its symbols, in terms of the nest's variables."""
+        structure, operands = application
+        inputs = [self._operand(op, use) for use in operands]
+        return inputs[: structure.dims], inputs[structure.dims :]
+
+    def results(self, op: OpNode, application: Application) -> tuple[AffineExpr, ...]:
+        """Its expressions in those terms, with an unknown for each that is not purely affine."""
+        structure, operands = application
+        found = _substituted(structure, *[self._operand(op, use) for use in operands])
+        return tuple([each or self._add(Unknown("", is_varying=True)) for each in found])
+
+    def value(self, definer: Node, name: str, number: int = 0) -> AffineExpr:
+        key = definer, name, number
+        if key not in self._values:
+            self.reads += (definer,)
+            known = self._follow(definer, name) if isinstance(definer, OpNode) else None
+            is_in_loop = self._loop_depth is not None and definer.block.region.depth >= self._loop_depth
+            self._values[key] = known or self._add(Unknown(value_name(definer, name, number), is_in_loop))
+        return self._values[key]
+
+    def _operand(self, op: OpNode, use: Use) -> AffineExpr:
+        name = op.names[use.slot]
+        definer, _ = resolve(op, name)
+        return self.value(definer, name, use.number) if definer else self._add(Unknown(name, is_varying=True))
+
+    def _follow(self, op: OpNode, name: str) -> AffineExpr | None:
+        template = op.template
+        if template.is_tolerant or not template.definition or len(template.result_types) != 1:
+            return None
+        if "ConstantLike" in template.definition.traits:
+            value = template.attributes.get("value")
+            return Constant(value.value) if isinstance(value, IntegerAttr) and value.type is INDEX else None
+        if template.name not in (*COMPUTATIONS, *_ARITHMETIC, *_EXTENTS) or self._followed == _MOST_DEFINITIONS:
+            return None
+        self._followed += 1
+        return self._computed(op, name) if template.name in COMPUTATIONS else self._folded(op)
+
+    def _folded(self, op: OpNode) -> Constant | None:
+        """Arithmetic on constants, or a static extent."""
+        name, operands = op.template.name, op.template.operands
+        if len(operands) != 2 or not isinstance(right := self._operand(op, operands[1]), Constant):
+            return None
+        if name in _EXTENTS:
+            shape = operands[0].type.shape if isinstance(operands[0].type, RankedType) else ()
+            is_static = 0 <= right.value < len(shape) and shape[right.value] != DYNAMIC
+            return Constant(shape[right.value]) if is_static else None
+        if not isinstance(left := self._operand(op, operands[0]), Constant):
+            return None
+        value = _ARITHMETIC[name](left.value, right.value)
+        return Constant(value) if INDICES.holds(value) else None
+
+    def _computed(self, op: OpNode, name: str) -> AffineExpr | None:
+        template, found = op.template, applications(op.template)
+        if not found or not (among := self.results(op, found[0])):
+            return None
+        constants = [each.value for each in among if isinstance(each, Constant)]
+        if len(constants) == len(among):
+            return Constant(max(constants) if template.name == "affine.max" else min(constants))
+        return self._add(Computed(name, "max" if template.name == "affine.max" else "min", among))
+
+    def _enter_loops(self, op: OpNode, block: BlockNode) -> None:
+        found, view = applications(op.template), view_of(op)
+        if not found or not all(isinstance(each.structure, AffineMap) for each in found):
+            raise Undecided
+        lower, upper = (self.results(op, each) for each in found)
+        if op.template.name == "affine.for":
+            lowers, uppers, steps = [lower], [upper], [view.integer("step")]
+        else:
+            lowers = _grouped(lower, view.integers("lowerBoundsGroups"))
+            uppers = _grouped(upper, view.integers("upperBoundsGroups"))
+            steps = list(view.integers("steps"))
+        names = block.names[not block.is_entry :]
+        if not (len(lowers) == len(uppers) == len(steps) <= len(names) and all(lowers + uppers)):
+            raise Undecided
+        if any(step < 1 for step in steps):
+            raise Undecided
+        self._loop_depth = self._loop_depth or block.region.depth
+        for counter in map(Counter, names, lowers, uppers, steps):
+            self._values[block, counter.name, 0] = self._add(counter)
+
+    def _enter_branch(self, op: OpNode, is_then: bool) -> None:
+        found = expect(next(iter(applications(op.template)), None), Application)
+        equalities = [is_equality for _, is_equality in expect(found.structure, IntegerSet).constraints]
+        condition = Condition(tuple(zip(self.results(op, found), equalities)), is_then)
+        self.nest = self.nest._replace(conditions=(*self.nest.conditions, condition))
+
+    def _add(self, variable: Variable) -> Dim:
+        variables, conditions, is_guarded = self.nest
+        self.nest = Nest((*variables, variable), conditions, is_guarded)
+        return _dim(len(variables))
+
+
+class Scopes:
+    """Shares the work on the regions of a tree, until that is edited."""
+
+    def __init__(self) -> None:
+        self._inside: dict[RegionNode, Scope] = {}
+
+    def at(self, node: Node) -> Scope:
+        """A scope of the caller's own."""
+        return self._of_block(node.block).fork()
+
+    def inside(self, body: RegionNode) -> Scope:
+        """A shared scope, not to be added to."""
+        if body not in self._inside:
+            self._inside[body] = self._of_block(body.owner.block).inside(body) if body.depth else Scope()
+        return self._inside[body]
+
+    def _of_block(self, block: BlockNode) -> Scope:
+        scope = self.inside(block.region)
+        if block is not block.region.first_block:
+            scope = scope.fork()
+            scope.guard()
+        return scope
+
+
+@lru_cache(maxsize=4096)
+def _substituted(structure: AffineStructure, *inputs: AffineExpr) -> list[AffineExpr | None]:
+    """None stands for an expression that is not purely affine."""
+    dims, symbols = inputs[: structure.dims], inputs[structure.dims :]
+    found = (each.substitute(dims, symbols) for each in structure.expressions)
+    return [each if each.is_pure else None for each in found]
+
+
+def _grouped(bounds: tuple[AffineExpr, ...], sizes: tuple[int, ...]) -> list[tuple[AffineExpr, ...]]:
+    return [bounds[start:stop] for start, stop in pairwise(accumulate(sizes, initial=0))]

@@ -1,0 +1,148 @@
+"""An MLIR text: a buffer, and the fragments that its kind finds in it."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Collection
+from functools import reduce
+from itertools import chain
+
+from ..base.file_types import is_other_language
+from ..base.jobs import give_way
+from ..base.marked_lines import MarkedLines, lines_holding
+from ..base.positions import Range
+from ..ods.context import Context
+from .buffer import Buffer, Splice
+from .fragment import Fragment
+from .kinds import CLUES, PlainIr, kind_of
+
+
+class Document:
+    def __init__(self, text: str, context: Context, name: str = "") -> None:
+        """`name` is that of its file."""
+        self.context = context
+        self.buffer = Buffer(text)
+        self.lines = self.buffer.lines
+        self.newline = self.buffer.newline
+        self.name = name
+        self._clues = MarkedLines(self.lines, *CLUES)
+        self.kind = self._find_kind()
+        self.fragments = self._split(0, len(self.lines), [])
+
+    @property
+    def is_mlir(self) -> bool:
+        """A file in another language has no fragments."""
+        return self.kind is not None
+
+    @property
+    def is_read(self) -> bool:
+        return all(fragment.is_read for fragment in self.fragments)
+
+    def read(self) -> None:
+        for fragment in self.fragments:
+            give_way()
+            fragment.read()
+
+    def fragment_at(self, line: int) -> Fragment:
+        return self.fragments[self._index(line)]
+
+    def edit(self, where: Range, text: str) -> None:
+        self.buffer.edit(where, text)
+        self.follow_buffer()
+
+    def set_text(self, text: str) -> None:
+        self.buffer.set_text(text)
+        self.follow_buffer()
+
+    def follow_buffer(self) -> None:
+        """After any number of edits to it."""
+        splices = self.buffer.take_splices()
+        for start, stop, shift in splices:
+            self._clues.replace(start, stop - shift, self.lines[start:stop])
+        kind, self.kind = self.kind, self._find_kind()
+        if kind != self.kind:
+            self.fragments = self._split(0, len(self.lines), self.fragments)
+        elif splices and self.fragments:
+            for splice in splices if len(splices) == 1 or self._are_independent(splices) else [_whole(splices)]:
+                self._follow(splice)
+
+    def forget(self, dialects: Collection[str] | None) -> bool:
+        """What was read with these dialects' old definitions; with None, all that was. Says whether it uses any."""
+        stale = [each for each in self.fragments if dialects is None or (dialects and each.may_use(dialects))]
+        for fragment in stale:
+            fragment.drop()
+        return bool(stale)
+
+    def _find_kind(self) -> PlainIr | None:
+        if is_other_language(self.name, self.lines):
+            return None
+        return kind_of(self.lines[number] for number in self._clues.numbers)
+
+    def _are_independent(self, splices: list[Splice]) -> bool:
+        """Whether the text is whole after each: none has a separator, or half of a pair of braces."""
+        moved = 0
+        for start, stop, shift in splices:
+            old, new = self._old_lines(start - moved, stop - shift - moved), self.lines[start:stop]
+            if _depth(old) != _depth(new) or self._separators(old) or self._separators(new):
+                return False
+            moved += shift
+        return True
+
+    def _follow(self, splice: Splice) -> None:
+        start, stop, shift = splice
+        old, new = self._old_lines(start, stop - shift), self.lines[start:stop]
+        above = _common_length(old, new)
+        below = _common_length(old[above:][::-1], new[above:][::-1])
+        start, old, new = start + above, old[above : len(old) - below], new[above : len(new) - below]
+        if not old and not new:
+            return
+        # The separator that starts a fragment is its first line.
+        stop = start + len(old)
+        low, high = self._index(start - 1), self._index(stop - 1)
+        first, last = self.fragments[low], self.fragments[max(low, high)]
+        end = last.first_line + len(last.lines) + shift
+        for fragment in self.fragments[max(low, high) + 1 :] if shift else ():
+            fragment.first_line += shift
+        if self._separators(old) or self._separators(new if start else new + first.lines[stop : stop + 1]):
+            self.fragments[low : high + 1] = self._split(first.first_line, end, self.fragments[low : high + 1])
+        else:
+            first.replace(start - first.first_line, stop - first.first_line, new)
+
+    def _old_lines(self, start: int, stop: int) -> list[str]:
+        """The fragments still have them."""
+        spanned = self.fragments[self._index(start) : self._index(stop - 1) + 1]
+        return [*chain(*(each.lines[max(start - each.first_line, 0) : stop - each.first_line] for each in spanned))]
+
+    def _separators(self, lines: list[str]) -> list[int]:
+        kind = self.kind
+        return [n for n in lines_holding(lines, *kind.separator_words()) if kind.is_separator(lines[n])] if kind else []
+
+    def _split(self, start: int, stop: int, old: list[Fragment]) -> list[Fragment]:
+        """An old fragment whose text is the same keeps what was read of it."""
+        if self.kind is None:
+            return []
+        spare = {(*fragment.lines,): fragment for fragment in old if fragment.is_read}
+        starts = [start, *(start + number for number in self._separators(self.lines[start:stop]) if number)]
+        fragments = []
+        for first, end in zip(starts, [*starts[1:], stop]):
+            lines = self.lines[first:end]
+            fragment = spare.pop((*lines,), None) if spare else None
+            fragments.append(fragment or Fragment(first, lines, self.context, self.kind.outside(lines[0])))
+            fragments[-1].first_line = first
+        return fragments
+
+    def _index(self, line: int) -> int:
+        return max(bisect_right(self.fragments, line, key=lambda fragment: fragment.first_line) - 1, 0)
+
+
+def _whole(splices: list[Splice]) -> Splice:
+    return reduce(Splice.joined, splices)
+
+
+def _depth(lines: list[str]) -> int:
+    text = "".join(line.partition("//")[0] for line in lines)
+    return text.count("{") - text.count("}")
+
+
+def _common_length(first: list[str], second: list[str]) -> int:
+    return next((n for n, (one, other) in enumerate(zip(first, second)) if one != other), min(len(first), len(second)))

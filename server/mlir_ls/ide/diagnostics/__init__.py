@@ -1,0 +1,1 @@
+"""A document's problems, as the user sees them."""

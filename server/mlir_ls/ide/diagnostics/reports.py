@@ -1,0 +1,120 @@
+"""A document's problems, in order, with their ranges and suggestions."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import islice
+
+from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic, Severity
+from ...base.positions import Range
+from ...base.spelling import did_you_mean, one_key_away
+from ...documents.document import Document
+from ...documents.fragment import Fragment
+from ...syntax.incremental.grafting import is_alive
+from ...syntax.tree.nodes import RegionNode
+from ...syntax.tree.problems import Note, Place, Problem
+from ...syntax.tree.templates import Role
+from ...verify.causes import by_cause
+from ...verify.releases import under_release_policy
+from ..lit.expectations import ExpectedErrors
+
+_MOST_REPEATS = 20
+_MOST_DIALECT_HINTS = 100
+_MOST_SUGGESTIONS = 30  # Each takes half a millisecond, at every keystroke.
+
+
+@dataclass(frozen=True)
+class Report(Diagnostic):
+    """A diagnostic of problems in IR."""
+
+    problems: tuple[Problem, ...] = field(default=(), compare=False, repr=False)
+    """For quick fixes. These hold only until the next edit."""
+    repeats: tuple[Range, ...] = field(default=(), compare=False, repr=False)
+    """Where the same cause shows again."""
+
+
+def diagnostics(document: Document, honours_expectations: bool = True) -> list[Diagnostic]:
+    found: list[Diagnostic] = []
+    room = MOST_OPS_REPORTED
+    for part in document.fragments:
+        if problems := part.checker.problems:
+            expected = ExpectedErrors(part) if honours_expectations and part.expectation_lines.numbers else None
+            # What is expected takes no room, or it could crowd out a real error.
+            nodes = heapq.nsmallest(max(room, 0) + len(expected or ()), problems, key=lambda node: node.position)
+            found += _reports(part, [problem for node in nodes for problem in problems[node]], expected)
+            room -= max(len(problems) - len(expected or ()), 0)
+    if room < 0 and found:
+        found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
+    hints = islice(_unknown_dialects(document), _MOST_DIALECT_HINTS)
+    found = sorted([*dict.fromkeys(found), *hints], key=lambda each: (each.range, each.message))
+    misspelt = ((n, each) for n, each in enumerate(found) if isinstance(each, Report) and each.problems[0].misspelt)
+    for index, error in islice(misspelt, _MOST_SUGGESTIONS):
+        found[index] = replace(error, message=error.message + did_you_mean(meant_by(error.problems[0])))
+    return found
+
+
+def _reports(part: Fragment, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
+    hints, problems = [], under_release_policy(part.tree, problems)
+    if expected:
+        # The compiler reports a cause once, so the expectation of one problem covers its repeats.
+        met = {_cause(problem) for problem in problems if expected.is_met_by(problem)}
+        problems = [problem for problem in problems if _cause(problem) not in met]
+        excused = {_cause(each): (each, excuse) for each in reversed(problems) if (excuse := expected.excuse(each))}
+        problems = [problem for problem in problems if _cause(problem) not in excused]
+        hints = [_hint(_error(part, problem), excuse) for problem, excuse in excused.values()]
+    return hints + [_error(part, *same) for same in by_cause(part.tree, problems)]
+
+
+def _cause(problem: Problem) -> Hashable:
+    return problem.cause or id(problem)
+
+
+def _hint(error: Diagnostic, excuse: str) -> Diagnostic:
+    return Diagnostic(error.range, "hint", Code.EXPECTATION, f"{excuse}: {error.message}", error.related)
+
+
+def _error(part: Fragment, problem: Problem, *repeats: Problem) -> Diagnostic:
+    message = problem.message
+    if len(message) > LONGEST_MESSAGE:
+        message = message[:LONGEST_MESSAGE] + "…"
+    notes = list(problem.notes)
+    for repeat in repeats[:_MOST_REPEATS]:
+        note = Note(repeat.place, "also used here" if repeat.cause else repeat.message)
+        notes += repeat.notes if repeat.place == problem.place else [note]
+    related = tuple((part.range_of(note.place), note.message) for note in notes)
+    severity: Severity = "warning" if problem.code is Code.NEWER_MLIR else "error"
+    again = tuple(part.range_of(each.place) for each in repeats[:_MOST_REPEATS] if each.cause)
+    return Report(part.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats), again)
+
+
+def meant_by(problem: Problem) -> str | None:
+    """The name in scope that is one key from its undefined one."""
+    if (name := problem.misspelt) is None:
+        return None
+    region: RegionNode | None = problem.place.node.block.region
+    candidates = [each for each in one_key_away(name) if each != name]
+    while region:
+        if meant := next(filter(region.names.__contains__, candidates), None):
+            return meant
+        region = None if name[0] == "^" else region.outer
+    return None
+
+
+def _unknown_dialects(document: Document) -> Iterator[Diagnostic]:
+    """One hint for each, at its first mention."""
+    hinted: set[str] = set()
+    for part in document.fragments:
+        for key in sorted(part.foreign_dialects - hinted):
+            node = part.first_mentions.get(key)
+            if node is None or not is_alive(node):
+                node = part.tree.pages.first_mentioning(key)
+            span = node.template.span_of(Role.FOREIGN, key[1:]) if node else None
+            if node is None or span is None:
+                part.foreign_dialects.discard(key)
+                continue
+            part.first_mentions[key] = node
+            hinted.add(key)
+            message = f"dialect '{key[1:]}' has no definition here, so its ops, types and attributes are not checked"
+            yield Diagnostic(part.range_of(Place(node, span)), "hint", Code.UNKNOWN_DIALECT, message)

@@ -1,0 +1,1 @@
+"""The comments of a lit test: expected errors and FileCheck directives."""

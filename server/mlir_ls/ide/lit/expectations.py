@@ -1,0 +1,130 @@
+"""`expected-error` comments, read as the compiler's `--verify-diagnostics` reads them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...base import regex
+from ...documents.document import Document
+from ...documents.fragment import Fragment
+from ...syntax.tree.complaints import MissingTerminator
+from ...syntax.tree.nodes import BlockNode, Node
+from ...syntax.tree.problems import Problem
+from ..own_text import own_lines
+
+_COMMENT = re.compile(
+    r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *+"
+    r"(?:@(?:(?P<offset>[+-][0-9]{1,9})|(?P<place>above|below|unknown)))? *\{\{(?=(?P<text>.*)\}\}$)"
+)
+_UNREACHED = "the compiler stops at the expected error before it finds this one"
+_OTHER_WORDS = "an error is expected here, and mlir-ls rejects the op in other words"
+
+
+class Expectation(NamedTuple):
+    """Its lines are counted in its part."""
+
+    line: int
+    target: int | None
+    """None for an error with no location."""
+    comment: re.Match[str]
+
+    def matches(self, message: str) -> bool:
+        text = self.comment["text"]
+        return _matches_pattern(text, message) if self.comment["is_pattern"] else text in message
+
+
+class ExpectedErrors:
+    """Those of one part, and what they say of its problems."""
+
+    def __init__(self, part: Fragment) -> None:
+        self._part = part
+        self._by_target: dict[int | None, list[Expectation]] = defaultdict(list)
+        for each in expectations(part):
+            if each.comment["kind"] == "error":
+                self._by_target[each.target].append(each)
+        self._targets = sorted(target for target in self._by_target if target is not None)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._by_target.values()))
+
+    def match(self, line: int, message: str) -> bool:
+        return any(each.matches(message) for target in (line, None) for each in self._by_target.get(target, ()))
+
+    def is_met_by(self, problem: Problem) -> bool:
+        return self.match(problem.place.node.line_of(problem.place.span[0]), problem.message)
+
+    def excuse(self, problem: Problem) -> str | None:
+        """Why a problem that meets no expectation is still no error, as the start of a hint."""
+        node = problem.place.node
+        if self._aims_at(node):
+            return _UNREACHED if self._has_met(node) else _OTHER_WORDS
+        # Negative tests rarely finish what they break, since the compiler stops at its first error.
+        if block := unterminated_block(problem):
+            region = block.region
+            if self._aims_between(region.owner.line, region.line):
+                return _UNREACHED
+        while node.block.region.depth:
+            node = node.block.region.owner
+            if self._has_met(node):
+                return _UNREACHED
+        return None
+
+    def _has_met(self, node: Node) -> bool:
+        return any(map(self.is_met_by, self._part.checker.problems.get(node, ())))
+
+    def _aims_at(self, node: Node) -> bool:
+        return any(self._aims_between(run[0], run[-1]) for run in own_lines(node))
+
+    def _aims_between(self, first: int, last: int) -> bool:
+        return bisect_left(self._targets, first) < bisect_left(self._targets, last + 1)
+
+
+def is_expected(document: Document, line: int, message: str) -> bool:
+    part = document.fragment_at(line)
+    return ExpectedErrors(part).match(line - part.first_line, message)
+
+
+def unterminated_block(problem: Problem) -> BlockNode | None:
+    """The block whose missing terminator it reports."""
+    node = problem.place.node
+    if not isinstance(problem.complaint, MissingTerminator):
+        return None
+    empty = (block for body in node.bodies for block in body.blocks if block.last is None)
+    return next(empty, None) if problem.complaint.is_empty else node.block
+
+
+def expectations(part: Fragment) -> Iterator[Expectation]:
+    """Of every kind: notes, remarks and warnings too."""
+    lines = part.tree.lines
+    comments = {line: found for line in part.expectation_lines.numbers if (found := _comment(lines[line]))}
+    above = below = -1
+    for line, comment in comments.items():
+        if line > below:  # `@above` and `@below` pass over a whole run of expectations.
+            above, below = line - 1, line + 1
+            while below in comments:
+                below += 1
+        places = {"above": above, "below": below, "unknown": None, None: line + int(comment["offset"] or 0)}
+        yield Expectation(line, places[comment["place"]], comment)
+
+
+@lru_cache(maxsize=4096)
+def _comment(line: str) -> re.Match[str] | None:
+    line = line.rstrip()
+    return _COMMENT.search(line) if line.endswith("}}") else None
+
+
+def _matches_pattern(text: str, message: str) -> bool:
+    """Only what stands between double braces is a regular expression."""
+    closed, closer, rest = text.rpartition("}}")  # Each `{{` in the rest would be searched to the end.
+    pieces = re.split(r"\{\{(.*?)\}\}", closed + closer)
+    pieces[-1] += rest
+    pattern = "".join(f"(?:{piece})" if index % 2 else re.escape(piece) for index, piece in enumerate(pieces))
+    try:
+        return regex.search(pattern, message)
+    except regex.PatternError:
+        return False

@@ -1,0 +1,1 @@
+"""Getting about: definitions, references, outlines and ranges."""

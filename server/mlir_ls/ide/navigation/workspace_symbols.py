@@ -1,0 +1,146 @@
+"""Search for symbols and aliases by name, in the open documents and in the MLIR files on disk."""
+
+from __future__ import annotations
+
+import io
+import re
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from ...base.file_types import MLIR_SUFFIXES, is_other_language
+from ...base.jobs import give_way
+from ...base.positions import Position, Range
+from ...base.size import within_limit
+from ...base.stamps import stamp
+from ...documents.document import Document
+from ...ods.context import Context
+from ...ods.model.definitions import OpDefinition
+from ...project.project import Project
+from ...project.settings import Settings
+from ...project.walk import Walk
+from ..fuzzy import fuzzy_matcher
+from .outline import Entry, Kind, alias_kind, kind_of, outline
+
+T = TypeVar("T")
+MOST_RESULTS = 500
+_SECONDS_BETWEEN_LISTINGS = 10
+_MOST_SNIFFED = 100_000
+_NAME = r'[A-Za-z_][\w$.]*+|"[^"\\\n]*+"'
+_find_definitions = re.compile(
+    rf"""^(?:
+        [ \t]*+(?P<op>[A-Za-z_][\w$.]*+)(?:[ ]++(?:\w++|"\w++"))*+[ ]++(?P<symbol>@(?:{_NAME}))(?!::)
+      | [ \t]*+"(?P<generic>[\w$.]++)"\(\)[^\n]*?\bsym_name[ ]*=[ ]*(?P<string>"[^"\\\n]++")
+      | (?P<alias>[#!][\w$\-]++)[ ]*=(?![ ]*loc\()
+    )""",
+    re.X | re.M | re.A,
+).finditer
+
+
+class Symbol(NamedTuple):
+    name: str
+    kind: Kind
+    container: str
+    range: Range
+    """Of its name."""
+    line: str
+    """The text of that line, up to the end of its name."""
+
+
+def search(query: str, symbols: Iterable[tuple[T, Symbol]]) -> list[tuple[T, Symbol]]:
+    """Those whose names hold the query's characters in order, in any case, the closest first."""
+    query = query.strip().lower()
+    matches = fuzzy_matcher(query)
+
+    def rank(pair: tuple[T, Symbol]) -> tuple[bool, ...]:
+        name = pair[1].name.lower()
+        is_prefix = name.startswith(query) or name.startswith(query, 1)
+        return query not in (name, name[1:]), not is_prefix, query not in name, name[0] != "@"
+
+    return sorted((pair for pair in symbols if matches(pair[1].name.lower())), key=rank)[:MOST_RESULTS]
+
+
+def symbols_of(document: Document) -> Iterator[Symbol]:
+    def flattened(entries: list[Entry], container: str) -> Iterator[Symbol]:
+        for entry in entries:
+            line, column = entry.name_range.end
+            text = document.lines[line]
+            # A dump has an alias for each of its locations.
+            if entry.name[0] in "@#!" and not text[column : column + 10].replace(" ", "").startswith("=loc("):
+                yield Symbol(entry.name, entry.kind, container, entry.name_range, text[:column])
+            yield from flattened(entry.children, entry.name if entry.name[0] == "@" else container)
+
+    return flattened(outline(document), "")
+
+
+class DiskIndex:
+    """The symbols of files that are not open. Parsing a checkout would take minutes, so it reads how lines start."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._listings: dict[Path, _Listing] = {}
+
+    def symbols(self, folder: Path, project: Project) -> Iterator[tuple[Path, list[Symbol]]]:
+        files = self._listing(folder, project.settings).files
+        for path, (seen, symbols) in [*files.items()]:
+            give_way()
+            with suppress(OSError):
+                if seen != (now := stamp(path)):
+                    text = within_limit(path).read_text("utf-8-sig", "replace")
+                    is_foreign = is_other_language(path.name, io.StringIO(text[:_MOST_SNIFFED]))
+                    symbols = [] if is_foreign else list(_skim(text, project.context))
+                    files[path] = now, symbols
+                yield path, symbols
+
+    def _listing(self, folder: Path, settings: Settings) -> _Listing:
+        old = self._listings.get(folder)
+        if old is None or old.settings != settings or old.expiry < self._clock():
+            known = old.files if old else {}
+            files = {path: known.get(path, ("?", [])) for path in Walk(folder, settings, MLIR_SUFFIXES).files}
+            self._listings[folder] = _Listing(settings, self._clock() + _SECONDS_BETWEEN_LISTINGS, files)
+        return self._listings[folder]
+
+
+class _Listing(NamedTuple):
+    settings: Settings
+    expiry: float
+    files: dict[Path, tuple[str, list[Symbol]]]
+    """Each with its stamp when it was read."""
+
+
+def _is_symbol(definition: OpDefinition) -> bool:
+    return "sym_name" in definition.attributes or "FunctionOpInterface" in definition.traits
+
+
+def _definitions_in(text: str) -> Iterator[re.Match[str]]:
+    """A megabyte at a time, since a dump may have no definition for hundreds."""
+    start = 0
+    while start < len(text):
+        stop = text.find("\n", start + 1_000_000) + 1 or len(text)
+        for match in _find_definitions(text, start, stop):
+            yield match
+            give_way()
+        give_way()
+        start = stop
+
+
+def _skim(text: str, context: Context) -> Iterator[Symbol]:
+    line = offset = 0
+    for match in _definitions_in(text):
+        line, offset = line + text.count("\n", offset, match.start()), match.start()
+        group = match.lastgroup or ""
+        token = match[group]
+        if group == "alias":
+            name, kind = token, alias_kind(token)
+        else:
+            op = match["op"] or match["generic"]
+            definition = context.op(op if "." in op else f"builtin.{op}")
+            end = text.find("\n", match.end())
+            has_body = text[match.end() : end if end >= 0 else None].rstrip().endswith(("{", "(", ","))
+            if group == "symbol" and not (_is_symbol(definition) if definition else has_body):
+                continue
+            name, kind = "@" + token.lstrip("@").strip('"'), kind_of(definition, has_body)
+        start, end = (column - offset for column in match.span(group))
+        yield Symbol(name, kind, "", Range(Position(line, start), Position(line, end)), text[offset : offset + end])

@@ -1,0 +1,130 @@
+"""Hover: what the thing under the cursor is, in Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...base.positions import Position, Range
+from ...documents.document import Document
+from ...ir.attributes import bare_or_quoted
+from ...ir.base import UNKNOWN, Type, joined
+from ...ods.context import Context
+from ...syntax.tree.nodes import AliasNode, BlockNode, OpNode
+from ...syntax.tree.templates import Identifier, Role
+from ..affine_sites import site_at
+from ..cursor import Entity, Occurrence, entity_of, occurrence_at
+from ..declared import symbol_type
+from ..navigation.definitions import defined_name_at
+from .affine_hover import explain_structure, explain_value
+from .markdown import code, code_block, description, escaped
+from .op_hover import describe_op, op_documentation
+from .signatures import function_signature
+
+__all__ = ["Hover", "hover", "op_documentation"]
+
+
+class Hover(NamedTuple):
+    markdown: str
+    range: Range
+
+
+def hover(document: Document, position: Position) -> Hover | None:
+    found, site = occurrence_at(document, position), site_at(document, position)
+    if found and (paragraphs := [*_describe(found, document.context), *explain_structure(site)]):
+        return Hover("\n\n".join(paragraphs), found.part.range_of(found.place))
+    if site:
+        return Hover("\n\n".join([code_block(str(site.structure)), *explain_structure(site)]), site.range)
+    named = defined_name_at(document, position)
+    if named and (paragraphs := _value_documentation(document.context, named.key)):
+        return Hover("\n\n".join([f"**{code(named.key)}**", *paragraphs]), named.range)
+    return None
+
+
+def _describe(found: Occurrence, context: Context) -> Iterator[str]:
+    node, mark = found.node, found.mark
+    if mark.role is Role.OP_NAME and isinstance(node, OpNode):
+        yield from describe_op(node, context)
+    elif mark.role is Role.IDENTIFIER:
+        yield _identifier(mark.subject)
+    elif entity := entity_of(node, mark):
+        describe = {"%": _value, "^": _block, "@": _symbol}.get(entity.name[0], _alias)
+        yield from describe(entity, found)
+
+
+def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
+    definer, name = entity
+    use = found.mark.subject if found.mark.role is Role.VALUE_USE else None
+    index = definer.names.index(name)
+    if isinstance(definer, BlockNode):
+        number = index - (not definer.is_entry)
+        types: tuple[Type, ...] = (definer.template.arguments[number].type,)
+        owner = f"block {code(definer.label)}" if definer.label else code(definer.region.owner.template.name or "an op")
+        origin = f"Argument {number} of {owner}"
+    else:
+        assert isinstance(definer, OpNode)
+        types = definer.types_of(name)
+        number = sum(map(len, definer.template.defines[:index])) + (use.number if use else 0)
+        is_single = sum(map(len, definer.template.defines)) == 1 or (use is None and len(types) > 1)
+        origin = f"Result{'' if is_single else f' {number}'} of {code(definer.template.name or 'an op')}"
+    if use and len(types) > 1:
+        name, types = f"{name}#{use.number}", types[use.number : use.number + 1]
+    if use and all(type is UNKNOWN for type in types):
+        types = (use.type,)
+    yield code_block(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
+    yield f"{origin}, on line {entity.line_number(found.part)}."
+    yield from explain_value(entity)
+
+
+def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
+    block = entity.definer
+    assert isinstance(block, BlockNode)
+    arguments = joined(f"{name}: {each.type}" for name, each in zip(block.names[1:], block.template.arguments))
+    yield code_block(f"{entity.name}({arguments})" if arguments else entity.name)
+    branches = found.part.tree.pages.mentioning({entity.name}, *block.region.extent)
+    sources = sorted(
+        {node.block for node in branches if node is not block and node.block.region is block.region},
+        key=lambda source: source.position,
+    )
+    reached = f" Reached from {joined(code(each.label) if each.label else 'the entry' for each in sources[:20])}."
+    yield f"A block of {code(block.region.owner.template.name or 'an op')}.{reached if sources else ''}"
+
+
+def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
+    assert isinstance(entity.definer, OpNode)
+    line = entity.line_number(found.part)
+    if text := function_signature(entity.definer):
+        yield code_block(text)
+        yield f"A function, defined on line {line}."
+        return
+    type = symbol_type(entity.definer)
+    yield code_block(
+        f"{entity.definer.template.name} @{bare_or_quoted(entity.name[1:])}" + (f" : {type}" if type else "")
+    )
+    yield f"A symbol, defined on line {line}."
+
+
+def _alias(entity: Entity, _: Occurrence) -> Iterator[str]:
+    assert isinstance(entity.definer, AliasNode)
+    value = entity.definer.template.value
+    yield code_block(f"{entity.name} = {value}" if value else entity.name)
+
+
+def _identifier(identifier: Identifier) -> str:
+    kind, letter = ("Symbol", "s") if identifier.is_symbol else ("Dimension", "d")
+    canonical = f"{letter}{identifier.position}"
+    printed = "" if canonical == identifier.name else f", printed as {code(canonical)}"
+    return f"{code_block(identifier.name)}\n\n{kind} {identifier.position}{printed}."
+
+
+def _value_documentation(context: Context, key: str) -> list[str]:
+    definition = context.attr_or_type(key)
+    names = joined(map(code, definition.parameters)) if definition else ""
+    return _prose(context, key) + [f"Parameters: {names}"] * bool(names)
+
+
+def _prose(context: Context, key: str) -> list[str]:
+    documentation = context.documentation.get(key)
+    if documentation is None:
+        return []
+    return [*filter(None, [escaped(documentation.summary), description(documentation.description)])]

@@ -1,0 +1,47 @@
+"""Guesses for an op's name: one that was renamed or is misspelt, or that lacks its dialect or names the wrong one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ....base.spelling import is_plain_typo, lookalikes
+from ....documents.document import Document
+from ....ods.context import Context
+from ....ods.renames import RENAMED_OPS
+from ....syntax.tree.nodes import OpNode
+from ....syntax.tree.problems import Place
+from ...cursor import text_of
+from ...diagnostics.reports import Report
+from ...edits import Action, Edit
+
+_NEARBY_LINES = 400
+
+
+def op_names(document: Document, error: Report) -> Iterator[Action]:
+    op = error.problems[0].place.node
+    if not isinstance(op, OpNode) or not op.template.error or not op.template.name:
+        return
+    part = document.fragment_at(error.range.start.line)
+    where = part.range_of(Place(op, op.template.name_span))
+    nearby = document.lines[max(where.start.line - _NEARBY_LINES, 0) : where.start.line + _NEARBY_LINES]
+    is_bare = "." not in text_of(part, where)
+    for name, is_sure in _names(document.context, op.template.name, is_bare, "\n".join(nearby)):
+        edit = Edit(where, f'"{name}"' if op.template.is_generic else name)
+        yield Action(f"Change to '{name}'", [edit], is_preferred=is_sure)
+
+
+def _names(context: Context, name: str, is_bare: bool, nearby: str) -> Iterator[tuple[str, bool]]:
+    """Each with whether it surely keeps the meaning. Another dialect's op of the same name need not."""
+    prefix, _, mnemonic = name.partition(".")
+    if context.op(name):
+        if not is_bare:  # In a function, `constant` is `func.constant`, and goes wrong only further on.
+            return
+    elif name in RENAMED_OPS:
+        yield RENAMED_OPS[name], True
+        return
+    elif dialect := context.dialect(prefix):
+        for near in lookalikes(mnemonic, dialect.mnemonics):
+            yield near if is_bare else f"{prefix}.{near}", is_plain_typo(mnemonic, near)
+    dialects = [each for each in context.dialect_names if context.op(f"{each}.{mnemonic or name}")]
+    for each in sorted(dialects, key=lambda each: each not in nearby):
+        yield f"{each}.{mnemonic or name}", is_bare

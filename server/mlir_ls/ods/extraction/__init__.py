@@ -1,0 +1,1 @@
+"""From TableGen's records to a catalogue."""

@@ -1,0 +1,1 @@
+"""Dialects, ops, types and attributes, as objects."""

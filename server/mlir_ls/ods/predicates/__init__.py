@@ -1,0 +1,1 @@
+"""The C++ in constraints, as far as it has a meaning here."""

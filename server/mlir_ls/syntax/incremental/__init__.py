@@ -1,0 +1,1 @@
+"""Reading a whole text, and keeping its tree in step with edits."""

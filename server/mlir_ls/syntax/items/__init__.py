@@ -1,0 +1,1 @@
+"""Reading one item of a region: an op, a label or an alias."""

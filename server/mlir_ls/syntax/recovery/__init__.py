@@ -1,0 +1,1 @@
+"""Reading what is broken, or has no known syntax."""

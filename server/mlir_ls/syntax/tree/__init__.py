@@ -1,0 +1,1 @@
+"""What reading gives: nodes, their templates, and what is wrong with them."""

@@ -1,0 +1,1 @@
+"""From those trees to records."""

@@ -1,1 +1,0 @@
-"""Documents, kept parsed and checked as they are edited."""
