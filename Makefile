@@ -47,11 +47,14 @@ nvim-plugin:
 	tar -czf dist/mlir-ls.nvim.tar.gz -C editors/nvim .
 
 # What the editors' tests need, but for Chromium. Debian's Neovim is too old, and it has no code-server.
-editor-tools: setup .tools/nvim/bin/nvim .tools/code-server/bin/code-server
+editor-tools: setup .tools/nvim/bin/nvim .tools/code-server/bin/code-server .tools/python/bin/python
 	$(BIN)/python -m pip install --quiet --editable '.[editors]'
 
+# Another version than the one that builds the extension, whose binary wheels then do not fit.
+.tools/python/bin/python: PIN = =$(shell $(BIN)/python -c 'import sys; print(3.12 if sys.version_info[1] == 13 else 3.13)')
+
 .tools/%:
-	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/$(@F)" --channel conda-forge $(@F)
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/$(@F)" --channel conda-forge $(@F)$(PIN)
 
 screenshot: setup vsix
 	$(BIN)/python tests/editors/screenshot.py docs/screenshot.png

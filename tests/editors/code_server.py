@@ -21,6 +21,7 @@ QUIET = {
     "extensions.autoCheckUpdates": False,
     "files.autoSave": "off",
     "security.workspace.trust.startupPrompt": "never",
+    "telemetry.telemetryLevel": "off",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.startupEditor": "none",
 }
@@ -28,18 +29,21 @@ CHROMIUM_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
 ]
+NO_INDEX = {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1"}
 PYTHON = Path(sys.executable).resolve()
 
 expect.set_options(timeout=PATIENCE * 1000)
 
 
 class Window:
-    def __init__(self, page, workspace):
+    def __init__(self, page, workspace, home):
         self.page = page
+        self.home = home
         self.workspace = workspace
         self.errors = page.locator(".editor-instance .squiggly-error")
         self.text = page.locator(".editor-instance .view-lines").first
         self.cursor = page.locator('[id="status.editor.selection"]')
+        self.language = page.locator('[id="status.editor.mode"]')
         self.status = page.locator('[id="mlir-ls.mlir-ls.status"]')
         self.suggestions = page.locator(".suggest-widget.visible .monaco-list-row .label-name")
 
@@ -72,13 +76,23 @@ class Window:
         self.press("Control+K", "Control+I")
         return self.page.locator(".monaco-hover:visible")
 
-    def wait_for_status(self, pattern):
-        expect(self.status).to_have_attribute("aria-label", re.compile(pattern))
+    def wait_for_status(self, pattern, patience=PATIENCE):
+        expect(self.status).to_have_attribute("aria-label", re.compile(pattern), timeout=patience * 1000)
 
     def notifications(self):
         """Their list, since a toast may be gone before a slow machine has looked."""
         self.command("Notifications: Show Notifications")
         return self.page.locator(".notifications-center")
+
+    def log(self):
+        """From the disk, since the panel holds only the lines in view."""
+        return "".join(file.read_text() for file in self.home.glob("data/logs/*/*/mlir-ls.mlir-ls/*.log"))
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline, self.log()
+            self.page.wait_for_timeout(100)
 
     def agree_to_install(self):
         self.wait_for_status("is not installed")
@@ -86,23 +100,29 @@ class Window:
 
 
 @contextmanager
-def vs_code(package, home, workspace, file, *, programs, settings=None, is_trusted=True, **page_options):
-    """A window on `file` in `workspace`. Of Python and mlir-ls, its PATH has only what `programs` maps."""
+def vs_code(
+    package, home, workspace, file, *, programs, settings=None, is_trusted=True, keys=(), pip=None, **page_options
+):
+    """A window on `file` in `workspace`. Of Python and mlir-ls, its PATH has only what `programs` maps.
+
+    Its pip has no index, unless `pip` gives other environment variables.
+    """
     (home / "data/User").mkdir(parents=True, exist_ok=True)
     (home / "data/User/settings.json").write_text(json.dumps(QUIET | (settings or {})))
-    with _serving(package, home, programs, is_trusted) as address, sync_playwright() as playwright:
+    (home / "data/User/keybindings.json").write_text(json.dumps(keys))
+    with _serving(package, home, programs, is_trusted, pip or NO_INDEX) as address, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         page = browser.new_page(**page_options)
         page.set_default_timeout(PATIENCE * 1000)
         payload = json.dumps([["openFile", f"vscode-remote://{address}{workspace / file}"]])
         page.goto(f"http://{address}/?{urlencode({'folder': workspace, 'payload': payload})}")
-        window = Window(page, workspace)
+        window = Window(page, workspace, home)
         expect(window.status).to_be_visible()
         yield window
 
 
 @contextmanager
-def _serving(package, home, programs, is_trusted):
+def _serving(package, home, programs, is_trusted, pip):
     code_server = Path(shutil.which("code-server"))
     needed = {name: shutil.which(name) for name in ("bash", "dirname", "readlink", "sh", "uname")}
     needed["node"] = shutil.which("node", path=code_server.parent) or shutil.which("node")
@@ -110,7 +130,7 @@ def _serving(package, home, programs, is_trusted):
     for name, target in (needed | programs).items():
         (home / "bin" / name).symlink_to(target)
     # VSCODE_CLI keeps it from asking a login shell for another PATH.
-    environment = {"HOME": str(home), "PATH": str(home / "bin"), "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"}
+    environment = {"HOME": str(home), "PATH": str(home / "bin"), "EXTENSIONS_GALLERY": "{}", "VSCODE_CLI": "1"} | pip
     command = [code_server, "--user-data-dir", home / "data", "--extensions-dir", home / "extensions"]
     subprocess.run([*command, "--install-extension", package], env=environment, check=True, timeout=PATIENCE)
 

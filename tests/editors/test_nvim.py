@@ -1,5 +1,7 @@
 from pathlib import Path
 
+from editors.file_kinds import FILES
+
 EXAMPLE = Path(__file__).parents[2] / "examples/matmul.mlir"
 HEALTH = """
 vim.cmd.checkhealth('mlir_ls')
@@ -19,6 +21,32 @@ def test_tablegen_is_served(nvim, tmp_path):
     return { vim.diagnostic.get(0)[1].lnum, vim.bo.commentstring }
     """
     assert nvim(tmp_path / "Ops.td", lua) == [1, "// %s"]
+
+
+def test_a_file_is_mlir_by_its_extension_or_its_content(nvim, tmp_path):
+    for number, (extension, text, _) in enumerate(FILES):
+        (tmp_path / f"{number:02}{extension}").write_text(text)
+    lua = f"""
+    vim.lsp.enable('mlir_ls', false)
+    return vim.tbl_map(function(file)
+      vim.cmd.edit(file)
+      return vim.bo.filetype == 'mlir'
+    end, vim.fn.glob('{tmp_path}/*', true, true))
+    """
+    assert nvim(tmp_path / "none.txt", lua) == [is_mlir for *_, is_mlir in FILES]
+
+
+def test_a_shared_extension_is_left_to_its_owner(nvim, tmp_path):
+    (tmp_path / "chip.fir").write_text("circuit Chip :\n")
+    (tmp_path / "amp.cir").write_text("* Amplifier\n")
+    lua = f"""
+    vim.filetype.add({{ extension = {{ fir = 'theirs', cir = 'spice' }} }})
+    return vim.tbl_map(function(name)
+      vim.cmd.edit('{tmp_path}/' .. name)
+      return vim.bo.filetype
+    end, {{ 'chip.fir', 'amp.cir', 'new.cir' }})
+    """
+    assert nvim(tmp_path / "none.txt", lua) == ["theirs", "spice", "spice"]
 
 
 def test_indentation_is_restored(nvim):

@@ -1,4 +1,4 @@
-// The server that comes with the extension: wheels, installed offline into a private environment.
+// The server that comes with the extension: wheels, installed into a private environment.
 
 import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -9,12 +9,20 @@ import * as vscode from "vscode";
 import { configuredProgram, onPath, SECTION } from "./programs";
 
 const PYTHONS = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
+// The server runs without these.
+const OPTIONAL = /^islpy\b/;
+const LIST_REQUIREMENTS = "import importlib.metadata as m; print(*m.requires('mlir-ls'), sep='\\n')";
+
+let installation: Promise<unknown> | undefined;
 
 /** Its program, installed first if need be; undefined if the user declines. */
 export async function bundledServer(
   context: vscode.ExtensionContext,
+  log: vscode.LogOutputChannel,
   userAgrees: () => Promise<boolean>,
 ): Promise<string | undefined> {
+  // A restart in the middle of an installation must not clear its folder.
+  await installation;
   const environment = path.join(context.globalStorageUri.fsPath, "environment");
   const wheels = await filesIn(context.asAbsolutePath("out/wheels"));
   const record = path.join(environment, "wheels.sha256");
@@ -23,15 +31,50 @@ export async function bundledServer(
   const server = programIn(environment, "mlir-ls");
   if (installed === wanted && (await succeeds(server, "--version"))) return server;
 
-  // Who agreed once is not asked again when the extension, or the Python under the environment, has changed.
-  if (installed === undefined && !(await userAgrees())) return undefined;
+  // Who agreed once is not asked again after a failure, or when the extension or the environment's Python has changed.
+  if (installed === undefined && !installation && !(await userAgrees())) return undefined;
   const progress = { location: vscode.ProgressLocation.Notification, title: "Installing mlir-ls" };
-  await vscode.window.withProgress(progress, async () => {
-    await run(await findPython(), "-I", "-m", "venv", "--clear", environment);
-    await run(programIn(environment, "python"), "-I", "-m", "pip", "--isolated", "install", "--no-index", ...wheels);
-    await fs.writeFile(record, wanted);
-  });
+  const installing = Promise.resolve(installation).then(() =>
+    vscode.window.withProgress(progress, async () => {
+      await install(environment, wheels, log);
+      await fs.writeFile(record, wanted);
+    }),
+  );
+  installation = installing.catch(() => {});
+  await installing;
   return server;
+}
+
+async function install(environment: string, wheels: string[], log: vscode.LogOutputChannel): Promise<void> {
+  const fail = (advice: string) => (error: Error) => {
+    log.error(error.message);
+    throw new Error(`Installing mlir-ls failed: ${advice}`);
+  };
+  const base = await findPython();
+  await run(base, "-I", "-m", "venv", "--clear", environment).catch(
+    fail(`${base} made no environment. On Debian and Ubuntu, install python3-venv; or set ${SECTION}.python.`),
+  );
+  const python = programIn(environment, "python");
+  const pip = ["-I", "-m", "pip", "install", "--no-input", "--no-user", "--disable-pip-version-check"];
+  const offline = [...pip, "--isolated", "--no-index"];
+  const own = wheels.find((wheel) => path.basename(wheel).startsWith("mlir_ls-"))!;
+  if (await succeeds(python, ...offline, "--find-links", path.dirname(own), own)) return;
+
+  // One at a time, since pip refuses all if one does not fit. It then looks in the index only for what is missing.
+  await run(python, ...offline, "--no-deps", own).catch(fail(`pip refused it. See the log, or set ${SECTION}.python.`));
+  for (const wheel of wheels) if (wheel !== own) await succeeds(python, ...offline, "--no-deps", wheel);
+  const requirements = (await run(python, "-I", "-c", LIST_REQUIREMENTS)).trim().split(/\r?\n/);
+  await run(python, ...pip, "--prefer-binary", ...requirements.filter((each) => !OPTIONAL.test(each))).catch(
+    fail(
+      "pip could not get the libraries that are not bundled for this Python and system. " +
+        `Check your network and pip's configuration, or set ${SECTION}.python to another Python.`,
+    ),
+  );
+  for (const optional of requirements.filter((each) => OPTIONAL.test(each))) {
+    await run(python, ...pip, "--only-binary=:all:", "--retries=1", optional).catch((error) =>
+      log.warn(`mlir-ls is installed without ${optional.match(OPTIONAL)}: ${error.message}`),
+    );
+  }
 }
 
 async function findPython(): Promise<string> {
@@ -59,11 +102,12 @@ async function digest(files: string[]): Promise<string> {
   return hash.digest("hex");
 }
 
-async function run(program: string, ...args: string[]): Promise<void> {
-  await promisify(execFile)(program, args).catch((error) => {
+async function run(program: string, ...args: string[]): Promise<string> {
+  const { stdout } = await promisify(execFile)(program, args).catch((error) => {
     // venv explains on stdout that Debian's python3-venv is missing.
-    throw new Error(`Installing mlir-ls failed: ${error.stderr || error.stdout || error.message}`);
+    throw new Error(error.stderr || error.stdout || error.message);
   });
+  return stdout;
 }
 
 function succeeds(program: string, ...args: string[]): Promise<boolean> {

@@ -1,27 +1,36 @@
 // The entry point: the commands, and the events after which another program may be the server.
 
 import * as vscode from "vscode";
+import { registerBytecode } from "./bytecode";
+import { detectMlir } from "./detection";
 import { SECTION } from "./programs";
-import { Server } from "./server";
+import { DOCUMENTS, Server } from "./server";
 
 let server: Server;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   let programs = programSettings();
+  // The extension runs in every window, to see a .fir file of any language. The server waits for a file of its own.
+  const startFor = (document: vscode.TextDocument) => {
+    if (!server.isWanted && vscode.languages.match(DOCUMENTS, document)) void server.restart();
+  };
+  const lookAgain = () => server.isWanted && server.restart();
   context.subscriptions.push(
     vscode.commands.registerCommand("mlir-ls.restart", () => server.restart()),
     vscode.commands.registerCommand("mlir-ls.showLog", () => server.log.show()),
-    vscode.commands.registerCommand("mlir-ls.showBytecode", showBytecode),
-    vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+    registerBytecode(server),
+    detectMlir(),
+    vscode.workspace.onDidOpenTextDocument(startFor),
+    vscode.workspace.onDidGrantWorkspaceTrust(lookAgain),
     // Settings that are loaded just after activation come in an event whose `affectsConfiguration` denies them.
     vscode.workspace.onDidChangeConfiguration(() => {
       if (programs === programSettings()) return;
       programs = programSettings();
-      void server.restart();
+      void lookAgain();
     }),
   );
-  void server.restart();
+  vscode.workspace.textDocuments.forEach(startFor);
 }
 
 export function deactivate(): Promise<void> {
@@ -30,13 +39,4 @@ export function deactivate(): Promise<void> {
 
 function programSettings(): string {
   return JSON.stringify(["path", "python"].map((key) => vscode.workspace.getConfiguration(SECTION).get(key)));
-}
-
-async function showBytecode(chosen?: vscode.Uri): Promise<void> {
-  // A binary file has a tab, but no text editor.
-  const tab = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
-  const uri = chosen ?? (tab instanceof vscode.TabInputText ? tab.uri : undefined);
-  if (!uri) throw new Error("Open a bytecode file first.");
-  const { output } = await server.request<{ output: string }>("mlir/convertFromBytecode", { uri: uri.toString() });
-  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: "mlir", content: output }));
 }

@@ -6,6 +6,8 @@ import * as vscode from "vscode";
 import which from "which";
 
 export const SECTION = "mlir-ls";
+// In a remote window, the settings that name programs are on a page of their own.
+export const OPEN_SETTINGS = `workbench.action.open${vscode.env.remoteName ? "Remote" : ""}Settings`;
 
 /** The program that a setting names, or undefined if the setting is empty. Throws if there is no such program. */
 export async function configuredProgram(key: "path" | "python"): Promise<string | undefined> {

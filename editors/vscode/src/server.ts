@@ -1,74 +1,84 @@
 // Finds the server, starts and stops it, and keeps the status item true.
 
 import * as vscode from "vscode";
-import { LanguageClient, State } from "vscode-languageclient/node";
+import { State } from "vscode-languageclient/node";
 import { bundledServer } from "./bundled";
-import { configuredProgram, onPath, SECTION } from "./programs";
+import { Client } from "./client";
+import { messageOf, showNotice } from "./notice";
+import { configuredProgram, onPath, OPEN_SETTINGS, SECTION } from "./programs";
 import { Status } from "./status";
 
+export const BYTECODE_SCHEME = "mlir-bytecode";
 // Other schemes, such as the old side of a diff, would fill the list of problems with files that cannot be edited.
-const DOCUMENTS = [
+export const DOCUMENTS = [
   { language: "mlir", scheme: "file" },
   { language: "mlir", scheme: "untitled" },
+  { language: "mlir", scheme: BYTECODE_SCHEME },
   { language: "tablegen", scheme: "file" },
 ];
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("mlir-ls", { log: true });
   private readonly status = new Status(DOCUMENTS);
-  private client?: LanguageClient;
+  private readonly starts = new vscode.EventEmitter<void>();
+  readonly onDidStart = this.starts.event;
+  private client?: Client;
+  private failure?: vscode.Disposable;
   private restarts = 0;
-  private latestStart = Promise.resolve();
+  private stopped: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly context: vscode.ExtensionContext) {
-    context.subscriptions.push(this.log, this.status);
+    context.subscriptions.push(this.log, this.status, this.starts);
   }
 
-  restart(): Promise<void> {
-    return (this.latestStart = this.start(++this.restarts));
+  get isWanted(): boolean {
+    return this.restarts > 0;
   }
 
-  async stop(): Promise<void> {
-    const client = this.client;
-    this.client = undefined;
-    // It throws for a server that has not started or does not answer, and ends the process all the same.
-    await client?.dispose().catch((error) => this.log.warn(String(error)));
-  }
-
-  async request<Result>(method: string, parameters: object): Promise<Result> {
-    await this.latestStart;
-    if (!this.client) throw new Error("mlir-ls is not running.");
-    return this.client.sendRequest(method, parameters);
+  get runningClient(): Client | undefined {
+    return this.client?.isRunning() ? this.client : undefined;
   }
 
   /** A start may wait long for the user's answer, so a later one overtakes it, and it then shows nothing more. */
-  private async start(turn: number): Promise<void> {
+  async restart(): Promise<void> {
+    const turn = ++this.restarts;
     const isLatest = () => turn === this.restarts;
+    this.failure?.dispose();
+    this.status.set("starting", "Looking for the server.");
     await this.stop();
     if (!isLatest()) return;
-    this.status.set("starting", "Looking for the server.");
     try {
       const program =
         (await configuredProgram("path")) ??
         (await onPath("mlir-ls")) ??
-        (await bundledServer(this.context, async () => isLatest() && this.offerToInstall()));
+        (await bundledServer(this.context, this.log, async () => isLatest() && this.offerToInstall()));
       if (!program || !isLatest()) return;
       this.client = this.clientFor(program);
       await this.client.start();
       this.log.info(`Started ${program}`);
+      this.starts.fire();
     } catch (error) {
-      if (isLatest()) void this.report(error instanceof Error ? error.message : String(error));
+      if (isLatest()) this.report(messageOf(error));
     }
+  }
+
+  /** Also waits for a client that an earlier call is ending, so that two never serve at once. */
+  async stop(): Promise<void> {
+    this.stopped = Promise.all([this.stopped, this.client?.end()]);
+    this.client = undefined;
+    await this.stopped;
   }
 
   private async offerToInstall(): Promise<boolean> {
     this.status.set("stopped", "The server is not installed.");
-    const offer = "mlir-ls is not on PATH. Install the bundled copy in a private environment? Nothing is downloaded.";
+    const offer =
+      "mlir-ls is not on PATH. Install the bundled copy in a private environment? " +
+      "Any library that is not bundled for your Python and system is downloaded with pip.";
     return (await vscode.window.showInformationMessage(offer, "Install", "Not Now")) === "Install";
   }
 
-  private clientFor(program: string): LanguageClient {
-    const client = new LanguageClient(
+  private clientFor(program: string): Client {
+    const client = new Client(
       SECTION,
       // Away from the workspace, so that none of its files is taken for a program or a module.
       { command: program, options: { cwd: this.context.extensionPath } },
@@ -76,6 +86,8 @@ export class Server {
         documentSelector: DOCUMENTS,
         outputChannel: this.log,
         initializationOptions: () => ({ [SECTION]: vscode.workspace.getConfiguration(SECTION) }),
+        // The failure is reported in `restart`.
+        initializationFailedHandler: () => false,
         synchronize: { configurationSection: SECTION },
       },
     );
@@ -88,11 +100,13 @@ export class Server {
     return client;
   }
 
-  private async report(message: string): Promise<void> {
+  private report(message: string): void {
     this.log.error(message);
     this.status.set("stopped", message);
-    if (await vscode.window.showErrorMessage(message, "Open Settings")) {
-      await vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${this.context.extension.id}`);
-    }
+    this.failure = showNotice(message, {
+      "Try Again": ["mlir-ls.restart"],
+      "Open Settings": [OPEN_SETTINGS, { query: `@ext:${this.context.extension.id}` }],
+      "Show Log": ["mlir-ls.showLog"],
+    });
   }
 }
