@@ -23,9 +23,9 @@ TEXTS = [(HERE / "mixed.mlir").read_text("utf-8"), (HERE.parents[1] / "examples/
 @pytest.mark.parametrize("seed", range(150))
 def test_random_edits_equal_a_fresh_open(seed, monkeypatch):
     monkeypatch.setattr(pages, "_LINES_PER_PAGE", 4)
-    # With these, an edit's nodes are never screened, or always; a fresh open's always are.
+    # With these, an edit's nodes are never resolved the fast way, or always; a fresh open's always are.
     monkeypatch.setattr(checker, "_FEW", 0 if seed % 3 else 10**6)
-    monkeypatch.setattr(checker, "_SCREENED_SHARE", 0 if seed % 3 == 1 else 0.1)
+    monkeypatch.setattr(checker, "_QUICKLY_RESOLVED_SHARE", 0 if seed % 3 == 1 else 0.1)
     check_edits(random.Random(seed), document(TEXTS[seed % len(TEXTS)]), 16, document)
 
 

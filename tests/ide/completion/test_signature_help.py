@@ -77,6 +77,11 @@ def test_it_ends_with_the_op(line):
     assert shown(line) is None
 
 
+def test_operands_that_were_left_out_are_passed_over():
+    line = "gpu.launch_func @m::@k blocks in (%a, %a, %a) threads in (%a, %a, %a) args("
+    assert "«%kernelOperands»" in shown(line)
+
+
 def test_the_syntax_is_shown_once():
     assert "%" not in signature_help(*at_cursor("scf.for %i = ‸")).documentation
 

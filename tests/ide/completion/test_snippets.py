@@ -8,7 +8,7 @@ import pytest
 
 from mlir_ls.ide.completion.site import open_brackets
 from mlir_ls.ide.completion.snippets import has_custom_form, op_snippet
-from mlir_ls.syntax.tree.problems import COLUMN_MASK
+from mlir_ls.syntax.tree.spans import COLUMN_MASK
 from support import document, stock_context
 
 STOP = re.compile(r"\$\{\d+:((?:[^\\}]|\\.)*)\}|\$\{\d+\|((?:[^\\,|]|\\.)*)(?:[^\\|]|\\.)*\|\}|\$\d+")

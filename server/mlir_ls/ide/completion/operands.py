@@ -42,6 +42,8 @@ def group_of(probe: Probe, use: Use) -> Part | None:
         return definition.parts.get(name)
     unfiled = [each for each in uses_of(probe) if not any(each in uses for uses in groups.values())]
     parts = [part for part in definition.operands if part.name not in probe.operand_groups]
+    if definition.format and not probe.template.is_generic:  # A format files an optional operand as it reads it.
+        parts = [part for part in parts if part.arity != "?"]
     position = unfiled.index(use)
     return next((part for number, part in enumerate(parts) if number == position or "*" in part.arity), None)
 
