@@ -17,7 +17,7 @@ SEPARATOR = "\n// -----\n"
 
 def substitutions(text):
     """For the first custom op of each name: the name, and the text with its generic form in its place."""
-    (part,) = document(text).parts
+    (part,) = document(text).fragments
     lines = text.split("\n")
     ops = [node for node in part.tree.root.walk() if isinstance(node, OpNode) and not node.template.is_generic]
     for name, op in {op.template.name: op for op in reversed(ops)}.items():
