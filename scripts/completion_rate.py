@@ -21,7 +21,6 @@ from typing import NamedTuple
 from mlir_ls.base.positions import Position, Range, split_lines
 from mlir_ls.documents.document import Document
 from mlir_ls.ide.completion import complete
-from mlir_ls.ide.cursor import occurrence_at
 from mlir_ls.project.project import Project
 from mlir_ls.syntax.tree.templates import Role
 
@@ -47,8 +46,8 @@ def kind_of(document: Document, line: int, token: re.Match[str]) -> str | None:
     """None for a fresh name or a literal."""
     if token.lastgroup == "punctuation":
         return "punctuation"
-    found = occurrence_at(document, Position(line, token.start()))
-    mark = found.mark if found and found.part.range_of(found.place).start == (line, token.start()) else None
+    found = document.occurrence_at(Position(line, token.start()))
+    mark = found.mark if found and found.range.start == (line, token.start()) else None
     if mark and mark.role is Role.OP_NAME:
         return "ops"
     is_fresh = mark and (mark.role in FRESH or (mark.role is Role.IDENTIFIER and mark.subject.declaration == mark.span))

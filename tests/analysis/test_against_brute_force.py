@@ -8,7 +8,6 @@ import pytest
 
 from mlir_ls.analysis.affine.simplify import holds_everything, is_empty, simplified
 from mlir_ls.base.positions import Position
-from mlir_ls.ide.cursor import entity_of, occurrence_at
 from mlir_ls.ide.diagnostics.affine_findings import affine_findings
 from mlir_ls.ide.presentation.affine_hover import explain_value
 from random_nests import Program, expression, spelt, value
@@ -21,7 +20,7 @@ POINTS = list(itertools.product(range(-5, 6), range(-4, 5), (-3, 0, 2)))
 
 
 def structure(text):
-    return document(f"#it = {text}").fragments[0].tree.root.items[0].template.value
+    return document(f"#it = {text}").fragments[0].sema.root.items[0].template.value
 
 
 def random_map(rng):
@@ -127,8 +126,8 @@ def test_ranges_are_those_of_a_run():
         program = Program(random.Random(seed))
         trace, opened = program.run(), document(program.text)
         for name, line in program.defined.items():
-            found = occurrence_at(opened, Position(line, program.lines[line].index(name)))
-            (text,) = explain_value(entity_of(found.node, found.mark))
+            found = opened.occurrence_at(Position(line, program.lines[line].index(name)))
+            (text,) = explain_value(found.entity)
             ends = [int(each) for each in re.findall(r"-?\d+", text.split(", ")[0])]
             if "within" in text:
                 assert all(ends[0] <= each <= ends[1] for each in trace[name]), (name, program.text)

@@ -50,9 +50,9 @@ def apply(document, where, text):
 
 def observed(document):
     nodes = [
-        (part.first_line, node.position, node.names, node.block.label, node.block.region.depth)
+        (part.span, node.position, node.names, node.block.label, node.block.region.depth)
         for part in document.fragments
-        for node in part.tree.root.walk()
+        for node in part.sema.root.walk()
     ]
     return {
         "diagnostics": diagnostics(document, honours_expectations=False),

@@ -80,6 +80,6 @@ def test_a_batch_gives_what_opening_the_result_gives(seed, monkeypatch):
         edited.follow_buffer()
         text = "\n".join(edited.lines)
         fresh = document(text)
-        layouts = ([(each.first_line, each.lines, each.outside) for each in one.fragments] for one in (edited, fresh))
+        layouts = ([(each.span, each.lines, each.outside) for each in one.fragments] for one in (edited, fresh))
         assert next(layouts) == next(layouts)
         assert (diagnostics(edited), edited.buffer.size) == (diagnostics(fresh), len(text))

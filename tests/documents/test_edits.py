@@ -62,12 +62,12 @@ def huge_function():
 )
 def test_an_edit_in_a_huge_function_touches_little(line, column, length, text, error_count, monkeypatch):
     edited = document(huge_function())
-    before = set(edited.fragments[0].tree.root.walk())
+    before = set(edited.fragments[0].sema.root.walk())
     checked = []
     check = Checker._check
     monkeypatch.setattr(Checker, "_check", lambda self, node, *more: checked.append(node) or check(self, node, *more))
     edited.edit(Range(Position(line, column), Position(line, column + length)), text)
-    assert len(set(edited.fragments[0].tree.root.walk()) - before) <= 3
+    assert len(set(edited.fragments[0].sema.root.walk()) - before) <= 3
     assert len(checked) <= 8
     found = diagnostics(edited)
     assert sum(each.severity == "error" for each in found) == error_count
@@ -76,9 +76,9 @@ def test_an_edit_in_a_huge_function_touches_little(line, column, length, text, e
 
 def test_a_new_signature_keeps_the_body():
     edited = document(huge_function())
-    before = set(edited.fragments[0].tree.root.walk())
+    before = set(edited.fragments[0].sema.root.walk())
     edited.set_text(huge_function().replace("%unused: f32", "%unused: f64"))
-    assert len(set(edited.fragments[0].tree.root.walk()) - before) <= 2
+    assert len(set(edited.fragments[0].sema.root.walk()) - before) <= 2
 
 
 def test_a_changed_alias_reaches_its_users():
@@ -92,7 +92,7 @@ def test_a_changed_alias_reaches_its_users():
 def test_a_fault_of_ours_in_an_edit_loses_nothing(monkeypatch, caplog):
     edited = Document("%a = arith.constant 1 : i8\n", Project(is_strict=False).context)
     edited.read()
-    monkeypatch.setattr(Checker, "update", lambda *_: 1 / 0)
+    monkeypatch.setattr(Checker, "_update", lambda *_: 1 / 0)
     edited.set_text("%a = arith.constant 1 : i8\nmath.absi %b : i8\n")
     assert [each.code for each in diagnostics(edited)] == ["undefined"]
     assert "ZeroDivisionError" in caplog.text
@@ -118,17 +118,17 @@ def test_edits_of_an_alias_with_many_users_equal_a_fresh_open(seed):
 @pytest.mark.parametrize("alias", ["#map = affine_map<(d0) -> (d0 + 1)>", "#map = affine_map<(d0) -> (d0 +)>", ""])
 def test_alike_users_of_a_changed_alias_are_read_once(alias):
     edited = document(aliased(100))
-    before = set(edited.fragments[0].tree.root.walk())
+    before = set(edited.fragments[0].sema.root.walk())
     edited.edit(Range(Position(0, 0), Position(0, len(edited.lines[0]))), alias)
-    assert len(set(edited.fragments[0].tree.root.walk()) - before) <= 3
+    assert len(set(edited.fragments[0].sema.root.walk()) - before) <= 3
     assert diagnostics(edited) == diagnostics(document("\n".join(edited.lines)))
 
 
 def test_an_edit_below_a_value_with_many_users_leaves_it_alone():
     edited = document("%c = arith.constant 0 : i32\n%d = arith.constant 1 : i32\n" + "arith.addi %c, %c : i32\n" * 50)
-    constant = edited.fragments[0].tree.root.items[0]
+    constant = edited.fragments[0].sema.root.items[0]
     edited.edit(Range(Position(1, 20), Position(1, 21)), "2")
-    assert edited.fragments[0].tree.root.items[0] is constant
+    assert edited.fragments[0].sema.root.items[0] is constant
 
 
 def test_a_loop_whose_last_op_changes_with_an_alias_is_checked_again():

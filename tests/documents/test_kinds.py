@@ -27,7 +27,7 @@ def test_a_lit_test_may_name_its_separator(flag):
 
 def test_a_fragment_is_read_when_it_is_first_needed():
     opened = Document(TWICE.format("// -----"), stock_context())
-    assert opened.fragment_at(2).tree.root.names
+    assert opened.fragment_at(2).sema.root.names
     assert [fragment.is_read for fragment in opened.fragments] == [False, True]
 
 

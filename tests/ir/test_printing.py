@@ -39,7 +39,7 @@ def random_expression(rng, depth, is_symbolic=False):
 def check(spellings):
     text = "".join(f'"demo.op"() {{a = {spelling}}} : () -> ()\n' for spelling in spellings)
     theirs = re.findall(r"\{a = (.*)\} : \(\) -> \(\)", mlir_opt(text, "--mlir-print-local-scope").stdout)
-    ours = [str(op.template.attributes["a"]) for op in document(text).fragments[0].tree.root.items]
+    ours = [str(op.template.attributes["a"]) for op in document(text).fragments[0].sema.root.items]
     assert len(theirs) == len(spellings)
     assert [each for each in zip(spellings, ours, theirs) if each[1] != each[2]] == []
 

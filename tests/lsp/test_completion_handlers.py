@@ -56,7 +56,7 @@ def test_the_word_is_replaced_in_the_clients_units():
 
 
 def test_a_finished_word_gets_a_list_only_when_asked_for_again():
-    file = OpenFile("file:///a.mlir", 1, document("!a = i1"), Client(types.ClientCapabilities(), "utf-16"))
+    file = OpenFile("file:///a.mlir", 1, document("!a = i1"), None, Client(types.ClientCapabilities(), "utf-16", []))
     invoked = types.CompletionContext(types.CompletionTriggerKind.Invoked)
     params = types.CompletionParams(types.TextDocumentIdentifier(file.uri), types.Position(0, 7), invoked)
     assert on_completion(file, params)["items"] == []
@@ -69,7 +69,11 @@ def test_only_vs_code_is_sent_its_command():
     def command(parser):
         general = types.GeneralClientCapabilities(markdown=types.MarkdownClientCapabilities(parser))
         file = OpenFile(
-            "file:///a.mlir", 1, document("tenso"), Client(types.ClientCapabilities(general=general), "utf-16")
+            "file:///a.mlir",
+            1,
+            document("tenso"),
+            None,
+            Client(types.ClientCapabilities(general=general), "utf-16", []),
         )
         params = types.CompletionParams(types.TextDocumentIdentifier(file.uri), types.Position(0, 5))
         return on_completion(file, params)["items"][0].get("command")

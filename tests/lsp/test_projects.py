@@ -155,9 +155,9 @@ def test_a_long_opening_shows_progress_and_closing_ends_it(tmp_path):
 
 def test_a_search_for_symbols_holds_up_nothing_and_can_be_cancelled(tmp_path):
     endless = (
-        "from mlir_ls.ide import workspace_symbols as it; from mlir_ls.base.jobs import give_way\n"
-        "skim = it._skim\n"
-        "it._skim = lambda text, *rest: any(iter(give_way, 0)) if 'endless' in text else skim(text, *rest)\n"
+        "from mlir_ls.ide.navigation import workspace_symbols as it; from mlir_ls.base.jobs import give_way\n"
+        "skim = it.skim\n"
+        "it.skim = lambda text, *rest: any(iter(give_way, 0)) if 'endless' in text else skim(text, *rest)\n"
     )
     files = {"a.mlir": "func.func private @kept()", "old/b.mlir": "func.func private @old()", "c.ttir": "// endless"}
     write(tmp_path, files | {"mlir-ls.toml": 'exclude = ["old"]'})

@@ -18,7 +18,7 @@ def errors(document):
 
 
 def ops(document):
-    return document.fragments[0].tree.root.items[0].bodies[0].items
+    return document.fragments[0].sema.root.items[0].bodies[0].items
 
 
 def test_an_op_of_several_lines_is_parsed_once():
@@ -61,7 +61,7 @@ def test_a_type_is_not_remembered_with_what_follows_it():
     Document("llvm.func @f(!llvm.ptr <1>)", workspace.context).read()
     document = Document("llvm.func @f(!llvm.ptr)", workspace.context)
     assert (
-        str(document.fragments[0].tree.root.items[0].template.attributes["function_type"]) == "!llvm.func<void (ptr)>"
+        str(document.fragments[0].sema.root.items[0].template.attributes["function_type"]) == "!llvm.func<void (ptr)>"
     )
 
 

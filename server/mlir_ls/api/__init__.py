@@ -87,6 +87,8 @@ from ..ir.types import (
     shapes_agree,
 )
 from ..ods.enums import Enum
+from ..sema.interfaces import APPLIED_MAPS, EXTREME, FOLD, LOOP_BOUNDS, Bounds, Method
+from ..sema.op_text import OpText
 from ..sema.views import Block, Op, Problems, Region, Value
 from ..syntax.parsing.op_parser import ALL_OPERANDS, OpParser
 from ..syntax.parsing.parser import Parser
@@ -114,6 +116,7 @@ from .registration import (
     define_op,
     define_value,
     directive,
+    implements,
     inference,
     invariant,
     parameter_syntax,
@@ -129,21 +132,22 @@ from .registration import (
 from .signatures import Mismatch, Signature
 
 __all__ = [
-    "ALL_OPERANDS", "BF16", "DYNAMIC", "F16", "F32", "F64", "FALSE", "FLOATS", "I1", "I8", "I16", "I32", "I64", "INDEX",
-    "NONE", "TRUE", "UNIT", "UNKNOWN", "AffineExpr", "AffineMap", "AffineStructure", "Argument", "ArrayAttr",
-    "Attribute", "BaseMemRefType", "Binary", "Block", "Code", "ComplexType", "Constant", "DenseArrayAttr",
-    "DenseElementsAttr", "DialectAttr", "DialectType", "DialectValue", "DictionaryAttr", "Dim", "DistinctAttr",
-    "ElementsAttr", "Enum", "FloatAttr", "FloatType", "FunctionType", "IndexType", "IntegerAttr", "IntegerSet",
-    "IntegerType", "LocationAttr", "MemRefType", "Mismatch", "NoneType", "Op", "OpParser", "OpaqueAttr", "OpaqueType",
-    "OpaqueValue", "Parser", "Problem", "Problems", "RankedTensorType", "RankedType", "Region", "ShapedType",
-    "Signature", "Span", "SparseElementsAttr", "StridedLayoutAttr", "StringAttr", "Symbol", "SymbolRefAttr",
-    "TensorType", "TupleType", "Type", "TypeAttr", "Undecided", "UnitAttr", "UnrankedMemRefType", "UnrankedTensorType",
-    "Use", "Value", "VectorType", "accept_unknown_ops", "advised", "all_hold", "any_holds", "attribute_invariant",
-    "bare_or_quoted", "bit_width", "broadcast_shape", "closed_classes", "combine", "contiguous_strides", "cpp_class",
-    "cpp_function", "define_dialect", "define_op", "define_value", "directive", "element_of", "expect", "extent_text",
-    "extents_agree", "find_enum", "find_op", "float_literal", "inference", "integers_of", "invariant", "is_foreign",
-    "is_instance", "is_named", "is_signless", "joined", "like", "make_attribute", "make_type", "parameter_syntax",
-    "plus", "quoted", "reject_unknown_values", "remembered", "shapes_agree", "signature",
-    "signature_attribute_invariant", "strided_layout", "string_literal", "summaries", "syntax", "times",
-    "type_of_attribute", "value_directive", "value_invariant", "value_syntax", "verify_signature_attribute",
+    "ALL_OPERANDS", "APPLIED_MAPS", "BF16", "DYNAMIC", "EXTREME", "F16", "F32", "F64", "FALSE", "FLOATS", "FOLD", "I1",
+    "I8", "I16", "I32", "I64", "INDEX", "LOOP_BOUNDS", "NONE", "TRUE", "UNIT", "UNKNOWN", "AffineExpr", "AffineMap",
+    "AffineStructure", "Argument", "ArrayAttr", "Attribute", "BaseMemRefType", "Binary", "Block", "Bounds", "Code",
+    "ComplexType", "Constant", "DenseArrayAttr", "DenseElementsAttr", "DialectAttr", "DialectType", "DialectValue",
+    "DictionaryAttr", "Dim", "DistinctAttr", "ElementsAttr", "Enum", "FloatAttr", "FloatType", "FunctionType",
+    "IndexType", "IntegerAttr", "IntegerSet", "IntegerType", "LocationAttr", "MemRefType", "Method", "Mismatch",
+    "NoneType", "Op", "OpParser", "OpText", "OpaqueAttr", "OpaqueType", "OpaqueValue", "Parser", "Problem", "Problems",
+    "RankedTensorType", "RankedType", "Region", "ShapedType", "Signature", "Span", "SparseElementsAttr",
+    "StridedLayoutAttr", "StringAttr", "Symbol", "SymbolRefAttr", "TensorType", "TupleType", "Type", "TypeAttr",
+    "Undecided", "UnitAttr", "UnrankedMemRefType", "UnrankedTensorType", "Use", "Value", "VectorType",
+    "accept_unknown_ops", "advised", "all_hold", "any_holds", "attribute_invariant", "bare_or_quoted", "bit_width",
+    "broadcast_shape", "closed_classes", "combine", "contiguous_strides", "cpp_class", "cpp_function", "define_dialect",
+    "define_op", "define_value", "directive", "element_of", "expect", "extent_text", "extents_agree", "find_enum",
+    "find_op", "float_literal", "implements", "inference", "integers_of", "invariant", "is_foreign", "is_instance",
+    "is_named", "is_signless", "joined", "like", "make_attribute", "make_type", "parameter_syntax", "plus", "quoted",
+    "reject_unknown_values", "remembered", "shapes_agree", "signature", "signature_attribute_invariant",
+    "strided_layout", "string_literal", "summaries", "syntax", "times", "type_of_attribute", "value_directive",
+    "value_invariant", "value_syntax", "verify_signature_attribute",
 ]  # fmt: skip

@@ -12,6 +12,7 @@ from ..ods.catalogue import Json
 from ..ods.context import Context
 from ..ods.hooks import Hook, Hooks, Spelling
 from ..ods.model.definitions import Dialect
+from ..sema.interfaces import Method
 from . import answers
 from .extensions import Extension, importing
 from .signatures import Rule
@@ -149,6 +150,11 @@ def signature(*op_names: str) -> Decorator:
         return function
 
     return decorate
+
+
+def implements(method: Method[F], *op_names: str) -> Callable[[F], F]:
+    """The function answers this method for these ops."""
+    return _marking(_in("methods"), [(method, name) for name in op_names])
 
 
 def attribute_invariant(*attribute_names: str) -> Decorator:

@@ -26,6 +26,25 @@ class Range(NamedTuple):
         return self.start <= position <= self.end
 
 
+class PositionMap:
+    """Between the positions of a fragment, which count from its own first line, and those of its document."""
+
+    def __init__(self, first_line: int = 0) -> None:
+        self.first_line = first_line
+
+    def outer_line(self, line: int) -> int:
+        return line + self.first_line
+
+    def inner_line(self, line: int) -> int:
+        return line - self.first_line
+
+    def outer(self, position: Position) -> Position:
+        return Position(position[0] + self.first_line, position[1])
+
+    def inner(self, position: Position) -> Position:
+        return Position(position[0] - self.first_line, position[1])
+
+
 def split_lines(text: str) -> list[str]:
     """Split where LSP does. `str.splitlines` would also split at form feeds and U+2028."""
     if "\r" in text:

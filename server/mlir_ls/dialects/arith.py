@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..api import (
+    FOLD,
     I1,
     INDEX,
     Attribute,
@@ -14,6 +15,7 @@ from ..api import (
     IntegerType,
     Op,
     OpParser,
+    OpText,
     Problems,
     RankedTensorType,
     TensorType,
@@ -21,6 +23,7 @@ from ..api import (
     VectorType,
     bit_width,
     element_of,
+    implements,
     invariant,
     shapes_agree,
     summaries,
@@ -155,3 +158,14 @@ def has_index_on_one_side(source: Type, target: Type) -> bool:
 def keeps_the_width(source: Type, target: Type) -> bool:
     is_numeric = all(isinstance(element_of(type), IntegerType | FloatType) for type in (source, target))
     return is_numeric and _width(source) == _width(target) and keeps_the_layout(source, target)
+
+
+_OPERATORS = {"arith.addi": int.__add__, "arith.subi": int.__sub__, "arith.muli": int.__mul__}
+
+
+@implements(FOLD, *_OPERATORS)
+def fold(op: OpText, operands: list[int | None]) -> int | None:
+    match operands:
+        case [int(left), int(right)]:
+            return _OPERATORS[op.name](left, right)
+    return None

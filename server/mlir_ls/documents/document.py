@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import reduce
-from itertools import chain
 
 from ..base.file_types import is_other_language
 from ..base.jobs import give_way
 from ..base.marked_lines import MarkedLines, lines_holding
-from ..base.positions import Range
+from ..base.positions import Position, Range
 from ..ods.context import Context
+from ..sema import Semantics
+from ..sema.occurrences import Occurrence, occurrence_at
 from .buffer import Buffer, Splice
 from .fragment import Fragment
 from .kinds import CLUES, PlainIr, kind_of
@@ -45,6 +46,18 @@ class Document:
 
     def fragment_at(self, line: int) -> Fragment:
         return self.fragments[self._index(line)]
+
+    def semantics_at(self, line: int) -> Semantics:
+        return self.fragment_at(line).sema
+
+    def occurrence_at(self, position: Position) -> Occurrence | None:
+        return occurrence_at(self.semantics_at(position.line), position)
+
+    def fragments_on(self, lines: range) -> Iterator[tuple[Fragment, range]]:
+        """Each that has some of these lines, and which."""
+        for fragment in self.fragments[self._index(lines.start) : self._index(lines.stop - 1) + 1]:
+            if shared := range(max(lines.start, fragment.span.start), min(lines.stop, fragment.span.stop)):
+                yield fragment, shared
 
     def edit(self, where: Range, text: str) -> None:
         self.buffer.edit(where, text)
@@ -100,18 +113,20 @@ class Document:
         stop = start + len(old)
         low, high = self._index(start - 1), self._index(stop - 1)
         first, last = self.fragments[low], self.fragments[max(low, high)]
-        end = last.first_line + len(last.lines) + shift
+        end = last.span.stop + shift
         for fragment in self.fragments[max(low, high) + 1 :] if shift else ():
-            fragment.first_line += shift
+            fragment.map.first_line += shift
         if self._separators(old) or self._separators(new if start else new + first.lines[stop : stop + 1]):
-            self.fragments[low : high + 1] = self._split(first.first_line, end, self.fragments[low : high + 1])
+            self.fragments[low : high + 1] = self._split(first.span.start, end, self.fragments[low : high + 1])
         else:
-            first.replace(start - first.first_line, stop - first.first_line, new)
+            first.replace(start, stop, new)
 
     def _old_lines(self, start: int, stop: int) -> list[str]:
         """The fragments still have them."""
-        spanned = self.fragments[self._index(start) : self._index(stop - 1) + 1]
-        return [*chain(*(each.lines[max(start - each.first_line, 0) : stop - each.first_line] for each in spanned))]
+        spanned = (
+            (each.lines, each.map.inner_line) for each in self.fragments[self._index(start) : self._index(stop - 1) + 1]
+        )
+        return [line for lines, inner in spanned for line in lines[max(inner(start), 0) : inner(stop)]]
 
     def _separators(self, lines: list[str]) -> list[int]:
         kind = self.kind
@@ -128,11 +143,11 @@ class Document:
             lines = self.lines[first:end]
             fragment = spare.pop((*lines,), None) if spare else None
             fragments.append(fragment or Fragment(first, lines, self.context, self.kind.outside(lines[0])))
-            fragments[-1].first_line = first
+            fragments[-1].map.first_line = first
         return fragments
 
     def _index(self, line: int) -> int:
-        return max(bisect_right(self.fragments, line, key=lambda fragment: fragment.first_line) - 1, 0)
+        return max(bisect_right(self.fragments, line, key=lambda fragment: fragment.map.first_line) - 1, 0)
 
 
 def _whole(splices: list[Splice]) -> Splice:

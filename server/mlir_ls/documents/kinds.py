@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..syntax.tree.nodes import Outside
+from ..sema import Outside
 
 CLUES = ("RUN:", " IR Dump ")
 """Only the lines that hold one of these decide a text's kind."""

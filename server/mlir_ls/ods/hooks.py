@@ -41,6 +41,8 @@ class Hooks:
         """By the name of a discardable attribute, such as `gpu.container_module`."""
         self.signature_attribute_invariants: dict[str, Hook] = {}
         """By dialect: checks its attributes on a function's arguments and results."""
+        self.methods: dict[tuple[object, str], Hook] = {}
+        """By `Method` and op name."""
         self.usages: dict[str, str] = {}
         """By op name: a hand-written syntax, for people."""
         self.summaries: dict[str, str] = {}

@@ -81,6 +81,13 @@ def dominators_of(region: RegionNode) -> Dominators:
     return region.dominators
 
 
+def blocks_with_new_dominators(region: RegionNode) -> set[str] | None:
+    """Forget the region's dominators, and give the labels of the blocks for which that matters; None for all."""
+    earlier, region.dominators = region.dominators, None
+    now = dominators_of(region)
+    return now.differences(earlier) if isinstance(earlier, type(now)) else None
+
+
 def _reverse_postorder(successors: dict[str, list[str]]) -> list[str]:
     order: list[str] = []
     stack = [(label, iter(successors[label])) for label in list(successors)[:1]]

@@ -18,7 +18,7 @@ from ..ods.context import Context
 from ..syntax.tree.complaints import Complaint, complaint
 from ..syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode, resolve
 from ..syntax.tree.problems import Note, Place, Problem
-from ..syntax.tree.templates import RegionTemplate, Use
+from ..syntax.tree.templates import OpTemplate, RegionTemplate, Use
 from .op_text import OpText, only
 from .places import definition_place, on_name_line
 from .reads import Reads
@@ -348,6 +348,10 @@ def view(node: OpNode) -> Op:
     """For a feature, which keeps no record of what it reads."""
     definition = node.template.definition
     return Op(node, Reads(expect(definition and definition.dialect.context, Context)))
+
+
+def text_view(template: OpTemplate) -> OpText:
+    return view(OpNode(template, (), 0, 0))
 
 
 def outline(region: RegionNode) -> object:

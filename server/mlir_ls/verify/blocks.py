@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from ..base.diagnostics import Code
-from ..sema.dominance import dominators_of
 from ..sema.places import definition_place
 from ..syntax.tree.complaints import MissingTerminator
-from ..syntax.tree.nodes import BlockNode, OpNode, RegionNode
+from ..syntax.tree.nodes import BlockNode, OpNode
 from ..syntax.tree.problems import Note, Place, Problem
 
 
@@ -87,10 +86,3 @@ def _may_lack_terminator(block: BlockNode) -> bool:
     if is_last and (region.form.terminator or (owner.is_tolerant and block is region.first_block)):
         return True
     return "NoTerminator" in owner.definition.traits and is_last and block is region.first_block
-
-
-def blocks_with_new_dominators(region: RegionNode) -> set[str] | None:
-    """Forget the region's dominators, and give the labels of the blocks for which that matters; None for all."""
-    earlier, region.dominators = region.dominators, None
-    now = dominators_of(region)
-    return now.differences(earlier) if isinstance(earlier, type(now)) else None

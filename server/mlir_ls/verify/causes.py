@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 from ..base.diagnostics import Code
+from ..sema import Semantics
 from ..syntax.incremental.text_tree import TextTree
 from ..syntax.tree.complaints import RefusedType
 from ..syntax.tree.nodes import OpNode, resolve
@@ -15,7 +16,7 @@ _FLOOD = 3
 """So many ops with one complaint about one thing point at that thing; fewer may each have a mistake of their own."""
 
 
-def by_cause(tree: TextTree, problems: list[Problem]) -> Iterator[list[Problem]]:
+def by_cause(sema: Semantics, problems: list[Problem]) -> Iterator[list[Problem]]:
     """They come in the order of the text, and the first of each group stands for the rest."""
     leaders = list(range(len(problems)))
 
@@ -27,7 +28,7 @@ def by_cause(tree: TextTree, problems: list[Problem]) -> Iterator[list[Problem]]
 
     first_with: dict[Hashable, int] = {}
     for index, problem in enumerate(problems if len(problems) > 1 else ()):
-        for complaint in _complaints(tree, problem):
+        for complaint in _complaints(sema.tree, problem):
             earlier, later = sorted((leader(first_with.setdefault(complaint, index)), leader(index)))
             leaders[later] = earlier
     groups: dict[int, list[Problem]] = defaultdict(list)

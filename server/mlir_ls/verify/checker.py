@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from ..base.diagnostics import Code
 from ..base.jobs import give_way
 from ..sema.reads import Reads
+from ..sema.semantics import Semantics
 from ..syntax.incremental.grafting import Change, is_alive
-from ..syntax.incremental.text_tree import TextTree
-from ..syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode
+from ..syntax.tree.nodes import BlockNode, Node, OpNode
 from ..syntax.tree.problems import Note, Place, Problem
-from .blocks import blocks_with_new_dominators, check_label, check_position
+from .blocks import check_label, check_position
 from .declarations import Declarations
 from .fast_resolve import resolve_quickly
 from .later_definitions import LaterDefinitions
@@ -21,27 +20,30 @@ from .names import check_definitions, check_locations, check_uses
 from .ops import check_op, check_parent, check_symbol
 
 _logger = logging.getLogger(__name__)
-_SMALL_REGION = 30
-"""In lines. Walking it costs less than searching its page."""
 _QUICKLY_RESOLVED_SHARE, _FEW = 0.1, 20
 """With more nodes to check than these, a quick walk over the whole tree costs less than looking up each one's names."""
 
 
 class Checker:
-    def __init__(self, tree: TextTree) -> None:
-        self._tree = tree
+    def __init__(self, sema: Semantics) -> None:
+        self._tree = tree = sema.tree
         self._reads = Reads(tree.context)
         self._declarations = Declarations(tree.pages)
         self._later = LaterDefinitions(tree.pages)
         self.problems: dict[Node, list[Problem]] = {}
 
-    def check_all(self, change: Change) -> None:
-        self._declarations.update(change)
-        resolve_quickly(self._tree.root, self._check)
+    def follow(self, change: Change) -> None:
+        if change.is_first:
+            self._check_all(change)
+        else:
+            self._update(change)
         self._reads.subject = None
 
-    def update(self, change: Change) -> set[Node]:
-        """Gives the nodes that it checked again."""
+    def _check_all(self, change: Change) -> None:
+        self._declarations.update(change)
+        resolve_quickly(self._tree.root, self._check)
+
+    def _update(self, change: Change) -> None:
         for node in change.removed:
             self.problems.pop(node, None)
         self._later = LaterDefinitions(self._tree.pages)
@@ -55,39 +57,19 @@ class Checker:
         else:
             for node in sorted(affected, key=attrgetter("line", "column")):
                 self._check(node)
-        self._reads.subject = None
-        return affected
 
     def _affected(self, change: Change) -> set[Node]:
-        rebound: set[Node] = set(change.disturbed)
-        symbols: set[object] = {*self._declarations.update(change)}
-        for region, names in change.names.items():
-            rebound.update(self._naming(region, names))
-        for region in change.rewired:
-            rebound.update(_in_blocks(region, blocks_with_new_dominators(region)))
+        rebound = change.rebound.copy()
         if change.rewired:  # In a block that is no longer reached, errors can only go.
             rebound.update(
                 node for node, found in self.problems.items() if any(each.code is Code.DOMINANCE for each in found)
             )
-        for region in change.transplanted:
-            rebound.update(region.walk())
         if self.problems:
             # An undefined name is matched with a later definition anywhere.
             names = {name for node in change.added + change.removed for name in node.names}
             rebound.update(node for node in self.problems if not names.isdisjoint(node.names) or self._is_stale(node))
-        for node in change.added + change.removed:
-            if isinstance(node, OpNode) and node.template.symbol:
-                symbols.add(node.template.symbol.lstrip("?"))
-        keys = {*symbols, *change.removed, *change.edited, *rebound}
+        keys = {*self._declarations.update(change), *change.symbols, *change.removed, *change.edited, *rebound}
         return {*change.added, *rebound, *self._tree.pages.mentioning(keys)}
-
-    def _naming(self, region: RegionNode, names: set[str]) -> Iterator[Node]:
-        """Those with one of these among their own names. Symbols are found by reads, and other aliases by templates."""
-        if region.depth and region.height < _SMALL_REGION:
-            nodes = region.owner.walk()
-        else:
-            nodes = self._tree.pages.mentioning({name for name in names if name[0] in "%^#!"}, *region.extent)
-        return (node for node in nodes if not names.isdisjoint(node.names))
 
     def _is_stale(self, node: Node) -> bool:
         """Whether one of its problems points at a node that has gone."""
@@ -155,10 +137,3 @@ class Checker:
                 found += check_locations(node, self._tree.root)
             found += check_label(node)
         return found
-
-
-def _in_blocks(region: RegionNode, labels: set[str] | None) -> Iterable[Node]:
-    if labels is None:
-        return region.walk()
-    items = [item for item in region.items if item.block.label in labels] if labels else []
-    return items + [node for item in items for body in item.bodies for node in body.walk()]

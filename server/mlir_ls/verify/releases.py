@@ -17,6 +17,7 @@ from ..ir.attributes import TypeAttr
 from ..ir.types import NONE, VectorType
 from ..ods.context import CATALOGUE_VERSION
 from ..ods.model.definitions import AttrOrTypeDefinition, OpDefinition
+from ..sema import Semantics
 from ..syntax.incremental.text_tree import TextTree
 from ..syntax.parsing.attributes import attribute_keywords
 from ..syntax.parsing.types import type_keywords
@@ -30,8 +31,9 @@ _match_word = re.compile(r'"?([A-Za-z_][\w$.]*)').match
 _is_integer_type = re.compile(r"[su]?i\d+").fullmatch
 
 
-def under_release_policy(tree: TextTree, problems: list[Problem]) -> list[Problem]:
+def under_release_policy(sema: Semantics, problems: list[Problem]) -> list[Problem]:
     """The problems that stand, some of them now as warnings."""
+    tree = sema.tree
     if not tree.context.may_be_outdated:
         return problems
     judged, cut_short = [], set[Node]()

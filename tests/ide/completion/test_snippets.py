@@ -88,7 +88,7 @@ def fixtures():
 @cache
 def parsed(text):
     """None if it is no type or attribute."""
-    return document(f"{'#' if text[0] == '#' else '!'}alias = {text}").fragments[0].tree.root.items[0].template.value
+    return document(f"{'#' if text[0] == '#' else '!'}alias = {text}").fragments[0].sema.root.items[0].template.value
 
 
 @cache
@@ -163,7 +163,7 @@ def fault(definition, inputs=1):
         for each, index, text in zip(options, chosen, texts[1:]):
             starts.append(len(line))
             line += each[index] + text
-        _, first, *others = document(ALIASES + line).fragments[0].tree.root.items
+        _, first, *others = document(ALIASES + line).fragments[0].sema.root.items
         error = first.template.error
         if not (error or first.template.is_tolerant or others):
             return None

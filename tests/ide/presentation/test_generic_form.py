@@ -19,7 +19,7 @@ def substitutions(text):
     """For the first custom op of each name: the name, and the text with its generic form in its place."""
     (part,) = document(text).fragments
     lines = text.split("\n")
-    ops = [node for node in part.tree.root.walk() if isinstance(node, OpNode) and not node.template.is_generic]
+    ops = [node for node in part.sema.root.walk() if isinstance(node, OpNode) and not node.template.is_generic]
     for name, op in {op.template.name: op for op in reversed(ops)}.items():
         form = generic_form(op, most_nested=1000)
         if op.template.definition and name not in NO_GENERIC_FORM and "{ ... }" not in (form or ""):

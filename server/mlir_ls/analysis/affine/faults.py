@@ -14,9 +14,14 @@ from ...ir.affine import AffineExpr, AffineStructure, Binary, Constant
 from ...ir.attributes import ArrayAttr
 from ...ir.base import joined
 from ...ir.types import DYNAMIC, MemRefType, VectorType
-from ...syntax.tree.nodes import Node, OpNode
-from ...syntax.tree.templates import AliasTemplate, OpTemplate, Template
-from .applications import ACCESSES, LOOPS, Application, applications
+from ...sema import (
+    AliasTemplate,
+    Node,
+    OpNode,
+    OpTemplate,
+    Template,
+)
+from .applications import Application, applications, is_access, is_loop
 from .intervals import INDICES, Interval
 from .nest import Computed, Nest, Point, Unknown
 from .questions import escape, never_runs
@@ -64,9 +69,7 @@ class Examiner:
             # Only the outermost of what never runs is worth a hint.
             if never_runs(inner.nest) and not never_runs(scope.nest):
                 branch = f"the {'else' if number else 'then'} branch is never taken"
-                faults.append(
-                    Finding(Code.NEVER_RUNS, "this loop never runs" if node.template.name in LOOPS else branch)
-                )
+                faults.append(Finding(Code.NEVER_RUNS, "this loop never runs" if is_loop(node) else branch))
         return faults and list(dict.fromkeys(faults)), reads
 
 
@@ -82,7 +85,7 @@ def _suspect(template: Template) -> _Suspect | None:
         for division in _divisions(each.structure)
         if not isinstance(division.right, Constant)
     ]
-    suspect = _Suspect(faults, divisions, found[0] if template.name in ACCESSES else None, bool(template.bodies))
+    suspect = _Suspect(faults, divisions, found[0] if is_access(template) else None, bool(template.bodies))
     return suspect if any(suspect) else None
 
 
@@ -133,13 +136,13 @@ def _divisions(structure: AffineStructure) -> list[Binary]:
 
 
 def _escapes(template: OpTemplate, nest: Nest, indices: tuple[AffineExpr, ...]) -> list[Finding]:
-    is_store = template.name.endswith("store")
+    is_store = template.has_trait("AffineWriteOpInterface")
     memref = template.operands[is_store].type
     element = template.operands[0].type if is_store else next(iter(template.result_types), None)
     if not isinstance(memref, MemRefType) or memref.rank != len(indices):
         return []
     # A vector lies along the last dimensions.
-    lanes = element.shape if "vector" in template.name and isinstance(element, VectorType) else ()
+    lanes = element.shape if isinstance(element, VectorType) and element is not memref.element_type else ()
     widths = ((1,) * memref.rank + lanes)[len(lanes) :]
     faults = []
     for dimension, (index, size, width) in enumerate(zip(indices, memref.shape, widths)):

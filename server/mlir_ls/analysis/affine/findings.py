@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from ...syntax.incremental.grafting import Change, is_alive
-from ...syntax.tree.nodes import Node
-from ...syntax.tree.templates import OpTemplate
+from ...sema import (
+    Change,
+    Node,
+    OpTemplate,
+    Semantics,
+    is_alive,
+)
 
 if TYPE_CHECKING:
     from .faults import Examiner, Finding
@@ -20,11 +23,11 @@ _MOST_PASSED_OVER = 500
 
 
 class Findings:
-    def __init__(self, nodes: list[Node], is_strict: bool) -> None:
+    def __init__(self, sema: Semantics) -> None:
         self.faults: dict[Node, list[Finding]] = {}
         """Until it is settled, a node keeps the faults that it had, or that the node in its place had."""
-        self._is_strict = is_strict
-        self._waiting = nodes[::-1]
+        self._is_strict = sema.context.is_strict
+        self._waiting: list[Node] = []
         self._changed: set[Node] = set()
         self._unexamined: set[Node] = set()
         """New since the last step. Nothing has read them, so without a pause they need not pile up."""
@@ -35,9 +38,11 @@ class Findings:
     def is_settled(self) -> bool:
         return not (self._waiting or self._changed)
 
-    def note(self, change: Change, affected: Iterable[Node]) -> None:
-        """`affected` are the nodes that were checked again: the new ones, and those whose names may mean others."""
-        self._changed.update(affected, change.removed)
+    def follow(self, change: Change) -> None:
+        if change.is_first:
+            self._waiting = change.added[::-1]
+            return
+        self._changed.update(change.added, change.rebound, change.removed)
         self._unexamined.update(change.added)
         if short_lived := self._unexamined.intersection(change.removed):
             self._unexamined -= short_lived

@@ -3,23 +3,31 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from typing import Literal
 
 from ...ir.affine import AffineExpr, AffineMap, AffineStructure, Constant, Dim, IntegerSet
 from ...ir.attributes import IntegerAttr
 from ...ir.base import Undecided, expect
 from ...ir.types import DYNAMIC, INDEX, RankedType
+from ...sema import (
+    BlockNode,
+    Node,
+    OpNode,
+    RegionNode,
+    Use,
+    resolve,
+)
+from ...sema.entities import (
+    value_name,
+)
+from ...sema.interfaces import EXTREME, FOLD, LOOP_BOUNDS
 from ...sema.views import view as view_of
-from ...syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode, resolve
-from ...syntax.tree.templates import Use
-from .applications import COMPUTATIONS, LOOPS, Application, applications, value_name
+from .applications import Application, applications, is_loop
 from .intervals import INDICES
 from .nest import Computed, Condition, Counter, Nest, Unknown, Variable
 
 _MOST_DEFINITIONS = 100
 """A value that is further up the chains than this is unknown."""
-_ARITHMETIC = {"arith.addi": int.__add__, "arith.subi": int.__sub__, "arith.muli": int.__mul__}
-_EXTENTS = ("memref.dim", "tensor.dim")
 _OUTSIDE = Nest()
 _dim = lru_cache(maxsize=256)(Dim)
 
@@ -49,9 +57,9 @@ class Scope:
         scope = Scope() if is_function else self.fork()
         scope.reads += (op, first) if first else (op,)
         try:
-            if op.template.name in LOOPS:
+            if is_loop(op):
                 scope._enter_loops(op, expect(first, BlockNode))
-            elif op.template.name == "affine.if":
+            elif any(isinstance(each.structure, IntegerSet) for each in applications(op.template)):
                 scope._enter_branch(op, is_then=body is op.bodies[0])
             elif not is_function:
                 raise Undecided
@@ -95,52 +103,47 @@ class Scope:
         if "ConstantLike" in template.definition.traits:
             value = template.attributes.get("value")
             return Constant(value.value) if isinstance(value, IntegerAttr) and value.type is INDEX else None
-        if template.name not in (*COMPUTATIONS, *_ARITHMETIC, *_EXTENTS) or self._followed == _MOST_DEFINITIONS:
+        extreme, fold = EXTREME.of(template.definition), FOLD.of(template.definition)
+        if not (extreme or fold or template.has_trait("ShapedDimOpInterface")) or self._followed == _MOST_DEFINITIONS:
             return None
         self._followed += 1
-        return self._computed(op, name) if template.name in COMPUTATIONS else self._folded(op)
+        if extreme:
+            return self._computed(op, name, extreme(view_of(op)))
+        known = fold(view_of(op), [self._constant(op, use) for use in template.operands]) if fold else self._extent(op)
+        return Constant(known) if known is not None and INDICES.holds(known) else None
 
-    def _folded(self, op: OpNode) -> Constant | None:
-        """Arithmetic on constants, or a static extent."""
-        name, operands = op.template.name, op.template.operands
-        if len(operands) != 2 or not isinstance(right := self._operand(op, operands[1]), Constant):
-            return None
-        if name in _EXTENTS:
-            shape = operands[0].type.shape if isinstance(operands[0].type, RankedType) else ()
-            is_static = 0 <= right.value < len(shape) and shape[right.value] != DYNAMIC
-            return Constant(shape[right.value]) if is_static else None
-        if not isinstance(left := self._operand(op, operands[0]), Constant):
-            return None
-        value = _ARITHMETIC[name](left.value, right.value)
-        return Constant(value) if INDICES.holds(value) else None
+    def _constant(self, op: OpNode, use: Use) -> int | None:
+        value = self._operand(op, use)
+        return value.value if isinstance(value, Constant) else None
 
-    def _computed(self, op: OpNode, name: str) -> AffineExpr | None:
-        template, found = op.template, applications(op.template)
+    def _extent(self, op: OpNode) -> int | None:
+        match op.template.operands:
+            case [Use(type=RankedType(shape=shape)), index]:
+                dimension = self._constant(op, index)
+                if dimension is not None and 0 <= dimension < len(shape) and shape[dimension] != DYNAMIC:
+                    return shape[dimension]
+        return None
+
+    def _computed(self, op: OpNode, name: str, extreme: Literal["min", "max"]) -> AffineExpr | None:
+        found = applications(op.template)
         if not found or not (among := self.results(op, found[0])):
             return None
         constants = [each.value for each in among if isinstance(each, Constant)]
         if len(constants) == len(among):
-            return Constant(max(constants) if template.name == "affine.max" else min(constants))
-        return self._add(Computed(name, "max" if template.name == "affine.max" else "min", among))
+            return Constant(max(constants) if extreme == "max" else min(constants))
+        return self._add(Computed(name, extreme, among))
 
     def _enter_loops(self, op: OpNode, block: BlockNode) -> None:
-        found, view = applications(op.template), view_of(op)
-        if not found or not all(isinstance(each.structure, AffineMap) for each in found):
+        found, bounds = applications(op.template), LOOP_BOUNDS.of(op.template.definition)
+        if not bounds or not found or not all(isinstance(each.structure, AffineMap) for each in found):
             raise Undecided
         lower, upper = (self.results(op, each) for each in found)
-        if op.template.name == "affine.for":
-            lowers, uppers, steps = [lower], [upper], [view.integer("step")]
-        else:
-            lowers = _grouped(lower, view.integers("lowerBoundsGroups"))
-            uppers = _grouped(upper, view.integers("upperBoundsGroups"))
-            steps = list(view.integers("steps"))
-        names = block.names[not block.is_entry :]
-        if not (len(lowers) == len(uppers) == len(steps) <= len(names) and all(lowers + uppers)):
-            raise Undecided
-        if any(step < 1 for step in steps):
+        loops, names = bounds(view_of(op)), block.names[not block.is_entry :]
+        counters = [Counter(name, lower[each.lower], upper[each.upper], each.step) for name, each in zip(names, loops)]
+        if len(names) < len(loops) or not all(each.lower and each.upper and each.step > 0 for each in counters):
             raise Undecided
         self._loop_depth = self._loop_depth or block.region.depth
-        for counter in map(Counter, names, lowers, uppers, steps):
+        for counter in counters:
             self._values[block, counter.name, 0] = self._add(counter)
 
     def _enter_branch(self, op: OpNode, is_then: bool) -> None:
@@ -185,7 +188,3 @@ def _substituted(structure: AffineStructure, *inputs: AffineExpr) -> list[Affine
     dims, symbols = inputs[: structure.dims], inputs[structure.dims :]
     found = (each.substitute(dims, symbols) for each in structure.expressions)
     return [each if each.is_pure else None for each in found]
-
-
-def _grouped(bounds: tuple[AffineExpr, ...], sizes: tuple[int, ...]) -> list[tuple[AffineExpr, ...]]:
-    return [bounds[start:stop] for start, stop in pairwise(accumulate(sizes, initial=0))]

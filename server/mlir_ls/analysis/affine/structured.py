@@ -10,9 +10,14 @@ from ...ir.affine import AffineMap, Dim
 from ...ir.attributes import ArrayAttr
 from ...ir.base import Undecided, joined
 from ...ir.types import DYNAMIC
+from ...sema import (
+    OpNode,
+)
+from ...sema.entities import (
+    operand_name,
+)
 from ...sema.views import Op, view
-from ...syntax.tree.nodes import OpNode
-from .applications import name_of, with_names
+from .applications import with_names
 
 _LETTERS = "ijklmnopqrstuvw"
 
@@ -45,7 +50,7 @@ def structure_of(node: OpNode) -> Structure:
     extents = dict(reversed(sizes))
     kinds = _kinds(op, count, [maps[position] for position in written])
     accesses = [
-        name_of(node, use) + (f"[{joined(with_names(r, names) for r in each.results)}]" if each.results else "")
+        operand_name(node, use) + (f"[{joined(with_names(r, names) for r in each.results)}]" if each.results else "")
         for use, each in zip(node.template.operands, maps)
     ]
     return Structure(
@@ -57,7 +62,7 @@ def structure_of(node: OpNode) -> Structure:
 
 def _kinds(op: Op, count: int, output_maps: list[AffineMap]) -> list[str]:
     """A named op reduces along the loops that its output does not have."""
-    if op.is_a("linalg.generic"):
+    if op.has("iterator_types"):
         reduces = ["reduction" in str(kind) for kind in op.attribute("iterator_types", ArrayAttr).elements]
     else:
         kept = {part for each in output_maps for result in each.results for part in result.walk()}

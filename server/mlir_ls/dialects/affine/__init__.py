@@ -1,9 +1,9 @@
 """Loops, conditions and memory accesses described by affine maps."""
 
 from ...api import summaries
-from . import indices, loops, memory
+from . import indices, loops, meanings, memory
 
-__all__ = ["indices", "loops", "memory"]
+__all__ = ["indices", "loops", "meanings", "memory"]
 
 summaries(
     "affine",

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ...api import Op, Problems, Type, invariant, is_foreign, quoted
+from ...api import Method, Op, Problems, Type, implements, invariant, is_foreign, quoted
 
 CastRule = Callable[[Type, Type], bool]
-_cast_rules: dict[str, CastRule] = {}
+_CAN_CAST: Method[CastRule] = Method()
 
 
 def cast_rule(*op_names: str) -> Callable[[CastRule], CastRule]:
     """`(source, target) -> bool` says whether these ops, which have `CastOpInterface`, can make the one the other."""
-
-    def register(rule: CastRule) -> CastRule:
-        _cast_rules.update(dict.fromkeys(op_names, rule))
-        return rule
-
-    return register
+    return implements(_CAN_CAST, *op_names)
 
 
 @invariant("CastOpInterface", "builtin.unrealized_conversion_cast")
@@ -28,7 +23,7 @@ def has_a_result(op: Op) -> Problems:
 
 @invariant("CastOpInterface")
 def is_a_possible_cast(op: Op) -> Problems:
-    inputs, result, rule = op.operand_types, op.result_types[0], _cast_rules.get(op.name)
+    inputs, result, rule = op.operand_types, op.result_types[0], _CAN_CAST.of(op.definition)
     if rule is None or is_foreign(inputs[0]) or is_foreign(result):
         return
     if not rule(inputs[0], result):

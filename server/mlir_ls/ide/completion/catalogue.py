@@ -12,8 +12,8 @@ from ...ods.model.definitions import Dialect, OpDefinition
 from ...ods.model.documentation import Documentation
 from ...syntax.tree.nodes import OpNode
 from ...syntax.tree.templates import OpTemplate
-from ..presentation.hover import op_documentation
 from ..presentation.markdown import escaped
+from ..presentation.op_hover import op_documentation
 from .offers import Kind, Offer, matcher, text_of
 from .probe import Probe
 from .scope import may_hold_symbols

@@ -8,12 +8,12 @@ from typing import NamedTuple
 from ...ir.base import UNKNOWN, Type, Undecided
 from ...ir.types import FunctionType
 from ...ods.model.parts import Part
+from ...sema.signatures import signature_of
 from ...syntax.items.inference import complete
 from ...syntax.parsing.op_parser import ALL_OPERANDS
 from ...syntax.tree.nodes import BlockNode, OpNode
 from ...syntax.tree.parse_error import ParseError
 from ...syntax.tree.templates import Role, Use
-from ..declared import signature_of
 from .probe import Probe
 from .scope import symbol
 from .site import Site

@@ -13,9 +13,9 @@ from operator import attrgetter
 from ...base.positions import Position
 from ...documents.document import Document
 from ...ir.base import UNKNOWN, Type
+from ...sema.signatures import types_in
 from ...syntax.tokens import CLOSERS, FLOAT, INTEGER, LOOSE_STRING, SPACE, WORD, match_token
 from ...syntax.tree.nodes import BlockNode, Node, OpNode, RegionNode, resolve
-from ..declared import types_in
 
 _NEIGHBOURS = 200
 _MOST_TYPES = 24
@@ -28,14 +28,14 @@ _is_open_string = re.compile(r'@?"(?:[^"\\]|\\.)*').fullmatch
 
 
 class Site:
-    """Positions count from the first line of the part."""
+    """Positions count from the first line of the fragment."""
 
     def __init__(self, document: Document, line: int, start: int, end: int) -> None:
         """The word being typed runs from the column `start` to the cursor at `end`."""
-        part, text = document.fragment_at(line), document.lines[line]
+        sema, text = document.semantics_at(line), document.lines[line]
         self.context = document.context
-        self.tree = part.tree
-        self.position = Position(line - part.first_line, start)
+        self.tree = sema.tree
+        self.position = sema.map.inner(Position(line, start))
         self.head, self.word = text[:start], text[start:end]
         rest = _match_rest(text, end)
         word_end = rest.end() if rest and self.word else end
@@ -43,7 +43,7 @@ class Site:
         self.end = word_end + 1 if has_closer else end
         """Where an offer ends. It brings its own closing quote, and editors have typed one with the first."""
         self.tail = text[word_end + has_closer :]
-        self.region, self.index = _innermost(part.tree.root, self.position)
+        self.region, self.index = _innermost(sema.tree.root, self.position)
         """`index` is that of the region's last item to start before the word, or -1."""
 
     def in_owner(self) -> Site:

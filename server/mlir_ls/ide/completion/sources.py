@@ -10,11 +10,12 @@ from itertools import chain, islice
 from ...ir.attributes import LocationAttr, bare_or_quoted
 from ...ir.base import UNKNOWN, Attribute, Type, Undecided, joined
 from ...ir.types import ShapedType
+from ...sema.signatures import signature_of, symbol_type
 from ...syntax.parsing.attributes import attribute_keywords
 from ...syntax.parsing.types import type_keywords
+from ...syntax.tree.complaints import MissingToken
 from ...syntax.tree.nodes import AliasNode, OpNode
 from ...syntax.tree.templates import Role
-from ..declared import signature_of, symbol_type
 from ..presentation.markdown import shortened
 from ..presentation.op_syntax import constraint_label
 from . import catalogue, scope
@@ -59,7 +60,11 @@ def offers_of(reading: Reading) -> Iterator[Offer]:
 def literals(reading: Reading) -> Iterator[Offer]:
     """The keywords and punctuation that the parser asked for, the one that it insisted on first."""
     probe, matches = reading.trial(NOTHING), matcher(reading.site.word)
-    asked = list(dict.fromkeys(probe.asked[-1:] * bool(probe.error) + probe.asked + reading.trial("").asked))
+    complaint = probe.error and probe.error.complaint
+    wanted = [complaint.token] if isinstance(complaint, MissingToken) else probe.asked[-1:] * bool(complaint)
+    asked = list(
+        dict.fromkeys([each for each in wanted if each in probe.asked] + probe.asked + reading.trial("").asked)
+    )
     if probe.is_taken:  # By a directive with no definition, which takes anything.
         format = probe.definition.format_text if probe.template.definition else None
         spelt = (format or "").split("`")[1::2]

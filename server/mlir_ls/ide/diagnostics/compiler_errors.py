@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic
 from ...base.positions import Position, Range, from_units
 from ...documents.document import Document
-from ...syntax.tokens import match_token
+from ...sema.lexical import token_end
 from ..lit.expectations import is_expected
 from .reports import Report
 
@@ -27,8 +27,8 @@ class CompilerReport(Diagnostic):
 def compiler_input(document: Document) -> str:
     """Its lines and columns are the document's. The compiler splits it just where we do, and expects nothing."""
     lines = [line.replace("// -----", "// - - -") for line in document.lines]
-    for part in document.fragments[1:]:
-        lines[part.first_line] = "// -----"
+    for fragment in document.fragments[1:]:
+        lines[fragment.span.start] = "// -----"
     return re.sub(r"expected-(?=error|warning|remark|note)", "expected_", "\n".join(lines))
 
 
@@ -72,5 +72,5 @@ def _range(place: str, lines: list[str]) -> Range | None:
     line = min(max(int(match[1] or 1) + int(match[2]) - 2, 0), len(lines) - 1)
     text = lines[line]
     column = from_units(text, max(int(match[3]) - 1, 0) + 3 * text.startswith("\ufeff"), "utf-8")
-    token = match_token(text, column)
-    return Range(Position(line, column), Position(line, token.end() if token else len(text)))
+    end = token_end(text, column)
+    return Range(Position(line, column), Position(line, end if end > column else len(text)))

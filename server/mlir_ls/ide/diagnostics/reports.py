@@ -9,13 +9,17 @@ from itertools import islice
 
 from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic, Severity
 from ...base.positions import Range
-from ...base.spelling import did_you_mean, one_key_away
+from ...base.spelling import did_you_mean
 from ...documents.document import Document
-from ...documents.fragment import Fragment
-from ...syntax.incremental.grafting import is_alive
-from ...syntax.tree.nodes import RegionNode
-from ...syntax.tree.problems import Note, Place, Problem
-from ...syntax.tree.templates import Role
+from ...sema import (
+    Note,
+    Problem,
+    Semantics,
+)
+from ...sema.entities import (
+    visible_lookalike,
+)
+from ...sema.foreign_dialects import ForeignDialects
 from ...verify.causes import by_cause
 from ...verify.releases import under_release_policy
 from ..lit.expectations import ExpectedErrors
@@ -38,12 +42,12 @@ class Report(Diagnostic):
 def diagnostics(document: Document, honours_expectations: bool = True) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     room = MOST_OPS_REPORTED
-    for part in document.fragments:
-        if problems := part.checker.problems:
-            expected = ExpectedErrors(part) if honours_expectations and part.expectation_lines.numbers else None
+    for fragment in document.fragments:
+        if problems := fragment.problems:
+            expected = ExpectedErrors(fragment) if honours_expectations else None
             # What is expected takes no room, or it could crowd out a real error.
             nodes = heapq.nsmallest(max(room, 0) + len(expected or ()), problems, key=lambda node: node.position)
-            found += _reports(part, [problem for node in nodes for problem in problems[node]], expected)
+            found += _reports(fragment.sema, [problem for node in nodes for problem in problems[node]], expected)
             room -= max(len(problems) - len(expected or ()), 0)
     if room < 0 and found:
         found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
@@ -55,16 +59,16 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
     return found
 
 
-def _reports(part: Fragment, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
-    hints, problems = [], under_release_policy(part.tree, problems)
+def _reports(sema: Semantics, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
+    hints, problems = [], under_release_policy(sema, problems)
     if expected:
         # The compiler reports a cause once, so the expectation of one problem covers its repeats.
         met = {_cause(problem) for problem in problems if expected.is_met_by(problem)}
         problems = [problem for problem in problems if _cause(problem) not in met]
         excused = {_cause(each): (each, excuse) for each in reversed(problems) if (excuse := expected.excuse(each))}
         problems = [problem for problem in problems if _cause(problem) not in excused]
-        hints = [_hint(_error(part, problem), excuse) for problem, excuse in excused.values()]
-    return hints + [_error(part, *same) for same in by_cause(part.tree, problems)]
+        hints = [_hint(_error(sema, problem), excuse) for problem, excuse in excused.values()]
+    return hints + [_error(sema, *same) for same in by_cause(sema, problems)]
 
 
 def _cause(problem: Problem) -> Hashable:
@@ -75,7 +79,7 @@ def _hint(error: Diagnostic, excuse: str) -> Diagnostic:
     return Diagnostic(error.range, "hint", Code.EXPECTATION, f"{excuse}: {error.message}", error.related)
 
 
-def _error(part: Fragment, problem: Problem, *repeats: Problem) -> Diagnostic:
+def _error(sema: Semantics, problem: Problem, *repeats: Problem) -> Diagnostic:
     message = problem.message
     if len(message) > LONGEST_MESSAGE:
         message = message[:LONGEST_MESSAGE] + "…"
@@ -83,38 +87,22 @@ def _error(part: Fragment, problem: Problem, *repeats: Problem) -> Diagnostic:
     for repeat in repeats[:_MOST_REPEATS]:
         note = Note(repeat.place, "also used here" if repeat.cause else repeat.message)
         notes += repeat.notes if repeat.place == problem.place else [note]
-    related = tuple((part.range_of(note.place), note.message) for note in notes)
+    related = tuple((sema.range_of(note.place), note.message) for note in notes)
     severity: Severity = "warning" if problem.code is Code.NEWER_MLIR else "error"
-    again = tuple(part.range_of(each.place) for each in repeats[:_MOST_REPEATS] if each.cause)
-    return Report(part.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats), again)
+    again = tuple(sema.range_of(each.place) for each in repeats[:_MOST_REPEATS] if each.cause)
+    return Report(sema.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats), again)
 
 
 def meant_by(problem: Problem) -> str | None:
     """The name in scope that is one key from its undefined one."""
-    if (name := problem.misspelt) is None:
-        return None
-    region: RegionNode | None = problem.place.node.block.region
-    candidates = [each for each in one_key_away(name) if each != name]
-    while region:
-        if meant := next(filter(region.names.__contains__, candidates), None):
-            return meant
-        region = None if name[0] == "^" else region.outer
-    return None
+    return problem.misspelt and visible_lookalike(problem.place.node, problem.misspelt)
 
 
 def _unknown_dialects(document: Document) -> Iterator[Diagnostic]:
     """One hint for each, at its first mention."""
     hinted: set[str] = set()
-    for part in document.fragments:
-        for key in sorted(part.foreign_dialects - hinted):
-            node = part.first_mentions.get(key)
-            if node is None or not is_alive(node):
-                node = part.tree.pages.first_mentioning(key)
-            span = node.template.span_of(Role.FOREIGN, key[1:]) if node else None
-            if node is None or span is None:
-                part.foreign_dialects.discard(key)
-                continue
-            part.first_mentions[key] = node
-            hinted.add(key)
-            message = f"dialect '{key[1:]}' has no definition here, so its ops, types and attributes are not checked"
-            yield Diagnostic(part.range_of(Place(node, span)), "hint", Code.UNKNOWN_DIALECT, message)
+    for fragment in document.fragments:
+        for name, where in fragment.sema.follower(ForeignDialects).first_mentions(but=hinted):
+            hinted.add(name)
+            message = f"dialect '{name}' has no definition here, so its ops, types and attributes are not checked"
+            yield Diagnostic(where, "hint", Code.UNKNOWN_DIALECT, message)

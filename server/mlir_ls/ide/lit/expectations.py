@@ -12,10 +12,12 @@ from typing import NamedTuple
 from ...base import regex
 from ...documents.document import Document
 from ...documents.fragment import Fragment
-from ...syntax.tree.complaints import MissingTerminator
-from ...syntax.tree.nodes import BlockNode, Node
-from ...syntax.tree.problems import Problem
-from ..own_text import own_lines
+from ...sema import (
+    BlockNode,
+    MissingTerminator,
+    Node,
+    Problem,
+)
 
 _COMMENT = re.compile(
     r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *+"
@@ -26,8 +28,6 @@ _OTHER_WORDS = "an error is expected here, and mlir-ls rejects the op in other w
 
 
 class Expectation(NamedTuple):
-    """Its lines are counted in its part."""
-
     line: int
     target: int | None
     """None for an error with no location."""
@@ -39,12 +39,12 @@ class Expectation(NamedTuple):
 
 
 class ExpectedErrors:
-    """Those of one part, and what they say of its problems."""
+    """Those of one fragment, and what they say of its problems."""
 
-    def __init__(self, part: Fragment) -> None:
-        self._part = part
+    def __init__(self, fragment: Fragment) -> None:
+        self._fragment = fragment
         self._by_target: dict[int | None, list[Expectation]] = defaultdict(list)
-        for each in expectations(part):
+        for each in expectations(fragment):
             if each.comment["kind"] == "error":
                 self._by_target[each.target].append(each)
         self._targets = sorted(target for target in self._by_target if target is not None)
@@ -56,7 +56,7 @@ class ExpectedErrors:
         return any(each.matches(message) for target in (line, None) for each in self._by_target.get(target, ()))
 
     def is_met_by(self, problem: Problem) -> bool:
-        return self.match(problem.place.node.line_of(problem.place.span[0]), problem.message)
+        return self.match(self._fragment.sema.range_of(problem.place).start.line, problem.message)
 
     def excuse(self, problem: Problem) -> str | None:
         """Why a problem that meets no expectation is still no error, as the start of a hint."""
@@ -64,10 +64,9 @@ class ExpectedErrors:
         if self._aims_at(node):
             return _UNREACHED if self._has_met(node) else _OTHER_WORDS
         # Negative tests rarely finish what they break, since the compiler stops at its first error.
-        if block := unterminated_block(problem):
-            region = block.region
-            if self._aims_between(region.owner.line, region.line):
-                return _UNREACHED
+        block = unterminated_block(problem)
+        if block and self._aims_between(*map(self._fragment.sema.line_of, (block.region.owner, block.region))):
+            return _UNREACHED
         while node.block.region.depth:
             node = node.block.region.owner
             if self._has_met(node):
@@ -75,18 +74,17 @@ class ExpectedErrors:
         return None
 
     def _has_met(self, node: Node) -> bool:
-        return any(map(self.is_met_by, self._part.checker.problems.get(node, ())))
+        return any(map(self.is_met_by, self._fragment.problems.get(node, ())))
 
     def _aims_at(self, node: Node) -> bool:
-        return any(self._aims_between(run[0], run[-1]) for run in own_lines(node))
+        return any(self._aims_between(run[0], run[-1]) for run in self._fragment.sema.own_lines(node))
 
     def _aims_between(self, first: int, last: int) -> bool:
         return bisect_left(self._targets, first) < bisect_left(self._targets, last + 1)
 
 
 def is_expected(document: Document, line: int, message: str) -> bool:
-    part = document.fragment_at(line)
-    return ExpectedErrors(part).match(line - part.first_line, message)
+    return ExpectedErrors(document.fragment_at(line)).match(line, message)
 
 
 def unterminated_block(problem: Problem) -> BlockNode | None:
@@ -98,10 +96,9 @@ def unterminated_block(problem: Problem) -> BlockNode | None:
     return next(empty, None) if problem.complaint.is_empty else node.block
 
 
-def expectations(part: Fragment) -> Iterator[Expectation]:
+def expectations(fragment: Fragment) -> Iterator[Expectation]:
     """Of every kind: notes, remarks and warnings too."""
-    lines = part.tree.lines
-    comments = {line: found for line in part.expectation_lines.numbers if (found := _comment(lines[line]))}
+    comments = {line: found for line in fragment.expectation_lines() if (found := _comment(fragment.sema.line(line)))}
     above = below = -1
     for line, comment in comments.items():
         if line > below:  # `@above` and `@below` pass over a whole run of expectations.

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ...base.positions import Position, Range
-from ...syntax.tokens import LOOSE_STRING
+from ...sema.lexical import code_end
 
 Kind = Literal["directive", "pattern", "definition", "use"]
 
@@ -86,12 +86,6 @@ class Checks:
     def variables(self) -> list[Token]:
         lines = (number for number, line in enumerate(self._lines) if "[[" in line)
         return [token for line in lines for token in self.tokens(line) if token.name]
-
-
-def code_end(line: str) -> int:
-    """Where its comment starts, or else its length."""
-    code = re.match(rf"(?:[^\"/]++|{LOOSE_STRING}|/(?!/))*+(?=//)", line) if "//" in line else None
-    return code.end() if code else len(line)
 
 
 def _variables(text: str, start: int, end: int) -> list[re.Match[str]]:

@@ -8,11 +8,18 @@ from typing import NamedTuple
 
 from ...base.positions import Position, Range
 from ...documents.document import Document
-from ...documents.fragment import Fragment
-from ...syntax.tree.nodes import Node, OpNode
-from ...syntax.tree.problems import Place
-from ...syntax.tree.templates import Role
-from ..cursor import entity_of, is_guessed_symbol, occurrence_at, regions_around
+from ...sema import (
+    Node,
+    OpNode,
+    Role,
+    Semantics,
+)
+from ...sema.entities import (
+    Entity,
+    is_sure_symbol,
+    regions_around,
+)
+from ...sema.occurrences import Occurrence, occurrences
 from .outline import Entry, entry_of, kind_of
 
 _SYMBOL_ROLES = (Role.SYMBOL_USE, Role.SYMBOL_DEFINITION)
@@ -26,29 +33,29 @@ class Calls(NamedTuple):
 
 def function_at(document: Document, position: Position) -> Entry | None:
     """The one that is named here, or whose op this is."""
-    part, function = _function_at(document, position)
-    return entry_of(part, function) if function else None
+    sema, function = _function_at(document, position)
+    return entry_of(sema, function) if function else None
 
 
 def incoming_calls(document: Document, position: Position) -> list[Calls]:
-    part, function = _function_at(document, position)
+    sema, function = _function_at(document, position)
     symbol = function.template.symbol if function else None
-    nodes = part.tree.pages.mentioning({symbol.lstrip("?")}) if symbol else ()
-    return _grouped(part, ((_caller(site.node), site) for callee, site in _calls(nodes) if callee is function))
+    calls = _calls(sema, sema.mentioning({symbol.lstrip("?")}) if symbol else ())
+    return _grouped(sema, ((_caller(site.node), site) for callee, site in calls if callee is function))
 
 
 def outgoing_calls(document: Document, position: Position) -> list[Calls]:
-    part, function = _function_at(document, position)
-    nodes = [node for node in function.walk() if node.template.mentions] if function else []
-    return _grouped(part, ((callee, site) for callee, site in _calls(nodes) if _caller(site.node) is function))
+    sema, function = _function_at(document, position)
+    calls = _calls(sema, [node for node in function.walk() if node.template.mentions] if function else [])
+    return _grouped(sema, ((callee, site) for callee, site in calls if _caller(site.node) is function))
 
 
-def _function_at(document: Document, position: Position) -> tuple[Fragment, OpNode | None]:
-    found = occurrence_at(document, position)
-    node = found.node if found and found.mark.role is Role.OP_NAME else None
-    if found and found.mark.role in _SYMBOL_ROLES and (entity := entity_of(found.node, found.mark)):
+def _function_at(document: Document, position: Position) -> tuple[Semantics, OpNode | None]:
+    found = document.occurrence_at(position)
+    node = found.node if found and found.role is Role.OP_NAME else None
+    if found and found.role in _SYMBOL_ROLES and (entity := found.entity):
         node = entity.definer
-    return document.fragment_at(position.line), node if isinstance(node, OpNode) and _is_function(node) else None
+    return document.semantics_at(position.line), node if isinstance(node, OpNode) and _is_function(node) else None
 
 
 def _is_function(node: Node) -> bool:
@@ -58,24 +65,25 @@ def _is_function(node: Node) -> bool:
     return node.template.definition is None or kind_of(node.template.definition, bool(node.bodies)) == "function"
 
 
-def _calls(nodes: Iterable[Node]) -> Iterator[tuple[Node, Place]]:
+def _calls(sema: Semantics, nodes: Iterable[Node]) -> Iterator[tuple[Node, Occurrence]]:
     for node in nodes:
-        for mark in node.template.marks:
-            entity = entity_of(node, mark) if mark.role in _SYMBOL_ROLES and isinstance(node, OpNode) else None
-            if entity and _is_function(entity.definer) and (mark.role is Role.SYMBOL_USE or entity.definer is not node):
-                yield entity.definer, Place(node, mark.span)
+        for site in occurrences(sema, node, *_SYMBOL_ROLES) if isinstance(node, OpNode) else ():
+            if (entity := site.entity) and _is_function(entity.definer) and not _names_itself(site, entity):
+                yield entity.definer, site
+
+
+def _names_itself(site: Occurrence, entity: Entity) -> bool:
+    return site.role is Role.SYMBOL_DEFINITION and entity.definer is site.node
 
 
 def _caller(node: Node) -> Node:
     """The nearest symbol that holds the node, or failing that the node."""
-    owners = (node, *(region.owner for region in regions_around(node)))
-    symbols = (op for op in owners if isinstance(op, OpNode) and op.template.symbol and not is_guessed_symbol(op))
-    return next(symbols, node)
+    return next(filter(is_sure_symbol, (node, *(region.owner for region in regions_around(node)))), node)
 
 
-def _grouped(part: Fragment, calls: Iterable[tuple[Node, Place]]) -> list[Calls]:
+def _grouped(sema: Semantics, calls: Iterable[tuple[Node, Occurrence]]) -> list[Calls]:
     sites: dict[Node, list[Range]] = defaultdict(list)
     for other, site in calls:
-        sites[other].append(part.range_of(site))
-    found = [Calls(entry_of(part, other), sorted(ranges)) for other, ranges in sites.items()]
+        sites[other].append(site.range)
+    found = [Calls(entry_of(sema, other), sorted(ranges)) for other, ranges in sites.items()]
     return sorted(found, key=lambda each: each.sites[0])

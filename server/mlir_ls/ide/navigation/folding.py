@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import NamedTuple
 
 from ...documents.document import Document
-from ...documents.fragment import Fragment
-from ...syntax.tokens import SPACE
-from ...syntax.tree.nodes import AliasNode, RegionNode
-from ...syntax.tree.spans import ROW_SHIFT
-from ..cursor import extent_of
-
-_SECOND_ROW = 1 << ROW_SHIFT
+from ...sema import (
+    AliasNode,
+    RegionNode,
+    Semantics,
+)
+from ...sema.lexical import is_comment
 
 
 class Fold(NamedTuple):
@@ -25,7 +24,7 @@ class Fold(NamedTuple):
 
 def folds(document: Document, limit: int | None = None) -> list[Fold]:
     """In order, and one at most for each first line. Under a limit, the longest are kept."""
-    found = (fold for part in document.fragments for fold in _folds_of(part, len(document.fragments) > 1))
+    found = (fold for fragment in document.fragments for fold in _folds_of(fragment.sema))
     longest = _nested({fold.first: fold for fold in sorted(found) if fold.first < fold.last}.values())
     if limit is not None and len(longest) > limit:
         return sorted(sorted(longest, key=lambda fold: fold.first - fold.last)[:limit])
@@ -44,32 +43,30 @@ def _nested(ordered: Iterable[Fold]) -> list[Fold]:
     return [fold for fold in kept if fold.first < fold.last]
 
 
-def _folds_of(part: Fragment, is_split: bool) -> Iterator[Fold]:
-    top, lines = part.first_line, part.tree.lines
-    if is_split and top:
-        yield Fold(top, top + len(lines) - 1)
-    # A separator is no part of the comment below it.
-    comments = [n for n, text in enumerate(lines) if "//" in text and text.lstrip(SPACE).startswith("//")]
-    for first, last in _runs(line for line in comments if line or not top):
-        yield Fold(top + first, top + last, is_comment=True)
-    aliases = (node for node in part.tree.root.items if isinstance(node, AliasNode))
-    for first, last in _runs(node.line for node in aliases if node.template.end < _SECOND_ROW):
-        yield Fold(top + first, top + last)
-    yield from _inside(part, part.tree.root)
+def _folds_of(sema: Semantics) -> Iterator[Fold]:
+    lines = sema.lines
+    if lines.start:
+        yield Fold(lines[0], lines[-1])
+        lines = lines[1:]  # A separator is no part of the comment below it.
+    for first, last in _runs(n for n, text in zip(lines, sema.texts(lines)) if "//" in text and is_comment(text)):
+        yield Fold(first, last, is_comment=True)
+    aliases = (node for node in sema.root.items if isinstance(node, AliasNode) and sema.is_one_line(node))
+    yield from (Fold(*run) for run in _runs(map(sema.line_of, aliases)))
+    yield from _inside(sema, sema.root)
 
 
-def _inside(part: Fragment, region: RegionNode) -> Iterator[Fold]:
-    top = part.first_line
+def _inside(sema: Semantics, region: RegionNode) -> Iterator[Fold]:
     for label in region.labels:
         if label.last:
             # The line of a region's `}` stays in view.
-            yield Fold(top + label.line, top + min(label.last.line_of(label.last.template.end), region.line - 1))
-    for node in [node for node in region.items if node.bodies or node.template.end >= _SECOND_ROW]:
+            yield Fold(sema.line_of(label), min(sema.last_line_of(label.last), sema.line_of(region) - 1))
+    for node in filterfalse(sema.is_one_line, region.items):
         if not node.bodies:
-            yield Fold(top + node.line, extent_of(part, node).end.line)
+            yield Fold(sema.line_of(node), sema.extent_of(node).end.line)
         for body in node.bodies:
-            yield Fold(top + body.line - body.height, top + body.line - 1)
-            yield from _inside(part, body)
+            lines = sema.lines_of(body)
+            yield Fold(lines.start, lines.stop - 2)
+            yield from _inside(sema, body)
 
 
 def _runs(lines: Iterable[int]) -> Iterator[tuple[int, int]]:

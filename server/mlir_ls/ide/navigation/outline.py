@@ -7,11 +7,19 @@ from typing import Literal
 
 from ...base.positions import Range
 from ...documents.document import Document
-from ...documents.fragment import Fragment
 from ...ods.model.definitions import OpDefinition
+from ...sema import (
+    AliasNode,
+    Node,
+    OpNode,
+    RegionNode,
+    Semantics,
+)
+from ...sema.entities import (
+    find_symbol,
+    is_sure_symbol,
+)
 from ...sema.places import definition_place
-from ...syntax.tree.nodes import AliasNode, Node, OpNode, RegionNode
-from ..cursor import extent_of, find_symbol, is_guessed_symbol
 
 Kind = Literal["module", "function", "variable", "type", "constant"]
 
@@ -27,17 +35,13 @@ class Entry:
 
 
 def outline(document: Document) -> list[Entry]:
-    return [entry for part in document.fragments for entry in _entries(part, part.tree.root)]
+    return [entry for fragment in document.fragments for entry in _entries(fragment.sema, fragment.sema.root)]
 
 
-def _entries(part: Fragment, region: RegionNode) -> list[Entry]:
+def _entries(sema: Semantics, region: RegionNode) -> list[Entry]:
     # An unknown op's region is taken for a symbol table once it holds a sure symbol.
-    is_table = not region.form.may_shadow or any(map(_is_sure_symbol, region.items))
-    return [entry for node in region.items for entry in _entries_of(part, node, is_table)]
-
-
-def _is_sure_symbol(node: Node) -> bool:
-    return isinstance(node, OpNode) and node.template.symbol is not None and not is_guessed_symbol(node)
+    is_table = not region.form.may_shadow or any(map(is_sure_symbol, region.items))
+    return [entry for node in region.items for entry in _entries_of(sema, node, is_table)]
 
 
 def _is_declaration(node: OpNode) -> bool:
@@ -46,21 +50,21 @@ def _is_declaration(node: OpNode) -> bool:
     return found is not None and found.definer is node
 
 
-def _entries_of(part: Fragment, node: Node, is_in_table: bool) -> list[Entry]:
+def _entries_of(sema: Semantics, node: Node, is_in_table: bool) -> list[Entry]:
     if isinstance(node, AliasNode):
-        return [entry_of(part, node)]
+        return [entry_of(sema, node)]
     if not isinstance(node, OpNode):
         return []
     definition = node.template.definition
     is_table = definition is not None and "SymbolTable" in definition.traits
     # Only a symbol table holds symbols, so the ops of a function are never visited.
-    children = [entry for body in node.bodies for entry in _entries(part, body)] if is_table or not definition else []
-    if is_table or _is_sure_symbol(node) or (is_in_table and _is_declaration(node)):
-        return [entry_of(part, node, children)]
+    children = [entry for body in node.bodies for entry in _entries(sema, body)] if is_table or not definition else []
+    if is_table or is_sure_symbol(node) or (is_in_table and _is_declaration(node)):
+        return [entry_of(sema, node, children)]
     return children
 
 
-def entry_of(part: Fragment, node: Node, children: list[Entry] | None = None) -> Entry:
+def entry_of(sema: Semantics, node: Node, children: list[Entry] | None = None) -> Entry:
     """For an alias or an op. An op that is no symbol goes by its own name."""
     if isinstance(node, OpNode):
         symbol = node.template.symbol
@@ -68,8 +72,8 @@ def entry_of(part: Fragment, node: Node, children: list[Entry] | None = None) ->
         kind = kind_of(node.template.definition, bool(node.bodies))
     else:
         name, detail, kind = node.names[0], "", alias_kind(node.names[0])
-    named = part.range_of(definition_place(node, "@" if isinstance(node, OpNode) else name))
-    start, end = extent_of(part, node)
+    named = sema.range_of(definition_place(node, "@" if isinstance(node, OpNode) else name))
+    start, end = sema.extent_of(node)
     return Entry(name, detail, kind, Range(min(start, named.start), max(end, named.end)), named, children or [])
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -12,15 +11,14 @@ from typing import NamedTuple, TypeVar
 
 from ...base.file_types import MLIR_SUFFIXES, is_other_language
 from ...base.jobs import give_way
-from ...base.positions import Position, Range
+from ...base.positions import Range
 from ...base.size import within_limit
 from ...base.stamps import stamp
 from ...documents.document import Document
-from ...ods.context import Context
-from ...ods.model.definitions import OpDefinition
 from ...project.project import Project
 from ...project.settings import Settings
 from ...project.walk import Walk
+from ...sema.skim import Definition, skim
 from ..fuzzy import fuzzy_matcher
 from .outline import Entry, Kind, alias_kind, kind_of, outline
 
@@ -28,15 +26,6 @@ T = TypeVar("T")
 MOST_RESULTS = 500
 _SECONDS_BETWEEN_LISTINGS = 10
 _MOST_SNIFFED = 100_000
-_NAME = r'[A-Za-z_][\w$.]*+|"[^"\\\n]*+"'
-_find_definitions = re.compile(
-    rf"""^(?:
-        [ \t]*+(?P<op>[A-Za-z_][\w$.]*+)(?:[ ]++(?:\w++|"\w++"))*+[ ]++(?P<symbol>@(?:{_NAME}))(?!::)
-      | [ \t]*+"(?P<generic>[\w$.]++)"\(\)[^\n]*?\bsym_name[ ]*=[ ]*(?P<string>"[^"\\\n]++")
-      | (?P<alias>[#!][\w$\-]++)[ ]*=(?![ ]*loc\()
-    )""",
-    re.X | re.M | re.A,
-).finditer
 
 
 class Symbol(NamedTuple):
@@ -90,7 +79,7 @@ class DiskIndex:
                 if seen != (now := stamp(path)):
                     text = within_limit(path).read_text("utf-8-sig", "replace")
                     is_foreign = is_other_language(path.name, io.StringIO(text[:_MOST_SNIFFED]))
-                    symbols = [] if is_foreign else list(_skim(text, project.context))
+                    symbols = [] if is_foreign else [*map(_symbol, skim(text, project.context))]
                     files[path] = now, symbols
                 yield path, symbols
 
@@ -110,37 +99,6 @@ class _Listing(NamedTuple):
     """Each with its stamp when it was read."""
 
 
-def _is_symbol(definition: OpDefinition) -> bool:
-    return "sym_name" in definition.attributes or "FunctionOpInterface" in definition.traits
-
-
-def _definitions_in(text: str) -> Iterator[re.Match[str]]:
-    """A megabyte at a time, since a dump may have no definition for hundreds."""
-    start = 0
-    while start < len(text):
-        stop = text.find("\n", start + 1_000_000) + 1 or len(text)
-        for match in _find_definitions(text, start, stop):
-            yield match
-            give_way()
-        give_way()
-        start = stop
-
-
-def _skim(text: str, context: Context) -> Iterator[Symbol]:
-    line = offset = 0
-    for match in _definitions_in(text):
-        line, offset = line + text.count("\n", offset, match.start()), match.start()
-        group = match.lastgroup or ""
-        token = match[group]
-        if group == "alias":
-            name, kind = token, alias_kind(token)
-        else:
-            op = match["op"] or match["generic"]
-            definition = context.op(op if "." in op else f"builtin.{op}")
-            end = text.find("\n", match.end())
-            has_body = text[match.end() : end if end >= 0 else None].rstrip().endswith(("{", "(", ","))
-            if group == "symbol" and not (_is_symbol(definition) if definition else has_body):
-                continue
-            name, kind = "@" + token.lstrip("@").strip('"'), kind_of(definition, has_body)
-        start, end = (column - offset for column in match.span(group))
-        yield Symbol(name, kind, "", Range(Position(line, start), Position(line, end)), text[offset : offset + end])
+def _symbol(found: Definition) -> Symbol:
+    kind = kind_of(found.op, found.has_body) if found.name[0] == "@" else alias_kind(found.name)
+    return Symbol(found.name, kind, "", found.range, found.line)

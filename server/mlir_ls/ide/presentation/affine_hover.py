@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ...analysis.affine.applications import COMPUTATIONS, LOOPS, applications, with_names
+from ...analysis.affine.applications import applications, is_loop, with_names
 from ...analysis.affine.kinds import kind_of, unused_in
 from ...analysis.affine.nest import Counter, Nest
 from ...analysis.affine.pictures import picture
@@ -15,10 +15,16 @@ from ...analysis.affine.scope import Scopes
 from ...analysis.affine.simplify import simplified
 from ...ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet
 from ...ir.base import HEAVIEST, Undecided, joined
-from ...syntax.tree.nodes import BlockNode, OpNode
-from ...syntax.tree.problems import Place
-from ..affine_sites import Site
-from ..cursor import Entity
+from ...sema import (
+    BlockNode,
+    OpNode,
+    Place,
+)
+from ...sema.entities import (
+    Entity,
+)
+from ...sema.interfaces import EXTREME
+from ...sema.structures import Site
 from .markdown import code_block
 
 _LONGEST_EXPLAINED = 2000
@@ -47,9 +53,9 @@ def explain_structure(site: Site | None) -> Iterator[str]:
 def explain_value(entity: Entity) -> Iterator[str]:
     """The range of an induction variable, or of what an affine op computes."""
     definer, name = entity
-    if isinstance(definer, BlockNode) and definer.region.owner.template.name in LOOPS:
+    if isinstance(definer, BlockNode) and is_loop(definer.region.owner):
         scope = Scopes().inside(definer.region).fork()
-    elif isinstance(definer, OpNode) and definer.template.name in COMPUTATIONS:
+    elif isinstance(definer, OpNode) and EXTREME.of(definer.template.definition):
         scope = Scopes().at(definer)
     else:
         return
@@ -68,7 +74,7 @@ def explain_value(entity: Entity) -> Iterator[str]:
 
 
 def explain_op(node: OpNode) -> Iterator[str]:
-    if not node.template.name.startswith("linalg."):
+    if not node.template.has_trait("LinalgOp"):
         return
     from ...analysis.affine.structured import structure_of  # Only here, since it loads the dialect.
 
@@ -108,7 +114,7 @@ def _applied(site: Site) -> str | None:
     node, structure = site.node, site.structure
     found = applications(node.template) if isinstance(node, OpNode) else []
     found = [each for each in found if each.structure is structure and each.operands]
-    after = [each for each in found if site.part.range_of(Place(node, each.operands[0].span)).start >= site.range.end]
+    after = [each for each in found if site.sema.range_of(Place(node, each.operands[0].span)).start >= site.range.end]
     if not after and len(found) != 1:
         return None
     spelt = [(after or found)[0].spelt(each, node) for each in structure.expressions]

@@ -5,12 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import count, islice
 
-from ...analysis.affine.applications import name_of, value_name
 from ...ir.attributes import ArrayAttr, DictionaryAttr
 from ...ir.base import UNKNOWN, Attribute, Undecided, joined
 from ...ir.types import FunctionType
-from ...syntax.tree.nodes import BlockNode, OpNode, RegionNode
-from ...syntax.tree.templates import OpTemplate, RegionTemplate
+from ...sema import (
+    BlockNode,
+    OpNode,
+    OpTemplate,
+    RegionNode,
+    RegionTemplate,
+)
+from ...sema.entities import (
+    operand_name,
+    value_name,
+)
 
 _ELIDED = "{ ... }"
 Renames = dict[str, str]
@@ -31,13 +39,13 @@ def _op(template: OpTemplate, node: OpNode | None, is_whole: bool, renames: Rena
     """An implied terminator has no node."""
     names, bodies = (node.names, dict(zip(template.bodies, node.bodies))) if node else ((), {})
     type = FunctionType(tuple(use.type for use in template.operands), template.result_types)
-    if template.is_tolerant or template.unread or _has(template, "HasNoGenericForm") or _is_unknown(type):
+    if template.is_tolerant or template.unread or template.has_trait("HasNoGenericForm") or _is_unknown(type):
         raise Undecided
     inherent = template.definition.inherent if template.definition else frozenset()
     properties = {name: _property(template, name) for name in template.attributes if name in inherent}
     others = {name: value for name, value in template.attributes.items() if name not in inherent}
     results = joined(name + f":{len(types)}" * (len(types) > 1) for name, types in zip(names, template.defines))
-    uses = [name_of(node, use) for use in template.operands] if node else []
+    uses = [operand_name(node, use) for use in template.operands] if node else []
     operands = joined(renames.get(name, name) for name in uses)
     successors = joined(names[slot] for slot, _ in template.successors)
     regions = joined(_region(form, bodies.get(form), renames) if is_whole else _ELIDED for form in template.regions)
@@ -50,10 +58,6 @@ def _op(template: OpTemplate, node: OpNode | None, is_whole: bool, renames: Rena
         f": {type}",
     ]
     return " ".join(filter(None, pieces))
-
-
-def _has(template: OpTemplate, trait: str) -> bool:
-    return template.definition is not None and trait in template.definition.traits
 
 
 def _is_unknown(type: FunctionType) -> bool:
@@ -82,7 +86,7 @@ def _block(block: BlockNode, renames: Renames) -> Iterator[str]:
     ops = [item for item in block.items if isinstance(item, OpNode)]
     texts = [_op(op.template, op, True, renames) for op in ops]
     if region.form.terminator and block.has_implied_terminator:
-        passes_results = block.last and _has(region.owner.template, "YieldsLastResults")
+        passes_results = block.last and region.owner.template.has_trait("YieldsLastResults")
         texts.append(
             _yield_of(region.form.terminator, ops[-1])
             if passes_results

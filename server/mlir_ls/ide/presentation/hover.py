@@ -10,18 +10,24 @@ from ...documents.document import Document
 from ...ir.attributes import bare_or_quoted
 from ...ir.base import UNKNOWN, Type, joined
 from ...ods.context import Context
-from ...syntax.tree.nodes import AliasNode, BlockNode, OpNode
-from ...syntax.tree.templates import Identifier, Role
-from ..affine_sites import site_at
-from ..cursor import Entity, Occurrence, entity_of, occurrence_at
-from ..declared import symbol_type
+from ...sema import (
+    AliasNode,
+    BlockNode,
+    Identifier,
+    OpNode,
+    Role,
+)
+from ...sema.entities import (
+    Entity,
+)
+from ...sema.occurrences import Occurrence, uses
+from ...sema.signatures import symbol_type
+from ...sema.structures import site_at
 from ..navigation.definitions import defined_name_at
 from .affine_hover import explain_structure, explain_value
 from .markdown import code, code_block, description, escaped
-from .op_hover import describe_op, op_documentation
+from .op_hover import describe_op
 from .signatures import function_signature
-
-__all__ = ["Hover", "hover", "op_documentation"]
 
 
 class Hover(NamedTuple):
@@ -30,9 +36,9 @@ class Hover(NamedTuple):
 
 
 def hover(document: Document, position: Position) -> Hover | None:
-    found, site = occurrence_at(document, position), site_at(document, position)
+    found, site = document.occurrence_at(position), site_at(document.semantics_at(position.line), position)
     if found and (paragraphs := [*_describe(found, document.context), *explain_structure(site)]):
-        return Hover("\n\n".join(paragraphs), found.part.range_of(found.place))
+        return Hover("\n\n".join(paragraphs), found.range)
     if site:
         return Hover("\n\n".join([code_block(str(site.structure)), *explain_structure(site)]), site.range)
     named = defined_name_at(document, position)
@@ -42,19 +48,18 @@ def hover(document: Document, position: Position) -> Hover | None:
 
 
 def _describe(found: Occurrence, context: Context) -> Iterator[str]:
-    node, mark = found.node, found.mark
-    if mark.role is Role.OP_NAME and isinstance(node, OpNode):
-        yield from describe_op(node, context)
-    elif mark.role is Role.IDENTIFIER:
-        yield _identifier(mark.subject)
-    elif entity := entity_of(node, mark):
+    if found.role is Role.OP_NAME and isinstance(found.node, OpNode):
+        yield from describe_op(found.node, context)
+    elif found.identifier:
+        yield _identifier(found.identifier)
+    elif entity := found.entity:
         describe = {"%": _value, "^": _block, "@": _symbol}.get(entity.name[0], _alias)
         yield from describe(entity, found)
 
 
 def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
     definer, name = entity
-    use = found.mark.subject if found.mark.role is Role.VALUE_USE else None
+    use = found.use
     index = definer.names.index(name)
     if isinstance(definer, BlockNode):
         number = index - (not definer.is_entry)
@@ -72,7 +77,7 @@ def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
     if use and all(type is UNKNOWN for type in types):
         types = (use.type,)
     yield code_block(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
-    yield f"{origin}, on line {entity.line_number(found.part)}."
+    yield f"{origin}, on line {_line_number(found)}."
     yield from explain_value(entity)
 
 
@@ -81,18 +86,14 @@ def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
     assert isinstance(block, BlockNode)
     arguments = joined(f"{name}: {each.type}" for name, each in zip(block.names[1:], block.template.arguments))
     yield code_block(f"{entity.name}({arguments})" if arguments else entity.name)
-    branches = found.part.tree.pages.mentioning({entity.name}, *block.region.extent)
-    sources = sorted(
-        {node.block for node in branches if node is not block and node.block.region is block.region},
-        key=lambda source: source.position,
-    )
+    sources = [*dict.fromkeys(use.node.block for use in uses(found.sema, entity))]
     reached = f" Reached from {joined(code(each.label) if each.label else 'the entry' for each in sources[:20])}."
     yield f"A block of {code(block.region.owner.template.name or 'an op')}.{reached if sources else ''}"
 
 
 def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
     assert isinstance(entity.definer, OpNode)
-    line = entity.line_number(found.part)
+    line = _line_number(found)
     if text := function_signature(entity.definer):
         yield code_block(text)
         yield f"A function, defined on line {line}."
@@ -102,6 +103,11 @@ def _symbol(entity: Entity, found: Occurrence) -> Iterator[str]:
         f"{entity.definer.template.name} @{bare_or_quoted(entity.name[1:])}" + (f" : {type}" if type else "")
     )
     yield f"A symbol, defined on line {line}."
+
+
+def _line_number(found: Occurrence) -> int:
+    """Of its definition, as people count."""
+    return (found.definition or found.range).start.line + 1
 
 
 def _alias(entity: Entity, _: Occurrence) -> Iterator[str]:

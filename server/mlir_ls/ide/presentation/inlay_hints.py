@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ...base.positions import Position
 from ...documents.document import Document
-from ...documents.fragment import Fragment
 from ...ir.affine import AffineStructure
-from ...ir.base import UNKNOWN, Type, Undecided, joined
-from ...ir.types import INDEX
-from ...syntax.parsing.parser import Parser
-from ...syntax.tokens import END
-from ...syntax.tree.nodes import AliasNode, Node, OpNode
-from ...syntax.tree.parse_error import ParseError
-from ...syntax.tree.spans import COLUMN_MASK
-from ...syntax.tree.templates import Identifier, Mark, OpTemplate, Role, Use
-from ..cursor import fragments_between, maps_of, nodes_between, text_between
-from ..rereading import PartSource
+from ...ir.base import UNKNOWN, joined
+from ...sema import (
+    Identifier,
+    Node,
+    OpNode,
+    OpTemplate,
+    Role,
+    Semantics,
+)
+from ...sema.occurrences import Occurrence, maps_of, occurrences
+from ...sema.spelt import spells_type
+from ...sema.structures import applied_to
 
 _LONGEST_LABEL = 48
 _LONGEST_TAIL = 200
-_OPERANDS_FOLLOW = r"\s*\((?:\s*\)\s*\[)?\s*"
-_follows_alias = re.compile(_OPERANDS_FOLLOW).fullmatch
-_follows_map = re.compile(rf"(?:[^>]|->|>=)*>{_OPERANDS_FOLLOW}").fullmatch
-_match_count = re.compile(r"\s*:\s*\d+").match
+_match_result = re.compile(r"(?:\s*:\s*\d+)?").match
 
 
 class Hint(NamedTuple):
@@ -41,26 +37,25 @@ class Hint(NamedTuple):
 
 def inlay_hints(document: Document, first: int, stop: int) -> list[Hint]:
     hints = []
-    for part, low, high in fragments_between(document, first, stop):
-        finder = _Finder(document, part)
-        hints += [hint for node in nodes_between(part.tree.root, low, high) for hint in finder.hints(node)]
+    for fragment, lines in document.fragments_on(range(first, stop)):
+        finder = _Finder(fragment.sema)
+        hints += [hint for node in fragment.sema.nodes_on(lines) for hint in finder.hints(node)]
     return sorted(hint for hint in hints if first <= hint.position.line < stop)
 
 
 class _Plan(NamedTuple):
-    """What to show for each op of one template."""
+    """What to show for each op of one template, as found for the first."""
 
-    types: list[tuple[Mark, str]]
-    inline: list[tuple[Identifier, Use]]
-    aliased: list[tuple[str, list[Use]]]
+    types: list[tuple[Occurrence, str]]
+    inline: list[tuple[Occurrence, Occurrence]]
+    """Identifiers and their operands."""
+    aliased: list[tuple[Identifier, Occurrence]]
 
 
 class _Finder:
-    def __init__(self, document: Document, part: Fragment) -> None:
-        self._part = part
-        self._source = PartSource(document, part)
+    def __init__(self, sema: Semantics) -> None:
+        self._sema = sema
         self._plans: dict[OpTemplate, _Plan | None] = {}
-        self._identifiers: dict[str, list[Identifier]] = {}
         self._text = cache(str)
 
     def hints(self, node: Node) -> list[Hint]:
@@ -73,105 +68,40 @@ class _Finder:
         return list(self._placed(node, plan)) if plan else []
 
     def _placed(self, node: OpNode, plan: _Plan) -> Iterator[Hint]:
-        tree, top = self._part.tree, self._part.first_line
-        for mark, label in plan.types:
-            line, column = tree.position_of(node, mark.span[0]) if mark.subject else node.position
-            column += len(node.names[mark.subject])
-            count = _match_count(tree.lines[line], column)
-            yield Hint(Position(top + line, count.end() if count else column), label, "type")
-        for identifier, use in plan.inline:
-            line, column = tree.position_of(node, identifier.declaration[1])
-            yield Hint(Position(top + line, column), f"= {text_between(self._part, node, *use.span)}", "operand")
-        for name, uses in plan.aliased:
-            for identifier, use in zip(self._identifiers_of(name), uses):
-                line, column = tree.position_of(node, use.span[0])
-                if node.names[use.slot][1:] != identifier.name:
-                    yield Hint(Position(top + line, column), f"{identifier.name}:", "identifier")
+        for result, label in plan.types:
+            result = result.in_node(node)
+            line, column = result.range.start
+            count = _match_result(self._sema.line(line), column + len(result.name or ""))
+            yield Hint(Position(line, count.end() if count else column), label, "type")
+        for identifier, operand in plan.inline:
+            yield Hint(identifier.in_node(node).range.end, f"= {operand.in_node(node).text}", "operand")
+        for declared, operand in plan.aliased:
+            operand = operand.in_node(node)
+            if operand.name != f"%{declared.name}":
+                yield Hint(operand.range.start, f"{declared.name}:", "identifier")
 
-    def _unspelt_types(self, node: OpNode) -> Iterator[tuple[Mark, str]]:
+    def _unspelt_types(self, node: OpNode) -> Iterator[tuple[Occurrence, str]]:
         template = node.template
         if template.is_generic or template.is_tolerant or not template.defines:
             return
-        tail = text_between(
-            self._part, node, template.end - min(template.end & COLUMN_MASK, _LONGEST_TAIL), template.end
-        )
+        line, column = self._sema.own_text(node)[-1].end
+        tail = self._sema.line(line)[max(column - _LONGEST_TAIL, 0) : column]
         if all(tail.endswith((f" : {text}", f"-> {text}")) for text in map(self._text, template.result_types)):
             return
-        spelt = self._spelt_types(node)
-        for mark in template.marks:
-            if mark.role is Role.VALUE_DEFINITION and mark.subject < len(template.defines):
-                types = template.defines[mark.subject]
-                is_known = all(type is not UNKNOWN for type in types)
-                if is_known and not all(self._is_among(type, spelt) for type in types):
-                    label = self._text(types[0]) if len(types) == 1 else f"({joined(map(self._text, types))})"
-                    yield mark, f": {label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + '…'}"
+        is_spelt = spells_type(self._sema, node)
+        for result, types in zip(occurrences(self._sema, node, Role.VALUE_DEFINITION), template.defines):
+            if all(type is not UNKNOWN for type in types) and not all(map(is_spelt, types)):
+                label = self._text(types[0]) if len(types) == 1 else f"({joined(map(self._text, types))})"
+                yield result, f": {label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + '…'}"
 
-    def _spelt_types(self, node: OpNode) -> set[Type | str]:
-        """The whole types in an op's own text, and each `<…>` that may be a type without its mnemonic."""
-        tree, spelt = self._part.tree, set[Type | str]()
-        starts = [tree.position_of(node, node.template.name_span[1]), *(body.position for body in node.bodies)]
-        ends = [body.items[0].position if body.items else body.position for body in node.bodies]
-        for start, end in zip(starts, [*ends, tree.position_of(node, node.template.end)]):
-            p = Parser(self._source, *start)
-            while p.kind != END and (here := (p.line, p.start)) < end:
-                with suppress(ParseError, Undecided):
-                    if p.token == "<":
-                        spelt.add("".join(p.text[p.start :].split()))
-                    elif p.token == "{" and p.text[p.end :].strip():
-                        p.dictionary()
-                    elif p.token != "(" and p.at_type():
-                        spelt.add(p.type())
-                if (p.line, p.start) == here:
-                    p.advance()
-        return spelt
+    def _inline_maps(self, node: OpNode) -> Iterator[tuple[Occurrence, Occurrence]]:
+        for identifiers in maps_of(self._sema, node):
+            declared = [each for each in identifiers if each.is_definition]
+            yield from zip(declared, applied_to(identifiers[-1], len(declared)))
 
-    def _is_among(self, type: Type, spelt: set[Type | str]) -> bool:
-        if any(each is type for each in spelt):
-            return True
-        _, bracket, rest = self._text(type).replace(" ", "").partition("<")
-        return bool(bracket) and any(isinstance(each, str) and each.startswith(bracket + rest) for each in spelt)
-
-    def _inline_maps(self, node: OpNode) -> Iterator[tuple[Identifier, Use]]:
-        for marks in maps_of(self._part, node):
-            identifiers = _declared(marks)
-            uses = self._operands_after(node, marks[-1], len(identifiers), _follows_map)
-            yield from zip(identifiers, uses or _generic_operands(node.template, len(identifiers)))
-
-    def _aliased_maps(self, node: OpNode) -> Iterator[tuple[str, list[Use]]]:
-        for mark in node.template.marks:
-            if mark.role is Role.ALIAS_USE and (count := len(self._identifiers_of(mark.subject))):
-                uses = self._operands_after(node, mark, count, _follows_alias) or _generic_operands(
-                    node.template, count
-                )
-                if uses:
-                    yield mark.subject, uses
-
-    def _identifiers_of(self, name: str) -> list[Identifier]:
-        """Those of the map or set that an alias names."""
-        if name not in self._identifiers:
-            node = self._part.tree.root.names.get(name)
-            is_map = isinstance(node, AliasNode) and isinstance(node.template.value, AffineStructure)
-            self._identifiers[name] = _declared(node.template.marks) if node and is_map else []
-        return self._identifiers[name]
-
-    def _operands_after(self, node: OpNode, last: Mark, count: int, follows: Callable[[str], object]) -> list[Use]:
-        """The `(%dims)[%symbols]` that a map is applied to, in any dialect."""
-        marks = node.template.marks
-        after = marks[marks.index(last) + 1 :][:count]
-        uses = [mark.subject for mark in after if mark.role is Role.VALUE_USE]
-        if len(uses) < count or not follows(text_between(self._part, node, last.span[1], uses[0].span[0])):
-            return []
-        gaps = (text_between(self._part, node, one.span[1], other.span[0]) for one, other in pairwise(uses))
-        return uses if all("".join(gap.split()) in (",", ")[") for gap in gaps) else []
-
-
-def _declared(marks: list[Mark]) -> list[Identifier]:
-    return [mark.subject for mark in marks if mark.role is Role.IDENTIFIER and mark.span == mark.subject.declaration]
-
-
-def _generic_operands(template: OpTemplate, count: int) -> list[Use]:
-    """In generic form, an op that has one map and just an index for each of its inputs."""
-    maps = [value for value in template.attributes.values() if isinstance(value, AffineStructure)]
-    is_applied = template.is_generic and template.definition and [each.inputs for each in maps] == [count]
-    indices = [use for use in template.operands if use.type is INDEX]
-    return indices if is_applied and len(indices) == len(template.operands) == count else []
+    def _aliased_maps(self, node: OpNode) -> Iterator[tuple[Identifier, Occurrence]]:
+        for use in occurrences(self._sema, node, Role.ALIAS_USE):
+            alias = self._sema.alias(use.name or "")
+            if alias and isinstance(alias.template.value, AffineStructure):
+                declared = [o.identifier for o in occurrences(self._sema, alias) if o.identifier and o.is_definition]
+                yield from zip(declared, applied_to(use, len(declared))) if declared else ()

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import groupby
 
-from ...analysis.affine.applications import name_of, value_name
 from ...ir.base import UNKNOWN, Type, joined
 from ...ods.context import Context
 from ...ods.model.definitions import Dialects, OpDefinition
 from ...ods.model.parts import Part
-from ...syntax.tree.nodes import OpNode
+from ...sema import (
+    OpNode,
+)
+from ...sema.entities import (
+    operand_name,
+    value_name,
+)
 from .affine_hover import explain_op
 from .excerpts import example, introduction
 from .generic_form import generic_form
@@ -67,7 +72,7 @@ def _summary(definition: OpDefinition) -> str:
 def _values(node: OpNode, definition: OpDefinition) -> list[str]:
     """Its operands and then its results, by the names that its definition gives them."""
     template = node.template
-    operands = [(name_of(node, use), use.type) for use in template.operands]
+    operands = [(operand_name(node, use), use.type) for use in template.operands]
     names = [value_name(node, name, n) for name, types in zip(node.names, template.defines) for n in range(len(types))]
     results = list(zip(names or [""] * len(template.result_types), template.result_types))
     rows = [

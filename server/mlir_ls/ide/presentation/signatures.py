@@ -5,8 +5,10 @@ from __future__ import annotations
 from ...ir.attributes import bare_or_quoted
 from ...ir.base import joined
 from ...ir.types import FunctionType
-from ...syntax.tree.nodes import OpNode
-from ..declared import signature_of, symbol_type
+from ...sema import (
+    OpNode,
+)
+from ...sema.signatures import signature_of, symbol_type
 from .markdown import shortened
 
 LONGEST_TYPE = 100

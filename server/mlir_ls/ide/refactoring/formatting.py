@@ -12,9 +12,7 @@ from ...syntax.recovery.braces import Braces
 from ...syntax.tokens import BARE_RESULTS, opening
 from ...syntax.tree.nodes import AliasNode, BlockNode, Node, OpNode, RegionNode
 from ...syntax.tree.templates import Template
-from ..cursor import fragments_between
 from ..edits import Edit
-from ..own_text import own_lines
 from .spacing import Spacer
 
 STEP = 2
@@ -27,9 +25,10 @@ def formatting_edits(document: Document, lines: range | None = None) -> list[Edi
     """One for each of these lines that changes; by default, of all."""
     edits = []
     lines = range(len(document.lines)) if lines is None else lines
-    for part, low, high in fragments_between(document, lines.start, lines.stop):
-        for own_line, text in _Formatter(part, range(low, high)).changed.items():
-            line = part.first_line + own_line
+    for fragment, shared in document.fragments_on(lines):
+        wanted = range(*map(fragment.map.inner_line, (shared.start, shared.stop)))
+        for own_line, text in _Formatter(fragment, wanted).changed.items():
+            line = fragment.map.outer_line(own_line)
             edits.append(Edit.in_line(line, 0, len(document.lines[line]), text))
     return edits
 
@@ -46,18 +45,19 @@ class _Statement:
 
 
 class _Formatter:
-    def __init__(self, part: Fragment, wanted: range) -> None:
-        self._lines = part.tree.lines
+    def __init__(self, fragment: Fragment, wanted: range) -> None:
+        self._sema = fragment.sema
+        self._lines = fragment.lines
         self._wanted = wanted
         # Where braces do not balance, only the indentation says what is inside what.
-        is_broken = any(node.template.error for node in part.checker.problems)
+        is_broken = any(node.template.error for node in fragment.problems)
         self._keeps_indentation = is_broken and bool(Braces(self._lines).faults)
         self._statements: list[_Statement] = []
         self._tidy_templates: set[Template] = set()
         self._spacer = Spacer()
         self.changed: dict[int, str] = {}
 
-        self._gather(part.tree.root, 0)
+        self._gather(fragment.sema.root, 0)
         done = wanted.start
         follows_fault = False
         for statement in self._statements:
@@ -85,7 +85,7 @@ class _Formatter:
                 self._add(node, node.line, node.line_of(node.template.end), own_indent, own_indent)
 
     def _gather_around_regions(self, node: Node, indent: int) -> None:
-        runs = own_lines(node)
+        runs = [range(*map(self._sema.map.inner_line, (run.start, run.stop))) for run in self._sema.own_lines(node)]
         head = self._add(node, runs[0][0], runs[0][-1], indent, indent)
         for body, run in zip(node.bodies, runs[1:]):
             # A `}` may stand under a later line of the op, the one that holds its `{`.

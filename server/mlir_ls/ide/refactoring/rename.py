@@ -9,24 +9,23 @@ from typing import NamedTuple
 
 from ...base.positions import Position, Range
 from ...documents.document import Document
-from ...syntax import tokens
-from ...syntax.tokens import match_token
-from ...syntax.tree.templates import Role
-from ..cursor import occurrence_at
+from ...sema import (
+    Role,
+)
+from ...sema.lexical import is_name, name_of, token_end
 from ..edits import Edit
 from ..lit.filecheck_variables import variable_at
-from ..spellings import name_of
 from .rename_scopes import Plan, Refusal, plan
 
 _SUFFIX_RULE = "digits alone, or letters, digits and _ $ . - with no digit first"
 _WORD_RULE = "letters, digits and _ $ . with a letter or _ first"
 _NAMES = {
-    "%": (tokens.VALUE, "a value", _SUFFIX_RULE),
-    "^": (tokens.BLOCK, "a block", _SUFFIX_RULE),
-    "#": (tokens.HASH, "an attribute alias", _SUFFIX_RULE.replace(" .", "")),
-    "!": (tokens.BANG, "a type alias", _SUFFIX_RULE.replace(" .", "")),
-    "@": (tokens.SYMBOL, "a symbol", f"{_WORD_RULE}, or a string in quotes"),
-    "": (tokens.WORD, "a map identifier", _WORD_RULE),
+    "%": ("a value", _SUFFIX_RULE),
+    "^": ("a block", _SUFFIX_RULE),
+    "#": ("an attribute alias", _SUFFIX_RULE.replace(" .", "")),
+    "!": ("a type alias", _SUFFIX_RULE.replace(" .", "")),
+    "@": ("a symbol", f"{_WORD_RULE}, or a string in quotes"),
+    "": ("a map identifier", _WORD_RULE),
 }
 _MAP_KEYWORDS = ("ceildiv", "floordiv", "mod", "symbol")
 
@@ -53,12 +52,12 @@ def rename(document: Document, position: Position, new_name: str) -> list[Edit]:
 
 
 def _named_in_code(document: Document, position: Position) -> Target | None:
-    found = occurrence_at(document, position)
-    if found is None or found.mark.role in (Role.OP_NAME, Role.FOREIGN):
+    found = document.occurrence_at(position)
+    if found is None or found.role in (Role.OP_NAME, Role.FOREIGN):
         return None
-    start, end = found.part.range_of(found.place)
+    start, end = found.range
     text = document.lines[start.line]
-    end = Position(start.line, _token_end(text, start.column))  # Without a result number.
+    end = Position(start.line, token_end(text, start.column))  # Without a result number.
     token = text[start.column : end.column]
     name = name_of(token)
     sigil = name[0] if name[0] in _NAMES else ""
@@ -89,23 +88,17 @@ def _edits(document: Document, sigil: str, old: str, change: Plan, typed: str) -
         text = document.lines[where.start.line]
         token = new if text[where.start.column] != '"' else new[1:] if new[1] == '"' else f'"{new[1:]}"'
         # `%0-1` is a subtraction, but `%i-1` is one name.
-        would_join = _token_end(token + text[where.end.column :][:1], 0) > len(token)
+        would_join = token_end(token + text[where.end.column :][:1], 0) > len(token)
         edits.append(Edit(where, token + " " * would_join))
     return edits
 
 
 def _valid_token(sigil: str, typed: str) -> str:
-    kind, noun, rule = _NAMES[sigil]
+    noun, rule = _NAMES[sigil]
     token = sigil + typed.removeprefix(sigil)
-    match = match_token(token)
-    is_valid = match and match.lastindex == kind and match[kind] == token and token.isprintable() and token != '@""'
+    is_valid = is_name(token, sigil) and token.isprintable() and token != '@""'
     if not is_valid or (sigil in ("#", "!") and "." in token):
         raise Refusal(f"'{typed}' is not a valid name for {noun}: use {rule}")
     if token in _MAP_KEYWORDS:
         raise Refusal(f"'{token}' is a keyword in maps")
     return token
-
-
-def _token_end(text: str, column: int) -> int:
-    match = match_token(text, column)
-    return match.end() if match else column

@@ -5,14 +5,25 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, NoReturn
 
-from ...base.positions import Position, Range
-from ...documents.fragment import Fragment
-from ...syntax.tree.nodes import BlockNode, Node, OpNode, resolve
-from ...syntax.tree.problems import Place
-from ...syntax.tree.templates import Role
+from ...base.positions import Range
+from ...sema import (
+    BlockNode,
+    Node,
+    OpNode,
+    RegionNode,
+    Role,
+    Semantics,
+    resolve,
+)
+from ...sema.entities import (
+    Entity,
+    find_symbol,
+    is_guessed_symbol,
+    regions_around,
+)
+from ...sema.occurrences import Occurrence, maps_of
+from ...sema.spellings import Spelling, spellings
 from ...verify.names import earlier_definition
-from ..cursor import Entity, Occurrence, entity_of, find_symbol, is_guessed_symbol, maps_of, regions_around
-from ..spellings import Spelling, spellings
 
 
 class Refusal(Exception):
@@ -26,14 +37,14 @@ class Plan(NamedTuple):
 
 
 def plan(found: Occurrence, name: str) -> Plan:
-    if found.mark.role is Role.IDENTIFIER:
+    if found.identifier:
         return _identifier(found)
-    entity = entity_of(found.node, found.mark)
-    if entity is None and found.mark.role is Role.VALUE_DEFINITION:
+    entity = found.entity
+    if entity is None and found.role is Role.VALUE_DEFINITION:
         return _unbound(found)
     if entity is None or entity.name != name:
         raise Refusal(f"no definition of '{name}' is found from here")
-    return {"%": _local, "^": _local, "@": _symbol}.get(name[0], _alias)(found.part, entity)
+    return {"%": _local, "^": _local, "@": _symbol}.get(name[0], _alias)(found.sema, entity)
 
 
 def _unbound(found: Occurrence) -> Plan:
@@ -43,47 +54,44 @@ def _unbound(found: Occurrence) -> Plan:
         if new in found.node.names:
             raise Refusal(f"this op already has '{new}'")
 
-    return Plan([found.part.range_of(found.place)], check)
+    return Plan([found.range], check)
 
 
 def _identifier(found: Occurrence) -> Plan:
-    part, node, mark = found
-    marks = next(each for each in maps_of(part, node) if mark in each)
+    identifiers = next(each for each in maps_of(found.sema, found.node) if found in each)
 
     def check(new: str) -> None:
-        if any(each.subject.name == new for each in marks):
+        if any(each.text == new for each in identifiers):
             raise Refusal(f"this map already has an identifier '{new}'")
 
-    return Plan([part.range_of(Place(node, each.span)) for each in marks if each.subject == mark.subject], check)
+    return Plan([each.range for each in found.fellows()], check)
 
 
-def _alias(part: Fragment, entity: Entity) -> Plan:
-    """An alias means one thing throughout a part, even in text that we cannot read."""
-    _refuse_redefinitions(part, [entity])
+def _alias(sema: Semantics, entity: Entity) -> Plan:
+    """An alias means one thing throughout a fragment, even in text that we cannot read."""
+    _refuse_redefinitions(sema, [entity])
 
     def check(new: str) -> None:
-        if definer := part.tree.root.names.get(new):
-            _clash(part, Entity(definer, new))
-        for each in spellings(part, new):
+        if definer := sema.root.names.get(new):
+            _clash(sema, Entity(definer, new))
+        for each in spellings(sema, new):
             _capture(new, each)
 
-    return Plan([each.range for each in spellings(part, entity.name)], check)
+    return Plan([each.range for each in spellings(sema, entity.name)], check)
 
 
-def _local(part: Fragment, entity: Entity) -> Plan:
+def _local(sema: Semantics, entity: Entity) -> Plan:
     """A value or a block."""
     root = _root(entity)
     home = root.home
-    first, last = home.extent
-    if _is_entry(root.definer):
-        last = home.owner.bodies[-1].line
-    alike = spellings(part, root.name, first, last)
+    lines = _reach(sema, home.owner.bodies[-1] if _is_entry(root.definer) else home)
+    alike = spellings(sema, root.name, lines)
     for each in alike:
-        if each.mark is None:
+        if each.occurrence is None:
             _uncertain(root.name, each)
     own = [each for each in alike if each.entity and _root(each.entity) == root]
     linked = [*dict.fromkeys(each.entity for each in own if each.entity)]
-    _refuse_redefinitions(part, linked, {each.entity for each in alike if each.entity})
+    _refuse_redefinitions(sema, linked, {each.entity for each in alike if each.entity})
     regions = {each.home for each in linked}
     if _is_entry(root.definer):
         regions.update(body for body in home.owner.bodies if root.name in body.entry.names)
@@ -91,22 +99,27 @@ def _local(part: Fragment, entity: Entity) -> Plan:
     def check(new: str) -> None:
         for region in regions:
             if definer := region.names.get(new):
-                _clash(part, _root(Entity(definer, new)))
-        for each in spellings(part, new, first, last):
+                _clash(sema, _root(Entity(definer, new)))
+        for each in spellings(sema, new, lines):
             other = each.entity
             if other is None:
                 if new[0] == "%" or each.node is None or each.node.block.region is home:
                     _capture(new, each)
             elif new[0] == "%" and not regions.isdisjoint(regions_around(other.definer)):
-                _keep_apart(part, other, own, other)
+                _keep_apart(sema, other, own, other)
         for inner in linked if new[0] == "%" else ():
             region = inner.home
             if region.depth and (definer := resolve(region.owner, new)[0]):
                 outer = Entity(definer, new)
-                mentions = spellings(part, new, *definer.block.region.extent)
-                _keep_apart(part, inner, [each for each in mentions if each.entity == outer], _root(outer))
+                mentions = spellings(sema, new, _reach(sema, definer.block.region))
+                _keep_apart(sema, inner, [each for each in mentions if each.entity == outer], _root(outer))
 
     return Plan([each.range for each in own], check)
+
+
+def _reach(sema: Semantics, region: RegionNode) -> range:
+    """The lines on which its names can occur."""
+    return range(sema.line_of(region.owner), sema.line_of(region) + 1) if region.depth else sema.lines
 
 
 def _root(entity: Entity) -> Entity:
@@ -139,43 +152,41 @@ def _is_unsure(definer: Node) -> bool:
     """Whether what looks like a definition may be a use."""
     if isinstance(definer, BlockNode):
         return definer.is_entry and definer.template.is_guess
-    return isinstance(definer, OpNode) and definer.template.span_of(Role.OP_NAME) is None
+    return isinstance(definer, OpNode) and not definer.template.has_name
 
 
-def _keep_apart(part: Fragment, inner: Entity, outer: list[Spelling], rival: Entity) -> None:
+def _keep_apart(sema: Semantics, inner: Entity, outer: list[Spelling], rival: Entity) -> None:
     """A value in a region may share its name with one outside only if that one first appears after the region."""
-    line, column = inner.home.position
-    end = Position(part.first_line + line, column)
+    end = sema.position_of(inner.home)
 
     def is_after(each: Spelling) -> bool:
-        node, mark = each.node, each.mark
         # An op's results are named once its regions have been read.
-        if node and mark and mark.role is Role.VALUE_DEFINITION and mark.subject < len(node.template.defines):
-            return (node.bodies[-1] if node.bodies else node).position >= (line, column)
+        if (named := each.occurrence) and named.is_result:
+            return sema.position_of((named.node, *named.node.bodies)[-1]) >= end
         return each.range.start > end
 
     if _is_unsure(inner.definer) or not all(map(is_after, outer)):
-        _clash(part, rival)
+        _clash(sema, rival)
 
 
-def _symbol(part: Fragment, entity: Entity) -> Plan:
-    alike = spellings(part, entity.name)
+def _symbol(sema: Semantics, entity: Entity) -> Plan:
+    alike = spellings(sema, entity.name)
     own = [each for each in alike if each.entity == entity]
     home = entity.home
     for each in alike:
         other = each.entity
-        if other is None or _has_lost_its_path(part, each):
+        if other is None or _has_lost_its_path(sema, each):
             _uncertain(entity.name, each)
         if other != entity and other.home is home:
-            _redefined(part, entity, other)
+            _redefined(sema, entity, other)
         if other != entity and not (_is_sure_symbol(entity.definer) and _is_sure_symbol(other.definer)):
             _uncertain(entity.name, each)
 
     def check(new: str) -> None:
-        for each in spellings(part, new):
+        for each in spellings(sema, new):
             other = each.entity
             if other and other.home is home:
-                _clash(part, other)
+                _clash(sema, other)
             if other is None or not _is_sure_symbol(other.definer) or _would_find(each, entity, other):
                 _capture(new, each)
         for each in own:
@@ -193,41 +204,45 @@ def _is_sure_symbol(definer: Node) -> bool:
     return not is_guessed_symbol(definer) and table is not None and "SymbolTable" in table.traits
 
 
-def _has_lost_its_path(part: Fragment, spelling: Spelling) -> bool:
+def _has_lost_its_path(sema: Semantics, spelling: Spelling) -> bool:
     """In the body of an unknown attribute, `@a::@b` is read as two symbols."""
     line, column = spelling.range.start
-    is_nested = part.tree.lines[line - part.first_line][:column].rstrip().endswith("::")
-    return is_nested and spelling.mark is not None and len(spelling.mark.subject or ()) < 2
+    is_nested = sema.line(line)[:column].rstrip().endswith("::")
+    return is_nested and spelling.occurrence is not None and len(spelling.occurrence.path) < 2
 
 
 def _look_up(spelling: Spelling, name: str) -> Entity | None:
     """What a reference would find under another name."""
-    node, mark = spelling.node, spelling.mark
-    if node is None or mark is None or not (mark.role is Role.SYMBOL_USE or is_guessed_symbol(node)):
+    named = spelling.occurrence
+    if named is None or not (named.role is Role.SYMBOL_USE or is_guessed_symbol(named.node)):
         return None
-    return find_symbol(node, (*(mark.subject or ())[:-1], name[1:]))
+    return find_symbol(named.node, (*named.path[:-1], name[1:]))
 
 
 def _would_find(spelling: Spelling, rival: Entity, meant: Entity) -> bool:
     return _look_up(spelling, rival.name) == rival and rival.home.depth > meant.home.depth
 
 
-def _refuse_redefinitions(part: Fragment, own: list[Entity], others: Iterable[Entity] = ()) -> None:
+def _refuse_redefinitions(sema: Semantics, own: list[Entity], others: Iterable[Entity] = ()) -> None:
     for each in (*own, *others):
         repeats = [node for name, node in each.home.repeated if name == each.name]
         for definer in (each.definer, *repeats):
             earlier = None if _is_unsure(definer) else earlier_definition(definer, each.name)
             if earlier and earlier is not definer and (each in own or Entity(earlier, each.name) in own):
-                _redefined(part, Entity(earlier, each.name), Entity(definer, each.name))
+                _redefined(sema, Entity(earlier, each.name), Entity(definer, each.name))
 
 
-def _redefined(part: Fragment, one: Entity, other: Entity) -> NoReturn:
-    first, second = sorted((one.line_number(part), other.line_number(part)))
+def _redefined(sema: Semantics, one: Entity, other: Entity) -> NoReturn:
+    first, second = sorted((_line_number(sema, one), _line_number(sema, other)))
     raise Refusal(f"'{one.name}' is defined on line {first} and again on line {second}, so its uses are ambiguous")
 
 
-def _clash(part: Fragment, rival: Entity) -> NoReturn:
-    raise Refusal(f"'{rival.name}' is already defined on line {rival.line_number(part)}")
+def _line_number(sema: Semantics, entity: Entity) -> int:
+    return sema.range_of(entity.place).start.line + 1
+
+
+def _clash(sema: Semantics, rival: Entity) -> NoReturn:
+    raise Refusal(f"'{rival.name}' is already defined on line {_line_number(sema, rival)}")
 
 
 def _capture(name: str, spelling: Spelling) -> NoReturn:
@@ -235,6 +250,6 @@ def _capture(name: str, spelling: Spelling) -> NoReturn:
 
 
 def _uncertain(name: str, spelling: Spelling) -> NoReturn:
-    is_unresolved = spelling.mark and not spelling.entity
+    is_unresolved = spelling.occurrence and not spelling.entity
     reason = "no definition is found from there" if is_unresolved else "that depends on syntax which is not known"
     raise Refusal(f"cannot tell whether '{name}' on line {spelling.line_number} is the same '{name}': {reason}")

@@ -38,6 +38,16 @@ class Change:
     """Regions whose branches changed."""
     transplanted: set[RegionNode] = field(default_factory=set)
     """Regions in which any node may be affected."""
+    rebound: set[Node] = field(default_factory=set)
+    """Nodes that stay, but whose names may now mean others. `sema` fills it in."""
+    is_first: bool = False
+    """It is the first reading, and adds all."""
+
+    @property
+    def symbols(self) -> set[str]:
+        """Those whose definitions came or went."""
+        templates = (node.template for node in self.added + self.removed)
+        return {each.symbol.lstrip("?") for each in templates if type(each) is OpTemplate and each.symbol}
 
     @cached_property
     def new_templates(self) -> set[Template]:

@@ -34,7 +34,7 @@ class TextTree:
 
     def read(self) -> Change:
         """The first reading."""
-        change = Change()
+        change = Change(is_first=True)
         self._reread(change, 0, len(self.lines), 0)
         self._template_count = len(change.new_templates)
         return change

@@ -49,7 +49,7 @@ def parse_function_type(p: Parser) -> t.FunctionType:
 
 
 def parse_result_types(p: Parser) -> list[Type]:
-    return _parenthesized_types(p) if p.token == "(" else [parse_non_function_type(p)]
+    return _parenthesized_types(p) if p.token == "(" else [p.type()]
 
 
 def parse_non_function_type(p: Parser) -> Type:

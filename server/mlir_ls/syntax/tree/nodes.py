@@ -186,7 +186,7 @@ class RegionNode(Anchor):
         self.repeated: tuple[tuple[str, Node], ...] = ()
         """The later ones."""
         self.dominators: object = None
-        """Kept here by `verify`."""
+        """Kept here by `sema`."""
         entry = self.entry = BlockNode(_NO_ARGUMENTS, (), 0, 0)
         entry.page, entry.block, entry.region, entry.last = _BEFORE_ALL, entry, self, None
         entry.label = ""

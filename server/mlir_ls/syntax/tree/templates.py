@@ -200,6 +200,15 @@ class OpTemplate(Template):
     pending: dict[object, tuple[Any, ...]] = field(default_factory=dict)
     """The checks that each op of this template must run, by the templates around it that matter. The others passed."""
 
+    def has_trait(self, trait: str) -> bool:
+        """Interfaces count as traits. An op with no definition has none."""
+        return self.definition is not None and trait in self.definition.traits
+
+    @property
+    def has_name(self) -> bool:
+        """A broken op may be only a list of results."""
+        return self.span_of(Role.OP_NAME) is not None
+
     @staticmethod
     def implied(name: str, definition: OpDefinition | None) -> OpTemplate:
         """A terminator that the text leaves out."""

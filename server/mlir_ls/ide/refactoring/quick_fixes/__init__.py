@@ -6,23 +6,22 @@ A kind marks as preferred the guesses that are safe to apply unseen. One stays s
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import NamedTuple
 
 from ....base.diagnostics import Code
-from ....base.positions import Position, Range, split_lines
+from ....base.positions import Range
 from ....documents.document import Document
 from ....ir.base import Type
-from ....syntax.tree.complaints import TypeMismatch
-from ....syntax.tree.problems import Problem
-from ...cursor import in_part, node_at
+from ....sema import (
+    Problem,
+    TypeMismatch,
+)
 from ...diagnostics.reports import Report, diagnostics
-from ...edits import Action, Edit
+from ...edits import Action
 from .insertion import expecting
 from .names import spellings, wanted_words
 from .ops import op_names
 from .terminators import terminators
+from .trial import Trial
 from .types import retypings
 
 _MOST_ERRORS = 5
@@ -35,17 +34,6 @@ _PLAIN_FAULTS = (Code.UNDEFINED, Code.UNKNOWN_OP, Code.NEWER_MLIR, Code.TERMINAT
 _Complaint = tuple[Code, str]
 
 
-class _Case(NamedTuple):
-    """Trying an edit renews the nodes, so all that needs them is gathered first."""
-
-    diagnostic: Report
-    complaint: _Complaint
-    op: Position
-    """Where the op with the error starts."""
-    guesses: list[list[Action]]
-    last_resort: list[Action]
-
-
 def quick_fixes(document: Document, selection: Range) -> list[Action]:
     """For the errors on the selection's lines."""
     first, last = selection.start.line, selection.end.line
@@ -56,50 +44,35 @@ def quick_fixes(document: Document, selection: Range) -> list[Action]:
     ]
     errors.sort(key=lambda each: not each.range.holds(selection.start))
     errors[1:] = [each for each in errors[1:] if len(document.lines[each.range.start.line]) <= _LONGEST_SHARED_LINE]
-    cases = [_case(document, each) for each in errors[:_MOST_ERRORS]]
-    actions = []
-    for case in cases:
-        fixes = [fix for guesses in case.guesses for fix in _best(document, case, guesses)]
-        fixes = [fix._replace(is_preferred=fix.is_preferred and len(fixes) == 1) for fix in fixes]
-        actions += [action._replace(diagnostic=case.diagnostic) for action in fixes + case.last_resort]
-    return actions
+    return [action._replace(diagnostic=each) for each in errors[:_MOST_ERRORS] for action in _fixes(document, each)]
 
 
-def _case(document: Document, diagnostic: Report) -> _Case:
-    problem = diagnostic.problems[0]
-    guesses = [
-        list({tuple(each.edits): each for kind in kinds for each in kind(document, diagnostic)}.values())
+def _fixes(document: Document, error: Report) -> list[Action]:
+    groups = [
+        list({tuple(each.edits): each for kind in kinds for each in kind(document, error)}.values())[:_MOST_GUESSES]
         for kinds in ((spellings, wanted_words, op_names), (retypings,), (terminators,))
     ]
-    line, column = problem.place.node.position
-    op = Position(document.fragment_at(diagnostic.range.start.line).first_line + line, column)
-    original = problem.place.node.template.error if problem.code is Code.NEWER_MLIR else None
-    return _Case(
-        diagnostic,
-        ((original or problem).code, (original or problem).message),
-        op,
-        guesses,
-        list(expecting(document, diagnostic)),
-    )
+    fixes = []
+    if edits := [edit for guesses in groups for guess in guesses for edit in guess.edits]:
+        trial = Trial(document.fragment_at(error.range.start.line), error.problems[0].place.node, edits)
+        fixes = [fix for guesses in groups for fix in _best(trial, error.problems[0], guesses)]
+    return [
+        *(fix._replace(is_preferred=fix.is_preferred and len(fixes) == 1) for fix in fixes),
+        *expecting(document, error),
+    ]
 
 
-def _best(document: Document, case: _Case, guesses: list[Action]) -> list[Action]:
+def _best(trial: Trial, problem: Problem, guesses: list[Action]) -> list[Action]:
     """Of those that remove the error, the ones that leave the fewest others."""
-    line = case.diagnostic.range.start.line
-    before, scored = _complaints(_problems(document, line)), []
-    for guess in guesses[:_MOST_GUESSES]:
-        with _applied(document, guess.edits):
-            problems = _problems(document, line)
-            after = _complaints(problems)
-            is_clean = not _complaints_at(document, _moved(case.op, guess.edits))
-            is_clean &= all(_complaints_at(document, each) <= before.keys() for each in _written(guess.edits))
+    original = (problem.code is Code.NEWER_MLIR and problem.place.node.template.error) or problem
+    complaint, before, scored = (original.code, original.message), _complaints(trial.before), []
+    for guess in guesses:
+        outcome = trial.of(guess.edits)
+        after = _complaints(outcome.everywhere)
         added = after - before
-        new = [each for each in problems if (each.code, each.message) in added]
-        if (
-            is_clean
-            and after[case.complaint] < before[case.complaint]
-            and not _is_swap(case.diagnostic.problems[0], new)
-        ):
+        new = [each for each in outcome.everywhere if (each.code, each.message) in added]
+        is_clean = not outcome.in_op and _complaints(outcome.in_new_text).keys() <= before.keys()
+        if is_clean and after[complaint] < before[complaint] and not _is_swap(problem, new):
             scored.append((after.total(), guess))
     fewest = min((score for score, _ in scored), default=0)
     return [guess for score, guess in scored if score == fewest][:_MOST_OFFERS]
@@ -122,49 +95,5 @@ def _is_within(inner: Type, outer: Type) -> bool:
     return str(inner) in str(outer)
 
 
-def _problems(document: Document, line: int) -> list[Problem]:
-    return [problem for each in document.fragment_at(line).checker.problems.values() for problem in each]
-
-
 def _complaints(problems: list[Problem]) -> Counter[_Complaint]:
     return Counter((problem.code, problem.message) for problem in problems)
-
-
-def _complaints_at(document: Document, position: Position) -> set[_Complaint]:
-    part = document.fragment_at(position.line)
-    node, _ = node_at(part.tree.root, in_part(part, position))
-    return {(each.code, each.message) for each in part.checker.problems.get(node, ())} if node else set()
-
-
-def _written(edits: list[Edit]) -> Iterator[Position]:
-    """Where the new text of each edit starts, once all are made."""
-    for (start, _), text in edits:
-        line, column = _moved(start, edits)
-        yield Position(line, column + len(text) - len(text.lstrip()))
-
-
-def _moved(position: Position, edits: list[Edit]) -> Position:
-    """Each edit lies within a line, and adds only whole lines."""
-    line, column = position
-    for (start, end), text in (edit for edit in edits if edit.range.start < position):
-        if added := len(split_lines(text)) - 1:
-            line += added
-        elif start.line == position.line:
-            column += len(text) - (end.column - start.column)
-    return Position(line, column)
-
-
-@contextmanager
-def _applied(document: Document, edits: list[Edit]) -> Iterator[None]:
-    """An edit costs only what it touches, where a copy of the document would cost all of it."""
-    undoings = []
-    try:
-        for where, text in sorted(edits, reverse=True):
-            line, old = where.start.line, document.lines[where.start.line]
-            document.edit(where, text)
-            last = line + len(split_lines(text)) - 1
-            undoings.append(Edit(Range(Position(line, 0), Position(last, len(document.lines[last]))), old))
-        yield
-    finally:
-        for where, text in reversed(undoings):
-            document.edit(where, text)

@@ -27,11 +27,10 @@ def expecting(document: Document, error: Report) -> Iterator[Action]:
 
 def line_above(document: Document, line: int, text: str) -> list[Edit]:
     """An expectation that counts lines across the new one is counted again."""
-    part = document.fragment_at(line)
     column = int(document.lines[line].startswith("\ufeff"))
-    edits, gap = [Edit.in_line(line, column, column, text + document.newline)], line - part.first_line
-    for own, target, comment in expectations(part):
-        if comment["offset"] and target is not None and (own < gap) != (target < gap):
-            offset = target - own + (1 if own < gap else -1)
-            edits.append(Edit.in_line(own + part.first_line, *comment.span("offset"), f"{offset:+}"))
+    edits = [Edit.in_line(line, column, column, text + document.newline)]
+    for own, target, comment in expectations(document.fragment_at(line)):
+        if comment["offset"] and target is not None and (own < line) != (target < line):
+            offset = target - own + (1 if own < line else -1)
+            edits.append(Edit.in_line(own, *comment.span("offset"), f"{offset:+}"))
     return sorted(edits)

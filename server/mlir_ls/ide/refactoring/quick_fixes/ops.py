@@ -8,9 +8,9 @@ from ....base.spelling import is_plain_typo, lookalikes
 from ....documents.document import Document
 from ....ods.context import Context
 from ....ods.renames import RENAMED_OPS
-from ....syntax.tree.nodes import OpNode
-from ....syntax.tree.problems import Place
-from ...cursor import text_of
+from ....sema import (
+    OpNode,
+)
 from ...diagnostics.reports import Report
 from ...edits import Action, Edit
 
@@ -21,10 +21,10 @@ def op_names(document: Document, error: Report) -> Iterator[Action]:
     op = error.problems[0].place.node
     if not isinstance(op, OpNode) or not op.template.error or not op.template.name:
         return
-    part = document.fragment_at(error.range.start.line)
-    where = part.range_of(Place(op, op.template.name_span))
+    sema = document.semantics_at(error.range.start.line)
+    where = sema.name_of(op)
     nearby = document.lines[max(where.start.line - _NEARBY_LINES, 0) : where.start.line + _NEARBY_LINES]
-    is_bare = "." not in text_of(part, where)
+    is_bare = "." not in sema.text_of(where)
     for name, is_sure in _names(document.context, op.template.name, is_bare, "\n".join(nearby)):
         edit = Edit(where, f'"{name}"' if op.template.is_generic else name)
         yield Action(f"Change to '{name}'", [edit], is_preferred=is_sure)

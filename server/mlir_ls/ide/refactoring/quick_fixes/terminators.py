@@ -7,13 +7,16 @@ from itertools import islice
 
 from ....base.diagnostics import Code
 from ....documents.document import Document
-from ....documents.fragment import Fragment
 from ....ir.base import Type
 from ....ir.types import ShapedType
 from ....ods.model.definitions import OpDefinition
-from ....syntax.tree.nodes import BlockNode, Node
-from ....syntax.tree.problems import Problem
-from ...declared import signature_of
+from ....sema import (
+    BlockNode,
+    Node,
+    Problem,
+    Semantics,
+)
+from ....sema.signatures import signature_of
 from ...diagnostics.reports import Report
 from ...edits import Action, Edit
 from ...lit.expectations import unterminated_block
@@ -25,12 +28,12 @@ _REACH = 2000
 
 
 def terminators(document: Document, error: Report) -> Iterator[Action]:
-    part, problem = document.fragment_at(error.range.start.line), error.problems[0]
+    sema, problem = document.semantics_at(error.range.start.line), error.problems[0]
     reported = unterminated_block(problem)
     for block in [reported] if reported else _unfinished_blocks(problem):
         if block.region.limit is None and (owner := block.region.owner.template.definition):
-            for text in _texts(part, block, owner):
-                yield Action(f"Add '{text}'", _appending(document, part, block, text), is_preferred=True)
+            for text in _texts(sema, block, owner):
+                yield Action(f"Add '{text}'", _appending(document, sema, block, text), is_preferred=True)
 
 
 def _unfinished_blocks(problem: Problem) -> list[BlockNode]:
@@ -46,11 +49,11 @@ def _unfinished_blocks(problem: Problem) -> list[BlockNode]:
     ]
 
 
-def _texts(part: Fragment, block: BlockNode, owner: OpDefinition) -> Iterator[str]:
+def _texts(sema: Semantics, block: BlockNode, owner: OpDefinition) -> Iterator[str]:
     for definition in _candidates(owner):
         for types in _type_lists(block) if definition.operands else [()]:
             if (names := _values(block, types)) is not None:
-                yield from _forms(definition, block, names, [spelling(part, _end(block), str(each)) for each in types])
+                yield from _forms(definition, block, names, [spelling(sema, _end(block), each) for each in types])
 
 
 def _candidates(owner: OpDefinition) -> list[OpDefinition]:
@@ -118,14 +121,14 @@ def _end(block: BlockNode) -> Node:
     return block.last or (block.region.owner if block.is_entry else block)
 
 
-def _appending(document: Document, part: Fragment, block: BlockNode, text: str) -> list[Edit]:
-    region, lines = block.region, part.tree.lines
+def _appending(document: Document, sema: Semantics, block: BlockNode, text: str) -> list[Edit]:
+    region, lines = block.region, document.lines
     following = next((each for each in region.labels if block.is_entry or block.precedes(each)), region)
-    line, column = following.position
+    line, column = sema.position_of(following)
     if lines[line][:column].strip():
         gap = "" if lines[line][column - 1].isspace() else " "
-        return [Edit.in_line(line + part.first_line, column, column, f"{gap}{text} ")]
-    last = block.last
+        return [Edit.in_line(line, column, column, f"{gap}{text} ")]
+    last = block.last and sema.position_of(block.last)
     is_own_line = last is not None and not lines[last.line][: last.column].strip()
     indent = margin(lines[last.line]) if last and is_own_line else margin(lines[line]) + " " * STEP
-    return line_above(document, line + part.first_line, indent + text)
+    return line_above(document, line, indent + text)

@@ -7,49 +7,45 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..base.positions import Position, Range
-from ..documents.fragment import Fragment
-from ..syntax.tokens import BANG, HASH, STRING, SYMBOL, VALUE, match_token, string_value, symbol_value
+from ..syntax.tokens import BANG, HASH, STRING, SYMBOL, VALUE, match_token
 from ..syntax.tree.nodes import Node
-from ..syntax.tree.templates import Mark, Role
-from .cursor import Entity, entity_of, mark_at
+from ..syntax.tree.templates import Role
+from .entities import Entity
+from .lexical import name_of
+from .occurrences import Occurrence, occurrence_at
+from .semantics import Semantics
 
 
 class Spelling(NamedTuple):
     range: Range
-    """In the document."""
     node: Node | None
-    mark: Mark | None
+    occurrence: Occurrence | None
     """None in text whose syntax is unknown."""
 
     @property
     def entity(self) -> Entity | None:
-        return entity_of(self.node, self.mark) if self.node and self.mark else None
+        return self.occurrence.entity if self.occurrence else None
 
     @property
     def line_number(self) -> int:
         return self.range.start.line + 1
 
 
-def spellings(part: Fragment, name: str, first: int = 0, last: int | None = None) -> list[Spelling]:
-    """The tokens on these lines of the part that spell a name, which has its sigil. Comments do not count."""
+def spellings(sema: Semantics, name: str, lines: range | None = None) -> list[Spelling]:
+    """The tokens that spell a name, which has its sigil. Comments do not count."""
     # A quoted symbol may be spelt with escapes.
     pattern = rf"{re.escape(name[1:])}(?!\w)|\\" if name[0] == "@" else re.escape(name) + _end_of(name)
-    may_hold = re.compile(pattern, re.A).search
+    may_hold, lines = re.compile(pattern, re.A).search, lines or sema.lines
     found = []
-    for line, text in enumerate(part.tree.lines[first : None if last is None else last + 1], first):
+    for line, text in zip(lines, sema.texts(lines)):
         for start, end in _columns(text, name) if may_hold(text) else ():
-            node, mark = mark_at(part, Position(line, start))
-            if mark and node and part.tree.position_of(node, mark.span[0]) != (line, start):
-                mark = None
-            if text[start] != '"' or (mark and mark.role is Role.SYMBOL_DEFINITION):
-                row = part.first_line + line
-                found.append(Spelling(Range(Position(row, start), Position(row, end)), node, mark))
+            where = Range(Position(line, start), Position(line, end))
+            named = occurrence_at(sema, where.start)
+            if named and named.range.start != where.start:
+                named = None
+            if text[start] != '"' or (named and named.role is Role.SYMBOL_DEFINITION):
+                found.append(Spelling(where, named.node if named else sema.node_at(where.start), named))
     return found
-
-
-def name_of(token: str) -> str:
-    """A symbol may be spelt `@f`, `@"f"` or, as a `sym_name`, `"f"`."""
-    return f"@{string_value(token)}" if token[0] == '"' else f"@{symbol_value(token)}" if token[0] == "@" else token
 
 
 def _end_of(name: str) -> str:
