@@ -18,7 +18,8 @@ demo: setup
 	$(BIN)/python scripts/demo.py
 
 test: setup
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses auto --ignore tests/editors
+	$(BIN)/python -m pytest -q tests/editors
 
 lint: setup
 	$(BIN)/ruff check .
