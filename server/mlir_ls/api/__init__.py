@@ -87,6 +87,7 @@ from ..ir.types import (
     shapes_agree,
 )
 from ..ods.enums import Enum
+from ..ods.releases import Release
 from ..sema.interfaces import APPLIED_MAPS, EXTREME, FOLD, LOOP_BOUNDS, Bounds, Method
 from ..sema.op_text import OpText
 from ..sema.views import Block, Op, Problems, Region, Value
@@ -103,7 +104,10 @@ from .definitions import (
     is_instance,
     make_attribute,
     make_type,
+    release,
     remembered,
+    since,
+    until,
     verify_signature_attribute,
 )
 from .registration import (
@@ -139,7 +143,7 @@ __all__ = [
     "DictionaryAttr", "Dim", "DistinctAttr", "ElementsAttr", "Enum", "FloatAttr", "FloatType", "FunctionType",
     "IndexType", "IntegerAttr", "IntegerSet", "IntegerType", "LocationAttr", "MemRefType", "Method", "Mismatch",
     "NoneType", "Op", "OpParser", "OpText", "OpaqueAttr", "OpaqueType", "OpaqueValue", "Parser", "Problem", "Problems",
-    "RankedTensorType", "RankedType", "Region", "ShapedType", "Signature", "Span", "SparseElementsAttr",
+    "RankedTensorType", "RankedType", "Region", "Release", "ShapedType", "Signature", "Span", "SparseElementsAttr",
     "StridedLayoutAttr", "StringAttr", "Symbol", "SymbolRefAttr", "TensorType", "TupleType", "Type", "TypeAttr",
     "Undecided", "UnitAttr", "UnrankedMemRefType", "UnrankedTensorType", "Use", "Value", "VectorType",
     "accept_unknown_ops", "advised", "all_hold", "any_holds", "attribute_invariant", "bare_or_quoted", "bit_width",
@@ -147,7 +151,7 @@ __all__ = [
     "define_op", "define_value", "directive", "element_of", "expect", "extent_text", "extents_agree", "find_enum",
     "find_op", "float_literal", "implements", "inference", "integers_of", "invariant", "is_foreign", "is_instance",
     "is_named", "is_signless", "joined", "like", "make_attribute", "make_type", "parameter_syntax", "plus", "quoted",
-    "reject_unknown_values", "remembered", "shapes_agree", "signature", "signature_attribute_invariant",
-    "strided_layout", "string_literal", "summaries", "syntax", "times", "type_of_attribute", "value_directive",
-    "value_invariant", "value_syntax", "verify_signature_attribute",
+    "reject_unknown_values", "release", "remembered", "shapes_agree", "signature", "signature_attribute_invariant",
+    "since", "strided_layout", "string_literal", "summaries", "syntax", "times", "type_of_attribute", "until",
+    "value_directive", "value_invariant", "value_syntax", "verify_signature_attribute",
 ]  # fmt: skip

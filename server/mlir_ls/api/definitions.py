@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import wraps
 from typing import Any, cast
 
@@ -12,6 +13,7 @@ from ..ods.context import Context, hook_context
 from ..ods.enums import Enum
 from ..ods.model.definitions import AttrOrTypeDefinition, Dialect, OpDefinition
 from ..ods.predicates.evaluation import is_instance as _is_instance
+from ..ods.releases import Release
 from ..sema.views import Op, Problems
 from .extensions import importing
 
@@ -47,6 +49,34 @@ def verify_signature_attribute(op: Op, name: str, attribute: Attribute, type: Ty
     check = _context().hooks.signature_attribute_invariants.get(prefix) if _context().dialect(prefix) else None
     problems: Problems = check(op, name, attribute, type, is_result) if check else ()
     return problems
+
+
+def release() -> Release:
+    """For a hook that gets no op and no parser, each of which has its own `release`."""
+    return _context().release
+
+
+def since(first: int) -> Callable[[Function], Function]:
+    """Below an invariant's decorator: earlier releases do not have this rule."""
+    return _only_in(range(first, Release.MAIN + 1))
+
+
+def until(last: int) -> Callable[[Function], Function]:
+    """Likewise for later ones."""
+    return _only_in(range(last + 1))
+
+
+def _only_in(releases: range) -> Callable[[Function], Function]:
+    def decorate(check: Function) -> Function:
+        @wraps(check)
+        def gated(subject: Any, *rest: Any) -> Any:
+            return (
+                check(subject, *rest) if (subject.release if isinstance(subject, Op) else release()) in releases else ()
+            )
+
+        return cast(Function, gated)
+
+    return decorate
 
 
 def remembered(function: Function) -> Function:

@@ -8,7 +8,7 @@ from functools import partial, wraps
 from importlib.resources.abc import Traversable
 from typing import Any, Protocol, TypeVar
 
-from ..ods.catalogue import Json
+from ..ods.catalogue import NO_DEFINITIONS, Json
 from ..ods.context import Context
 from ..ods.hooks import Hook, Hooks, Spelling
 from ..ods.model.definitions import Dialect
@@ -19,7 +19,6 @@ from .signatures import Rule
 
 F = TypeVar("F", bound=Hook)
 K = TypeVar("K")
-_NO_DEFINITIONS: Json = {"closed": "", "ops": {}, "values": {}, "enums": {}, "constraints": []}
 
 
 class Decorator(Protocol):
@@ -96,7 +95,7 @@ def define_dialect(name: str, catalogue: Traversable | None = None) -> None:
 
     `catalogue` is a file written by `mlir-ls catalogue`. Without one, it has what `define_op` and `define_value` add.
     """
-    entry = _NO_DEFINITIONS if catalogue is None else json.loads(catalogue.read_bytes())
+    entry = NO_DEFINITIONS if catalogue is None else json.loads(catalogue.read_bytes())
     _try_out(name, entry, f"{catalogue} is not a catalogue that this version reads; write it with `mlir-ls catalogue`")
     _register(lambda hooks: hooks.catalogues.update({name: entry}))
 
@@ -176,7 +175,7 @@ def define_op(name: str, **entry: Any) -> None:
     `operands=[{"name": "tag", "arity": "*"}]`, `more_traits=[...]`, `default_dialect="pdl"`, `terminator=...`
     """
     dialect, _, mnemonic = name.partition(".")
-    _try_out(dialect, _NO_DEFINITIONS | {"ops": {mnemonic: entry}}, f"the definition of '{name}' is malformed")
+    _try_out(dialect, NO_DEFINITIONS | {"ops": {mnemonic: entry}}, f"the definition of '{name}' is malformed")
     _register(lambda hooks: hooks.extra_ops[name].update(entry))
 
 
@@ -231,7 +230,7 @@ def define_value(key: str, parameters: Sequence[str] | None = None, **entry: Any
     if parameters is not None:
         entry |= {"parameters": [{"name": name} for name in parameters], "hand_written": bool(parameters)}
     dialect = key[1:].partition(".")[0]
-    _try_out(dialect, _NO_DEFINITIONS | {"values": {key: entry}}, f"the definition of '{key}' is malformed")
+    _try_out(dialect, NO_DEFINITIONS | {"values": {key: entry}}, f"the definition of '{key}' is malformed")
     _register(lambda hooks: hooks.extra_attrs_and_types[key].update(entry))
 
 

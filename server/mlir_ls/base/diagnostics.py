@@ -34,6 +34,7 @@ class Code(StrEnum):
     LIMIT = "limit"
     ENCODING = "encoding"
     NEWER_MLIR = "newer-mlir"
+    OLDER_MLIR = "older-mlir"
     SETTINGS = "settings"
     COMPILER = "compiler"
     EXPECTATION = "expectation"

@@ -14,6 +14,7 @@ from ..ods.context import Context
 from ..sema import Node, Outside, Problem, Semantics
 from ..sema.foreign_dialects import ForeignDialects
 from ..verify.checker import Checker
+from ..verify.other_releases import OtherReleases
 
 _logger = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ class Fragment:
         if self._sema is None:
             with gc_policy.building():
                 sema = Semantics(self.lines, self.context, self.outside, self.map)
-                for kind in (Checker, Findings, ForeignDialects):
+                for kind in (Checker, Findings, ForeignDialects, OtherReleases):
                     sema.follower(kind)
                 weakref.finalize(sema, gc_policy.note_discarded, len(sema.read().added)).atexit = False
                 self._sema = sema

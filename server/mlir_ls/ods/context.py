@@ -6,17 +6,15 @@ import json
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextvars import ContextVar
-from dataclasses import dataclass, field
-from importlib import resources
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol
 
 from .caches import Caches
-from .catalogue import Json
+from .catalogue import Json, shipped_dialects, shipped_entry
 from .hooks import Hook, Hooks
-from .model.definitions import AttrOrTypeDefinition, Dialect, OpDefinition
+from .model.definitions import AttrOrTypeDefinition, Dialect, Models, OpDefinition
 from .model.documentation import Documentation
-
-CATALOGUE_VERSION = 22
+from .releases import CURRENT, Release
 
 hook_context: ContextVar[Context] = ContextVar("hook_context")
 """Set only while a hook runs, for the functions of the API that take no context, such as `make_type`."""
@@ -29,6 +27,8 @@ class Entries:
     project: Mapping[str, Json] = field(default_factory=dict)
     upstream: Mapping[str, Json] = field(default_factory=dict)
     """From the project's own MLIR. If there are any, they replace the catalogue."""
+    release: Release | None = None
+    """None where each text must show it."""
 
 
 class Loader(Protocol):
@@ -36,6 +36,8 @@ class Loader(Protocol):
 
     @property
     def plug_in_dialects(self) -> Collection[str]: ...
+
+    def another(self) -> Loader: ...
 
     def load_built_in(self, context: Context, dialect: str) -> None: ...
 
@@ -45,34 +47,61 @@ class Loader(Protocol):
 
 
 class Context:
-    def __init__(self, loader: Loader, is_strict: bool) -> None:
+    def __init__(self, loader: Loader, is_strict: bool, entries: Entries | None = None) -> None:
         self.is_strict = is_strict
         """Whether a fault of ours is raised. Otherwise it is logged, and costs one op's result."""
         self.hooks = Hooks()
         self.caches = Caches()
         self.documentation: Mapping[str, Documentation] = {}
-        folder = resources.files("mlir_ls_grammar") / "catalogue"
-        self._files = {file.name[:-5]: file for file in folder.iterdir() if file.name.endswith(".json")}
-        self._entries = Entries()
+        self._entries = entries or Entries()
+        self._siblings: dict[Release, Context] = {}
         self._loader = loader
         self._dialects: dict[str, Dialect | None] = {}
         self.dialect("builtin")
+
+    @property
+    def release(self) -> Release:
+        """That of its definitions."""
+        return self._entries.release or CURRENT
+
+    @property
+    def knows_release(self) -> bool:
+        return bool(self._entries.release or self._entries.upstream)
+
+    @property
+    def second_release(self) -> Release | None:
+        """What its definitions cannot read is tried by this one's. Main's users are anywhere since the current."""
+        if self._entries.upstream:
+            return None
+        return {None: Release.MAIN, Release.MAIN: CURRENT}.get(self._entries.release)
 
     @property
     def is_stock(self) -> bool:
         return not (self._entries.project or self._entries.upstream)
 
     @property
-    def may_be_outdated(self) -> bool:
-        """Whether the project may follow a newer MLIR than the catalogue's."""
-        return bool(self._entries.project) and not self._entries.upstream
+    def has_own_dialects(self) -> bool:
+        return bool(self._entries.project)
+
+    def under(self, release: Release) -> Context:
+        """The same project, were it known to follow that release."""
+        if release not in self._siblings:
+            entries = replace(self._entries, upstream={}, release=release)
+            self._siblings[release] = Context(self._loader.another(), self.is_strict, entries)
+        return self._siblings[release]
+
+    def close(self) -> None:
+        """The pool of types would keep it alive through its caches."""
+        self.caches.clear()
+        while self._siblings:
+            self._siblings.popitem()[1].close()
 
     @property
     def dialect_names(self) -> list[str]:
         return sorted({*self._upstream, *self._entries.project, *filter(self._shipped, self._loader.plug_in_dialects)})
 
     def is_catalogued(self, name: str) -> bool:
-        return name in self._files
+        return any(name in shipped_dialects(release) for release in (CURRENT, self.release))
 
     def is_upstream(self, name: str) -> bool:
         """A project may add to an upstream dialect, or take its name for another."""
@@ -117,8 +146,9 @@ class Context:
         if entries == before:
             return ()
         self._entries = entries
-        self.caches.clear()
-        if entries.upstream != before.upstream or upstream_before != set(filter(self.is_upstream, self._upstream)):
+        self.close()
+        is_other_mlir = (entries.upstream, entries.release) != (before.upstream, before.release)
+        if is_other_mlir or upstream_before != set(filter(self.is_upstream, self._upstream)):
             self._dialects.clear()
             self.dialect("builtin")
             return None
@@ -136,7 +166,9 @@ class Context:
     @property
     def _upstream(self) -> Collection[str]:
         """A copy of MLIR may lack `builtin`, without which nothing can be read."""
-        return (self._entries.upstream.keys() | {"builtin"}) if self._entries.upstream else self._files
+        return (
+            (self._entries.upstream.keys() | {"builtin"}) if self._entries.upstream else shipped_dialects(self.release)
+        )
 
     def _with_dependents(self, names: set[str]) -> set[str]:
         """And the project's dialects whose definitions name one of them, however indirectly."""
@@ -157,9 +189,10 @@ class Context:
 
     def _load(self, name: str) -> Dialect | None:
         if self.is_upstream(name):
-            model = json.loads(self._files[name].read_bytes()) if name in self._files else {"ops": {}, "values": {}}
+            current = shipped_entry(name)
+            model = shipped_entry(name, self.release, current)
             entry = self._entries.upstream.get(name, model)
-            dialect = Dialect(self, name, model if entry == model else entry, model)
+            dialect = Dialect(self, name, model if entry == model else entry, Models(self.release, model, current))
             dialect.extend(self._additions(name))
             return dialect
         if own := self._entries.project.get(name):

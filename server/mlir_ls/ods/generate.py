@@ -1,15 +1,17 @@
-"""Writes the catalogue: `python -m mlir_ls.ods.generate INCLUDE_DIR OUTPUT_DIR`."""
+"""Writes the catalogue: `python -m mlir_ls.ods.generate INCLUDE_DIR OUTPUT_DIR [--as-changes]`."""
 
 from __future__ import annotations
 
 import argparse
 import json
+import re
 from pathlib import Path
 
 from ..tablegen.reader import Reader, includes_of
-from .catalogue import Json
+from .catalogue import ABSENT, Json, shipped_dialects, shipped_entry
 from .extraction.dialects import catalogue
 from .extraction.records import Records
+from .releases import CURRENT
 
 # Defined in upstream's headers, but not registered by its tools.
 _UNREGISTERED = {"vcix"}
@@ -36,7 +38,7 @@ def render(dialect: Json) -> str:
     return "{\n" + ",\n".join(f"{compact(key)}:{section(value)}" for key, value in dialect.items()) + "\n}\n"
 
 
-def write_catalogue(include_dir: Path, output_dir: Path) -> None:
+def write_catalogue(include_dir: Path, output_dir: Path, as_changes: bool = False) -> None:
     reader = Reader()
     readings = [reader.read(file, [include_dir]) for file in root_files(include_dir)]
     if not readings:
@@ -44,17 +46,67 @@ def write_catalogue(include_dir: Path, output_dir: Path) -> None:
     if problems := [problem for reading in readings for problem in reading.problems]:
         raise SystemExit(str(problems[0]))
     roots = [Records(reading) for reading in readings]
-    for name, dialect in catalogue(roots).items():
-        if name not in _UNREGISTERED:
-            (output_dir / f"{name}.json").write_text(render(dialect), "utf-8")
+    dialects = {name: dialect for name, dialect in catalogue(roots).items() if name not in _UNREGISTERED}
+    output_dir.mkdir(exist_ok=True)
+    for name, dialect in dialects.items():
+        if content := changes(shipped_entry(name), dialect) if as_changes else dialect:
+            (output_dir / f"{name}.json").write_text(render(content), "utf-8")
+    if as_changes:
+        absent = sorted(shipped_dialects(CURRENT) - dialects.keys())
+        (output_dir / f"{ABSENT}.json").write_text(json.dumps(absent) + "\n", "utf-8")
+
+
+def changes(current: Json, other: Json) -> Json:
+    """The patch that makes one release's entry for a dialect of the other's."""
+    constraints = [*current["constraints"]]
+    constraints += [each for each in other["constraints"] if each not in constraints]
+    numbers = [*map(constraints.index, other["constraints"])]
+
+    def renumbered(value: Json) -> Json:
+        if isinstance(value, dict):
+            return {key: numbers[each] if key == "constraint" else renumbered(each) for key, each in value.items()}
+        return [*map(renumbered, value)] if isinstance(value, list) else value
+
+    ops = {name: _with_todays_names(op, current["ops"].get(name, {})) for name, op in other["ops"].items()}
+    sections = {"ops": renumbered(ops), "values": renumbered(other["values"])}
+    patch = _patch(current, other | sections | {"constraints": current["constraints"]})
+    return patch | ({"constraints": added} if (added := constraints[len(current["constraints"]) :]) else {})
+
+
+def _with_todays_names(op: Json, current: Json) -> Json:
+    """Hooks ask for operands and results by name, and no text has those names."""
+    taken = {part["name"] for kind in ("operands", "results", "attributes", "regions") for part in op.get(kind, [])}
+    names = {}
+    for kind in ("operands", "results"):
+        old, new = ([part["name"] for part in each.get(kind, [])] for each in (op, current))
+        if len(old) == len(new):
+            names |= {before: after for before, after in zip(old, new) if before not in new and after not in taken}
+
+    def renamed(value: Json, key: str) -> Json:
+        if isinstance(value, dict):
+            return {key: renamed(each, key) for key, each in value.items()}
+        if isinstance(value, list):
+            return [renamed(each, key) for each in value]
+        if key in ("name", "same", "from", "to"):
+            return names.get(value, value)
+        return re.sub(r"(?<=\$)\w+", lambda name: names.get(name[0], name[0]), value) if isinstance(value, str) else value
+
+    return renamed(op, "")
+
+
+def _patch(old: Json, new: Json) -> Json:
+    if not isinstance(old, dict) or not isinstance(new, dict):
+        return new
+    return {key: _patch(old.get(key), new.get(key)) for key in new | old if old.get(key) != new.get(key)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Generate the catalogue from MLIR's TableGen files.")
     parser.add_argument("include_dir", type=Path, help="the folder that holds mlir/IR/OpBase.td")
     parser.add_argument("output_dir", type=Path)
+    parser.add_argument("--as-changes", action="store_true", help="write only how it differs from the current release")
     options = parser.parse_args()
-    write_catalogue(options.include_dir, options.output_dir)
+    write_catalogue(options.include_dir, options.output_dir, options.as_changes)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..ods.context import CATALOGUE_VERSION
+from ..ods.releases import CURRENT
 
 COMPILE_COMMANDS = "tablegen_compile_commands.yml"
 _LANDMARK = "mlir/IR/OpBase.td"
@@ -75,7 +75,7 @@ def mlir_of_bazel(folder: Path) -> Mlir | None:
 def installed_mlir() -> Mlir | None:
     """Of several, the catalogue's version, and else the newest."""
     found = [mlir for prefix in _prefixes() if (mlir := _among([prefix / "include"], "installed"))]
-    return max(found, key=lambda mlir: (mlir.version == CATALOGUE_VERSION, mlir.version or 0), default=None)
+    return max(found, key=lambda mlir: (mlir.version == CURRENT, mlir.version or 0), default=None)
 
 
 def compile_commands(build: Path) -> dict[Path, list[Path]]:

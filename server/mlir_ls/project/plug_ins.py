@@ -67,6 +67,9 @@ class ExtensionLoader:
     def plug_in_dialects(self) -> Collection[str]:
         return self._library.plug_ins.keys()
 
+    def another(self) -> ExtensionLoader:
+        return ExtensionLoader()
+
     def load_built_in(self, context: Context, dialect: str) -> None:
         module = f"{dialects.__name__}.{dialect}"
         if dialect.isidentifier() and importlib.util.find_spec(module):

@@ -66,9 +66,8 @@ class Project:
         return self.context.redefine(definitions.entries)
 
     def close(self) -> None:
-        """The pool of types would keep the context alive through its caches."""
         if "context" in vars(self):
-            self.context.caches.clear()
+            self.context.close()
 
     def root_file_of(self, file: Path) -> Path:
         """A `.td` file that includes this one, which may not stand alone; or itself."""

@@ -22,6 +22,13 @@ class ForeignDialects:
         keys = (key for template in change.new_templates for key in template.mentions)
         self._first |= {key[1:]: None for key in keys if key[0] == "?"}
 
+    @property
+    def names(self) -> list[str]:
+        return [*self._first]
+
+    def mentions(self, name: str) -> Iterator[Node]:
+        return self._sema.mentioning({f"?{name}"})
+
     def first_mentions(self, but: Container[str]) -> Iterator[tuple[str, Range]]:
         for name in sorted(each for each in self._first if each not in but):
             node = self._first[name]

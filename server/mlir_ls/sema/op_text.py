@@ -9,6 +9,7 @@ from ..ir import attributes as a
 from ..ir.base import Attribute, Type, Undecided, expect
 from ..ir.dialect_values import DialectAttr
 from ..ods.model.definitions import OpDefinition
+from ..ods.releases import Release
 from ..syntax.tree.nodes import OpNode
 from ..syntax.tree.templates import OpTemplate
 from .reads import Reads
@@ -37,6 +38,14 @@ class OpText:
         if self._template.definition is None:
             raise Undecided
         return self._template.definition
+
+    @property
+    def release(self) -> Release:
+        """That by whose definition it was read."""
+        definition = self._template.definition
+        return (
+            definition.dialect.release if definition and definition.dialect.is_upstream else self.reads.context.release
+        )
 
     def is_a(self, *names: str) -> bool:
         return self.name in names

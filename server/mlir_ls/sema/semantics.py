@@ -32,6 +32,7 @@ class Semantics:
         self, lines: list[str], context: Context, outside: Outside = Outside.NOTHING, map: PositionMap | None = None
     ) -> None:
         self.context = context
+        self.outside = outside
         self.map = map or PositionMap()
         self.tree = TextTree(lines, context, outside)
         self.root = self.tree.root

@@ -8,6 +8,7 @@ from ..base.diagnostics import Code
 from ..ir.base import Type, Undecided, named_types
 from ..ods.caches import per_context
 from ..ods.model.definitions import OpDefinition
+from ..ods.releases import CURRENT
 from ..sema.places import definition_place
 from ..sema.reads import Reads
 from ..sema.views import Op, Problems, outline
@@ -92,9 +93,9 @@ def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check
                 pass
             except constraints.Halt:
                 break
-            except LookupError:
+            except (LookupError, ValueError):
                 # It asked another op for a part that only the catalogue's version of that op has.
-                if reads.context.is_stock:
+                if reads.context.is_stock and reads.context.release is op.release is CURRENT:
                     raise
             named.clear()
             if len(reads.keys) > read_count:
@@ -114,11 +115,12 @@ def _checks_for(definition: OpDefinition) -> tuple[Check, ...]:
     checks += [constraints.check_relations] * bool(definition.relations)
     checks += [constraints.check_regions] * bool(definition.regions)
     checks.append(constraints.require_known_types)
-    for name in (*names, definition.name):
+    owners = [*names, *[definition.name] * (not definition.predates_verifier)]
+    for name in owners:
         checks += [*filter(None, [traits.BY_NAME.get(name)]), *hooks.invariants.get(name, ())]
     if definition.regions:
         checks += [_terminators, traits.single_block_terminator] + [traits.symbol_table] * ("SymbolTable" in names)
-    checks += [check for name in (*names, definition.name) for check in hooks.late_invariants.get(name, ())]
+    checks += [check for name in owners for check in hooks.late_invariants.get(name, ())]
     return (*(check for check in checks if hooks.fitting(check, definition.fit)), _dialect_attributes)
 
 

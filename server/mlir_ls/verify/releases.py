@@ -1,103 +1,135 @@
-"""The one place that says what another release of MLIR may accept.
-
-A project with dialects whose own MLIR was not found may follow a newer one than the catalogue's. What ours lacks is
-then a warning, unless it is misspelt.
-"""
+"""The one step that knows of releases: text is an error only if it is wrong in every release that it could be from."""
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_left
 from dataclasses import replace
-from operator import attrgetter
 
 from ..base.diagnostics import Code
-from ..base.spelling import is_typo_of
-from ..ir.attributes import TypeAttr
-from ..ir.types import NONE, VectorType
-from ..ods.context import CATALOGUE_VERSION
-from ..ods.model.definitions import AttrOrTypeDefinition, OpDefinition
-from ..sema import Semantics
-from ..syntax.incremental.text_tree import TextTree
-from ..syntax.parsing.attributes import attribute_keywords
-from ..syntax.parsing.types import type_keywords
-from ..syntax.recovery.tolerant import BARE_OPS
-from ..syntax.tree.complaints import Complaint, MissingToken, UnknownMnemonic, UnknownOp, Worded, WrongKind
-from ..syntax.tree.nodes import Node, OpNode
-from ..syntax.tree.problems import Problem
+from ..base.positions import Range
+from ..ods.context import Context
+from ..ods.releases import CURRENT, OLDER, Release
+from ..ods.renames import fate_of
+from ..sema import Node, OpNode, Problem, Semantics
+from ..syntax.tree.complaints import Bygone, UnknownMnemonic, UnknownOp, Worded
+from .newer_words import looks_newer, op_continued_by
+from .other_releases import OtherReleases
 
-_ADVICE = f" (this assumes MLIR {CATALOGUE_VERSION}; if the project follows another, set `mlir` in mlir-ls.toml)"
-_match_word = re.compile(r'"?([A-Za-z_][\w$.]*)').match
-_is_integer_type = re.compile(r"[su]?i\d+").fullmatch
-
-
-def under_release_policy(sema: Semantics, problems: list[Problem]) -> list[Problem]:
-    """The problems that stand, some of them now as warnings."""
-    tree = sema.tree
-    if not tree.context.may_be_outdated:
-        return problems
-    judged, cut_short = [], set[Node]()
-    for problem in problems:
-        complaint = problem.complaint
-        if isinstance(complaint, UnknownOp) and (op := _op_continued_by(tree, problem.place.node, complaint)):
-            cut_short.add(op)
-            problem = _doubted(
-                problem, Worded(f"does not take '{complaint.spelt}'", prefix=f"custom op '{op.template.name}' ")
-            )
-        elif _may_be_newer(tree, problem):
-            problem = _doubted(problem, complaint)
-        judged.append(problem)
-    return [problem for problem in judged if problem.place.node not in cut_short]
+_OF_ALL_RELEASES = (Code.DOMINANCE, Code.ISOLATION, Code.LIMIT)
+_OF_ONE_RELEASE = (
+    Code.SYNTAX, Code.UNKNOWN_OP, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.CONSTRAINT, Code.INVARIANT,
+)  # fmt: skip
+_MOST_IN_VAIN = 50
+"""After so many faults in a row that no other release accepts, a text is just broken."""
+_MAY_BE_NEWER = f" (this assumes MLIR {CURRENT}; if the project follows another, set `mlir-version` in mlir-ls.toml)"
+_IS_NEWER = f" (the text is newer than MLIR {CURRENT}, so this may be right)"
 
 
-def _doubted(problem: Problem, complaint: Complaint) -> Problem:
-    return Problem(Code.NEWER_MLIR, replace(complaint, caveat=_ADVICE), problem.place, problem.notes)
+class ReleasePolicy:
+    """For one document: `sift` the problems of each fragment, and then `settle` them."""
+
+    def __init__(self, context: Context) -> None:
+        self.newer_at: Range | None = None
+        """Where the text first shows that it is newer than the current release."""
+        self._context = context
+
+    def sift(self, sema: Semantics, problems: dict[Node, list[Problem]]) -> list[Problem]:
+        """Without those that main accepts, and with one for each line that an older release does."""
+        context, others = self._context, sema.follower(OtherReleases)
+        newer, sifted, in_vain = [others.first_newer], list[Problem](), 0
+        older = _OlderText(sema, others)
+        for node, own in problems.items():
+            if in_vain > _MOST_IN_VAIN or all(map(_is_of_all_releases, own)):
+                sifted += own
+            elif context.second_release and others.accepts(node, context.second_release):
+                newer.append(node)
+            elif (judged := older.judge(node, own)) is not None:
+                sifted += judged
+                in_vain = 0
+            else:
+                sifted += own
+                in_vain += 1
+        if self.newer_at is None and not context.knows_release and any(newer):
+            self.newer_at = min(map(sema.name_of, filter(None, newer)))
+        return sifted
+
+    def settle(self, sema: Semantics, problems: list[Problem]) -> list[Problem]:
+        """What a release that we do not know may accept becomes a warning."""
+        context = self._context
+        is_newer = self.newer_at is not None or context.second_release is CURRENT
+        if not is_newer and (context.knows_release or not context.has_own_dialects):
+            return problems
+        settled, doubted_lines = [], set[int]()
+        for problem in problems:
+            complaint, node = problem.complaint, problem.place.node
+            op = op_continued_by(sema.tree, node, complaint) if isinstance(complaint, UnknownOp) else None
+            if op and isinstance(complaint, UnknownOp):
+                complaint = Worded(f"does not take '{complaint.spelt}'", prefix=f"custom op '{op.template.name}' ")
+            is_doubted = op or (_is_upstreams(sema, problem) if is_newer else looks_newer(sema.tree, problem))
+            if is_doubted and not problem.complaint.bygone and node.line not in doubted_lines:
+                doubted_lines.update(map(sema.map.inner_line, (line for run in sema.own_lines(node) for line in run)))
+                complaint = replace(complaint, caveat=_IS_NEWER if is_newer else _MAY_BE_NEWER)
+                problem = Problem(Code.NEWER_MLIR, complaint, problem.place, problem.notes)
+            settled.append(problem)
+        # The rest of what stands on such a line is only the debris of reading it.
+        return [
+            each
+            for each in settled
+            if each.code is Code.NEWER_MLIR or each.place.node.line not in doubted_lines or _is_of_all_releases(each)
+        ]
 
 
-def _may_be_newer(tree: TextTree, problem: Problem) -> bool:
-    error = problem.place.node.template.error
-    if error is None or error.complaint is not problem.complaint:
-        return False
-    definition = error.definition
-    match problem.complaint:
-        case UnknownOp(is_bare=True) | UnknownOp(is_typo=True) | UnknownMnemonic(is_typo=True):
-            return False
-        case UnknownOp(dialect=dialect) | UnknownMnemonic(dialect=dialect):
-            return tree.context.is_upstream(dialect)
-        case _ if definition is None or not definition.dialect.is_upstream:
-            return False
-        case WrongKind(found=VectorType(element_type=element)) if isinstance(definition, OpDefinition):
-            # An op on one scalar type may since have been extended to vectors of it.
-            return any(part.constraint.type is element for part in definition.values)
-        case WrongKind(class_key="IntegerAttr", found=TypeAttr(value=type)):
-            # `none` is a type, but in a number's place it is likelier to be a case of what has since become an enum.
-            return type is NONE
-    line, column = tree.position_of(problem.place.node, problem.place.span[0])
-    word = _match_word(tree.lines[line], column)
-    if problem.code is not Code.SYNTAX or word is None or definition is None:
-        return False
-    starts_op = not tree.lines[line][:column].strip() and ("." in word[1] or word[1] == "return")
-    return not starts_op and _is_new_word(word[1], definition, problem.complaint)
+class _OlderText:
+    """Judges the faulty nodes of one fragment, in order."""
+
+    def __init__(self, sema: Semantics, others: OtherReleases) -> None:
+        self._sema = sema
+        self._others = others
+        self._candidates: list[Release] | None = [] if sema.context.knows_release else None
+        """The releases that the text may be from."""
+        self._reported = -1
+
+    def judge(self, node: Node, problems: list[Problem]) -> list[Problem] | None:
+        """None if no older release is known to accept it."""
+        sema, problem = self._sema, problems[0]
+        if sema.context.release < CURRENT:
+            return None
+        if node.line <= self._reported:
+            return [*filter(_is_of_all_releases, problems)]
+        unknown = problem.complaint if isinstance(problem.complaint, UnknownOp) else None
+        fate = fate_of(unknown.name) if unknown else None
+        release = next((each for each in OLDER if self._others.accepts(node, each)), None)
+        if release:
+            if self._candidates is None:
+                self._candidates = self._others.older_ones_around(node)
+            is_older = any(self._others.accepts(node, each) for each in self._candidates if each <= release)
+        elif fate:
+            is_older = not sema.context.knows_release and fate.last < min(OLDER)
+        else:
+            return None
+        op = _first_on_line(sema, node)
+        self._reported = node.line_of(node.template.end) if not node.bodies else node.line
+        bygone = Bygone(release or (fate.last if fate else 0), op.template.name if isinstance(op, OpNode) else "")
+        complaint = replace(problem.complaint, bygone=bygone)
+        code = Code.OLDER_MLIR if is_older else problem.code
+        return [Problem(code, complaint, problem.place, problem.notes, None if is_older else problem.misspelt)]
 
 
-def _op_continued_by(tree: TextTree, node: Node, unknown: UnknownOp) -> OpNode | None:
-    """A word that follows a whole op on its line is read as another op, but may be a new clause."""
-    items = node.block.region.items
-    index = bisect_left(items, node.position, key=attrgetter("position"))
-    op = items[index - 1] if index else None
-    if not unknown.is_bare or unknown.spelt in BARE_OPS or not isinstance(op, OpNode) or op.template.is_generic:
-        return None
-    definition = op.template.definition
-    is_clause = definition and definition.dialect.is_upstream and op.line_of(op.template.end) == node.line
-    return op if definition and is_clause and _is_new_word(unknown.spelt, definition, unknown) else None
+def _is_of_all_releases(problem: Problem) -> bool:
+    return problem.code in _OF_ALL_RELEASES or (problem.misspelt or "@")[0] != "@"
 
 
-def _is_new_word(word: str, definition: OpDefinition | AttrOrTypeDefinition, complaint: Complaint) -> bool:
-    """Whether it is like none that the syntax, its dialect or MLIR's core has."""
-    if isinstance(definition, OpDefinition):
-        syntax = f"{definition.format_text or ''} {definition.usage}"
-    else:
-        syntax = " ".join([*definition.parameters, str(definition.format)])
-    known = {*type_keywords(), *attribute_keywords(), *definition.dialect.enum_cases, *re.findall(r"\w+", syntax)}
-    offered = {*complaint.suggestion.choices, *([complaint.token] if isinstance(complaint, MissingToken) else ())}
-    return not (word in known or _is_integer_type(word) or is_typo_of(word, known | offered))
+def _is_upstreams(sema: Semantics, problem: Problem) -> bool:
+    """Whether it rests on what we know of an upstream dialect."""
+    node, complaint = problem.place.node, problem.complaint
+    if isinstance(complaint, UnknownOp | UnknownMnemonic) and sema.context.is_upstream(complaint.dialect):
+        return True
+    error, op = node.template.error, _first_on_line(sema, node)
+    definition = (error and error.definition) or (op.template.definition if isinstance(op, OpNode) else None)
+    return problem.code in _OF_ONE_RELEASE and definition is not None and definition.dialect.is_upstream
+
+
+def _first_on_line(sema: Semantics, node: Node) -> Node:
+    """What follows an op on its line may be only the part of it that we could not read."""
+    line = sema.line_of(node)
+    before = (each for each in sema.nodes_on(range(line, line + 1)) if each.block is node.block)
+    return next((each for each in before if sema.last_line_of(each) == line), node)

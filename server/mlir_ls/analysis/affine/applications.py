@@ -9,15 +9,8 @@ from typing import NamedTuple
 
 from ...ir.affine import AffineExpr, AffineStructure
 from ...ir.base import Undecided
-from ...sema import (
-    Node,
-    OpNode,
-    OpTemplate,
-    Use,
-)
-from ...sema.entities import (
-    operand_name,
-)
+from ...sema import Node, OpNode, OpTemplate, Use
+from ...sema.entities import operand_name
 from ...sema.interfaces import APPLIED_MAPS, LOOP_BOUNDS
 from ...sema.views import text_view
 

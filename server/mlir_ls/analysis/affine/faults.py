@@ -14,13 +14,7 @@ from ...ir.affine import AffineExpr, AffineStructure, Binary, Constant
 from ...ir.attributes import ArrayAttr
 from ...ir.base import joined
 from ...ir.types import DYNAMIC, MemRefType, VectorType
-from ...sema import (
-    AliasTemplate,
-    Node,
-    OpNode,
-    OpTemplate,
-    Template,
-)
+from ...sema import AliasTemplate, Node, OpNode, OpTemplate, Template
 from .applications import Application, applications, is_access, is_loop
 from .intervals import INDICES, Interval
 from .nest import Computed, Nest, Point, Unknown

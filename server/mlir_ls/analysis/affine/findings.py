@@ -6,13 +6,7 @@ import logging
 from collections import defaultdict
 from typing import TYPE_CHECKING
 
-from ...sema import (
-    Change,
-    Node,
-    OpTemplate,
-    Semantics,
-    is_alive,
-)
+from ...sema import Change, Node, OpTemplate, Semantics, is_alive
 
 if TYPE_CHECKING:
     from .faults import Examiner, Finding

@@ -9,17 +9,8 @@ from ...ir.affine import AffineExpr, AffineMap, AffineStructure, Constant, Dim, 
 from ...ir.attributes import IntegerAttr
 from ...ir.base import Undecided, expect
 from ...ir.types import DYNAMIC, INDEX, RankedType
-from ...sema import (
-    BlockNode,
-    Node,
-    OpNode,
-    RegionNode,
-    Use,
-    resolve,
-)
-from ...sema.entities import (
-    value_name,
-)
+from ...sema import BlockNode, Node, OpNode, RegionNode, Use, resolve
+from ...sema.entities import value_name
 from ...sema.interfaces import EXTREME, FOLD, LOOP_BOUNDS
 from ...sema.views import view as view_of
 from .applications import Application, applications, is_loop

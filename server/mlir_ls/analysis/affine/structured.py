@@ -10,12 +10,8 @@ from ...ir.affine import AffineMap, Dim
 from ...ir.attributes import ArrayAttr
 from ...ir.base import Undecided, joined
 from ...ir.types import DYNAMIC
-from ...sema import (
-    OpNode,
-)
-from ...sema.entities import (
-    operand_name,
-)
+from ...sema import OpNode
+from ...sema.entities import operand_name
 from ...sema.views import Op, view
 from .applications import with_names
 

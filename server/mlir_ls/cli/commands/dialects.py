@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...ods.catalogue import Json
-from ...ods.context import CATALOGUE_VERSION
+from ...ods.releases import CURRENT
 from ...project.definitions import Definitions
 from ...project.plug_ins import installed
 from ...project.project import Project
@@ -43,7 +43,7 @@ def run(_: argparse.Namespace) -> int:
 
 def _upstream(project: Project) -> Iterator[str]:
     context, discovery = project.context, project.discovery
-    yield f"definitions: {discovery.own_mlir or f'the built-in catalogue of MLIR {CATALOGUE_VERSION}'}"
+    yield f"definitions: {discovery.own_mlir or f'the built-in catalogue of MLIR {CURRENT}'}"
     yield f".td files: {discovery.mlir or 'none found'}"
     yield " ".join(name for name in context.dialect_names if context.is_upstream(name))
 

@@ -159,6 +159,10 @@ def optional_operands(op: OpParser, operands: str, _types: str, bare: str) -> No
 
 @directive("acc", "CombinedConstructsLoop")
 def combined_construct(op: OpParser, name: str) -> None:
+    if op.release < 21 and not op.at("kernels", "parallel", "serial"):
+        if op.accept("combined"):  # The format had no brackets of its own then.
+            op.delimited("(", lambda: combined_construct(op, name))
+        return
     construct = op.optional_keyword("kernels", "parallel", "serial") or op.fail("expected compute construct name")
     op.attributes[name] = make_attribute("acc.combined_constructs", value=f"{construct}_loop")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from ...api import release
 from ...api import (
     BF16,
     F16,
@@ -61,7 +62,7 @@ def content(type: Type) -> Type:
 
 @cpp_function("emitc::isSupportedFloatType")
 def is_float(type: Type) -> bool:
-    return type in (F16, BF16, F32, F64)
+    return type in (F32, F64) or (release() >= 20 and type in (F16, BF16))
 
 
 @cpp_function("emitc::isIntegerIndexOrOpaqueType")

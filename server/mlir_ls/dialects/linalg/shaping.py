@@ -13,9 +13,10 @@ from .structured import shape_of, verify_yield
 def maps_elements_of_one_shape(op: Op) -> Problems:
     body, inputs = op.region(), op.values("inputs")
     if not body.is_implied:
-        if len(body.arguments) != len(inputs) + 1:
+        wanted_count = len(inputs) + (op.release >= 22)
+        if len(body.arguments) != wanted_count:
             message = "expects number of operands to match the arity of mapper, but got:"
-            yield op.error(f"{message} {len(inputs) + 1} and {len(body.arguments)}")
+            yield op.error(f"{message} {wanted_count} and {len(body.arguments)}")
         for input, type in zip(inputs, body.argument_types):
             if element_of(input.type) != type:
                 message = f"expected element type of input '{element_of(input.type)}' to match bbArg type '{type}'"

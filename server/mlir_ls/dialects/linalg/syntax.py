@@ -15,6 +15,7 @@ from ...api import (
     OpParser,
     RankedTensorType,
     RankedType,
+    Release,
     ShapedType,
     Span,
     StringAttr,
@@ -85,7 +86,9 @@ def parse_named(op: OpParser) -> None:
     try:
         text = Body(name, op.attributes, inputs + outputs).text
     except Unbuildable as error:
-        op.fail(str(error), start, Code.INVARIANT)
+        if op.release >= 21:
+            op.fail(str(error), start, Code.INVARIANT)
+        text = None
     except Undecided:
         text = None
     op.implied_region(op.definition.regions[0].name, text)
@@ -114,9 +117,13 @@ def parse_contract(op: OpParser) -> None:
 
 @syntax("linalg.elementwise", usage=f"kind = #linalg.elementwise_kind<…> ({_MAPS})? {_NAMED}")
 def parse_elementwise(op: OpParser) -> None:
-    op.expect("kind")
-    op.expect("=")
-    kind = op.attributes["kind"] = op.attribute()
+    if op.release is Release.MAIN and op.at("<"):
+        kind = op.stripped("#linalg.elementwise_kind")
+    else:
+        op.expect("kind")
+        op.expect("=")
+        kind = op.attribute()
+    op.attributes["kind"] = kind
     if not is_named(kind, "linalg.elementwise_kind"):
         op.fail("expected ElementwiseKind attribute")
     maps = _optional_map_list(op)

@@ -157,7 +157,9 @@ def only_inserts_into_outputs(op: Op) -> Problems:
         return
     outputs = forall.region().arguments[len(forall.integers("staticLowerBound")) :]
     for insert in op.region().ops:
-        if not insert.has_trait("ParallelCombiningOpInterface"):
+        if op.release < 22 and not insert.is_a("tensor.parallel_insert_slice"):
+            yield op.error("expected only tensor.parallel_insert_slice ops")
+        if op.release >= 22 and not insert.has_trait("ParallelCombiningOpInterface"):
             yield op.error("expected only ParallelCombiningOpInterface ops")
         if "dest" in insert.definition.parts and insert.value("dest") not in outputs:
             yield insert.error("may only insert into an output block argument", insert.value("dest"))

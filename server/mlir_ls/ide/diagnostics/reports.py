@@ -11,19 +11,16 @@ from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagno
 from ...base.positions import Range
 from ...base.spelling import did_you_mean
 from ...documents.document import Document
-from ...sema import (
-    Note,
-    Problem,
-    Semantics,
-)
-from ...sema.entities import (
-    visible_lookalike,
-)
+from ...ods.releases import CURRENT
+from ...sema import Node, Note, Problem, Semantics
+from ...sema.entities import visible_lookalike
 from ...sema.foreign_dialects import ForeignDialects
 from ...verify.causes import by_cause
-from ...verify.releases import under_release_policy
+from ...verify.releases import ReleasePolicy
 from ..lit.expectations import ExpectedErrors
+from .bygones import bygone_message
 
+_IS_NEWER = f"this is newer than MLIR {CURRENT}, so the file is read as LLVM's main branch prints it"
 _MOST_REPEATS = 20
 _MOST_DIALECT_HINTS = 100
 _MOST_SUGGESTIONS = 30  # Each takes half a millisecond, at every keystroke.
@@ -41,34 +38,46 @@ class Report(Diagnostic):
 
 def diagnostics(document: Document, honours_expectations: bool = True) -> list[Diagnostic]:
     found: list[Diagnostic] = []
-    room = MOST_OPS_REPORTED
+    room, policy, sifted = MOST_OPS_REPORTED, ReleasePolicy(document.context), []
     for fragment in document.fragments:
-        if problems := fragment.problems:
+        problems = fragment.problems
+        if problems:
             expected = ExpectedErrors(fragment) if honours_expectations else None
             # What is expected takes no room, or it could crowd out a real error.
             nodes = heapq.nsmallest(max(room, 0) + len(expected or ()), problems, key=lambda node: node.position)
-            found += _reports(fragment.sema, [problem for node in nodes for problem in problems[node]], expected)
             room -= max(len(problems) - len(expected or ()), 0)
+            problems = {node: problems[node] for node in nodes}
+            if expected:
+                problems, hints = _unexpected(fragment.sema, problems, expected)
+                found += hints
+        if standing := policy.sift(fragment.sema, problems):
+            sifted.append((fragment.sema, standing))
+    for sema, standing in sifted:
+        found += [_error(sema, *same) for same in by_cause(sema, policy.settle(sema, standing))]
+    if policy.newer_at:
+        found.append(Diagnostic(policy.newer_at, "hint", Code.NEWER_MLIR, _IS_NEWER))
     if room < 0 and found:
         found.append(Diagnostic(found[-1].range, "hint", Code.LIMIT, f"{-room} more ops below have errors"))
-    hints = islice(_unknown_dialects(document), _MOST_DIALECT_HINTS)
-    found = sorted([*dict.fromkeys(found), *hints], key=lambda each: (each.range, each.message))
+    unknown = islice(_unknown_dialects(document), _MOST_DIALECT_HINTS)
+    found = sorted([*dict.fromkeys(found), *unknown], key=lambda each: (each.range, each.message))
     misspelt = ((n, each) for n, each in enumerate(found) if isinstance(each, Report) and each.problems[0].misspelt)
     for index, error in islice(misspelt, _MOST_SUGGESTIONS):
         found[index] = replace(error, message=error.message + did_you_mean(meant_by(error.problems[0])))
     return found
 
 
-def _reports(sema: Semantics, problems: list[Problem], expected: ExpectedErrors | None) -> list[Diagnostic]:
-    hints, problems = [], under_release_policy(sema, problems)
-    if expected:
-        # The compiler reports a cause once, so the expectation of one problem covers its repeats.
-        met = {_cause(problem) for problem in problems if expected.is_met_by(problem)}
-        problems = [problem for problem in problems if _cause(problem) not in met]
-        excused = {_cause(each): (each, excuse) for each in reversed(problems) if (excuse := expected.excuse(each))}
-        problems = [problem for problem in problems if _cause(problem) not in excused]
-        hints = [_hint(_error(sema, problem), excuse) for problem, excuse in excused.values()]
-    return hints + [_error(sema, *same) for same in by_cause(sema, problems)]
+def _unexpected(
+    sema: Semantics, by_node: dict[Node, list[Problem]], expected: ExpectedErrors
+) -> tuple[dict[Node, list[Problem]], list[Diagnostic]]:
+    """With hints for the excused. The compiler reports a cause once, so one expectation covers its repeats."""
+    problems = [problem for own in by_node.values() for problem in own]
+    met = {_cause(problem) for problem in problems if expected.is_met_by(problem)}
+    unmet = (problem for problem in reversed(problems) if _cause(problem) not in met)
+    excused = {_cause(each): (each, excuse) for each in unmet if (excuse := expected.excuse(each))}
+    settled = met | excused.keys()
+    rest = {node: [each for each in own if _cause(each) not in settled] for node, own in by_node.items()}
+    hints = [_hint(_error(sema, problem), excuse) for problem, excuse in excused.values()]
+    return {node: own for node, own in rest.items() if own}, hints
 
 
 def _cause(problem: Problem) -> Hashable:
@@ -80,7 +89,7 @@ def _hint(error: Diagnostic, excuse: str) -> Diagnostic:
 
 
 def _error(sema: Semantics, problem: Problem, *repeats: Problem) -> Diagnostic:
-    message = problem.message
+    message = bygone_message(sema.context, problem) if problem.complaint.bygone else problem.message
     if len(message) > LONGEST_MESSAGE:
         message = message[:LONGEST_MESSAGE] + "…"
     notes = list(problem.notes)
@@ -88,7 +97,7 @@ def _error(sema: Semantics, problem: Problem, *repeats: Problem) -> Diagnostic:
         note = Note(repeat.place, "also used here" if repeat.cause else repeat.message)
         notes += repeat.notes if repeat.place == problem.place else [note]
     related = tuple((sema.range_of(note.place), note.message) for note in notes)
-    severity: Severity = "warning" if problem.code is Code.NEWER_MLIR else "error"
+    severity: Severity = "warning" if problem.code in (Code.NEWER_MLIR, Code.OLDER_MLIR) else "error"
     again = tuple(sema.range_of(each.place) for each in repeats[:_MOST_REPEATS] if each.cause)
     return Report(sema.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats), again)
 

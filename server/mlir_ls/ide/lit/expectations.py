@@ -12,12 +12,7 @@ from typing import NamedTuple
 from ...base import regex
 from ...documents.document import Document
 from ...documents.fragment import Fragment
-from ...sema import (
-    BlockNode,
-    MissingTerminator,
-    Node,
-    Problem,
-)
+from ...sema import BlockNode, MissingTerminator, Node, Problem
 
 _COMMENT = re.compile(
     r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *+"

@@ -8,17 +8,8 @@ from typing import NamedTuple
 
 from ...base.positions import Position, Range
 from ...documents.document import Document
-from ...sema import (
-    Node,
-    OpNode,
-    Role,
-    Semantics,
-)
-from ...sema.entities import (
-    Entity,
-    is_sure_symbol,
-    regions_around,
-)
+from ...sema import Node, OpNode, Role, Semantics
+from ...sema.entities import Entity, is_sure_symbol, regions_around
 from ...sema.occurrences import Occurrence, occurrences
 from .outline import Entry, entry_of, kind_of
 

@@ -6,10 +6,7 @@ from typing import NamedTuple
 
 from ...base.positions import Position, Range
 from ...documents.document import Document
-from ...sema import (
-    OpNode,
-    Role,
-)
+from ...sema import OpNode, Role
 from ...sema.lexical import dialect_names
 
 

@@ -7,11 +7,7 @@ from itertools import filterfalse, groupby
 from typing import NamedTuple
 
 from ...documents.document import Document
-from ...sema import (
-    AliasNode,
-    RegionNode,
-    Semantics,
-)
+from ...sema import AliasNode, RegionNode, Semantics
 from ...sema.lexical import is_comment
 
 

@@ -11,9 +11,7 @@ from typing import NamedTuple
 from ...base.positions import Position, Range
 from ...documents.document import Document
 from ...ir.attributes import LocationAttr
-from ...sema import (
-    Role,
-)
+from ...sema import Role
 from ...sema.lexical import file_locations
 from ...sema.spelt import trailing_location
 

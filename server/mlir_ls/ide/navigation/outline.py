@@ -8,17 +8,8 @@ from typing import Literal
 from ...base.positions import Range
 from ...documents.document import Document
 from ...ods.model.definitions import OpDefinition
-from ...sema import (
-    AliasNode,
-    Node,
-    OpNode,
-    RegionNode,
-    Semantics,
-)
-from ...sema.entities import (
-    find_symbol,
-    is_sure_symbol,
-)
+from ...sema import AliasNode, Node, OpNode, RegionNode, Semantics
+from ...sema.entities import find_symbol, is_sure_symbol
 from ...sema.places import definition_place
 
 Kind = Literal["module", "function", "variable", "type", "constant"]

@@ -6,10 +6,7 @@ from collections.abc import Iterator
 
 from ...base.positions import Position, Range
 from ...documents.document import Document
-from ...sema import (
-    Node,
-    Semantics,
-)
+from ...sema import Node, Semantics
 from ...sema.brackets import brackets_around, word_around
 
 

@@ -15,14 +15,8 @@ from ...analysis.affine.scope import Scopes
 from ...analysis.affine.simplify import simplified
 from ...ir.affine import AffineExpr, AffineMap, Constant, Dim, IntegerSet
 from ...ir.base import HEAVIEST, Undecided, joined
-from ...sema import (
-    BlockNode,
-    OpNode,
-    Place,
-)
-from ...sema.entities import (
-    Entity,
-)
+from ...sema import BlockNode, OpNode, Place
+from ...sema.entities import Entity
 from ...sema.interfaces import EXTREME
 from ...sema.structures import Site
 from .markdown import code_block

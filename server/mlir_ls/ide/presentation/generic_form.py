@@ -8,17 +8,8 @@ from itertools import count, islice
 from ...ir.attributes import ArrayAttr, DictionaryAttr
 from ...ir.base import UNKNOWN, Attribute, Undecided, joined
 from ...ir.types import FunctionType
-from ...sema import (
-    BlockNode,
-    OpNode,
-    OpTemplate,
-    RegionNode,
-    RegionTemplate,
-)
-from ...sema.entities import (
-    operand_name,
-    value_name,
-)
+from ...sema import BlockNode, OpNode, OpTemplate, RegionNode, RegionTemplate
+from ...sema.entities import operand_name, value_name
 
 _ELIDED = "{ ... }"
 Renames = dict[str, str]

@@ -10,16 +10,8 @@ from ...documents.document import Document
 from ...ir.attributes import bare_or_quoted
 from ...ir.base import UNKNOWN, Type, joined
 from ...ods.context import Context
-from ...sema import (
-    AliasNode,
-    BlockNode,
-    Identifier,
-    OpNode,
-    Role,
-)
-from ...sema.entities import (
-    Entity,
-)
+from ...sema import AliasNode, BlockNode, Identifier, OpNode, Role
+from ...sema.entities import Entity
 from ...sema.occurrences import Occurrence, uses
 from ...sema.signatures import symbol_type
 from ...sema.structures import site_at

@@ -11,14 +11,7 @@ from ...base.positions import Position
 from ...documents.document import Document
 from ...ir.affine import AffineStructure
 from ...ir.base import UNKNOWN, joined
-from ...sema import (
-    Identifier,
-    Node,
-    OpNode,
-    OpTemplate,
-    Role,
-    Semantics,
-)
+from ...sema import Identifier, Node, OpNode, OpTemplate, Role, Semantics
 from ...sema.occurrences import Occurrence, maps_of, occurrences
 from ...sema.spelt import spells_type
 from ...sema.structures import applied_to

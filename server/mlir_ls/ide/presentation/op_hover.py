@@ -9,13 +9,8 @@ from ...ir.base import UNKNOWN, Type, joined
 from ...ods.context import Context
 from ...ods.model.definitions import Dialects, OpDefinition
 from ...ods.model.parts import Part
-from ...sema import (
-    OpNode,
-)
-from ...sema.entities import (
-    operand_name,
-    value_name,
-)
+from ...sema import OpNode
+from ...sema.entities import operand_name, value_name
 from .affine_hover import explain_op
 from .excerpts import example, introduction
 from .generic_form import generic_form

@@ -10,20 +10,8 @@ from enum import IntEnum, IntFlag, auto
 from typing import NamedTuple
 
 from ...documents.document import Document
-from ...sema import (
-    BlockNode,
-    Change,
-    Node,
-    OpNode,
-    RegionNode,
-    Role,
-    Semantics,
-    is_alive,
-    resolve,
-)
-from ...sema.entities import (
-    find_value,
-)
+from ...sema import BlockNode, Change, Node, OpNode, RegionNode, Role, Semantics, is_alive, resolve
+from ...sema.entities import find_value
 from ...sema.occurrences import Occurrence, occurrences
 from ..lit.filecheck import Checks
 from ..navigation.outline import kind_of

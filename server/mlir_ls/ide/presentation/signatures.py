@@ -5,9 +5,7 @@ from __future__ import annotations
 from ...ir.attributes import bare_or_quoted
 from ...ir.base import joined
 from ...ir.types import FunctionType
-from ...sema import (
-    OpNode,
-)
+from ...sema import OpNode
 from ...sema.signatures import signature_of, symbol_type
 from .markdown import shortened
 

@@ -11,12 +11,7 @@ from ...analysis.affine.simplify import simplified
 from ...base.positions import Position, Range
 from ...documents.document import Document
 from ...ir.affine import AffineMap, AffineStructure
-from ...sema import (
-    AliasNode,
-    Node,
-    Role,
-    Semantics,
-)
+from ...sema import AliasNode, Node, Role, Semantics
 from ...sema.lexical import code_end, find_names, words_in
 from ...sema.occurrences import occurrences
 from ...sema.structures import Site, is_in_opaque_value, site_at

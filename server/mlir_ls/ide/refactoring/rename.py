@@ -9,9 +9,7 @@ from typing import NamedTuple
 
 from ...base.positions import Position, Range
 from ...documents.document import Document
-from ...sema import (
-    Role,
-)
+from ...sema import Role
 from ...sema.lexical import is_name, name_of, token_end
 from ..edits import Edit
 from ..lit.filecheck_variables import variable_at

@@ -6,21 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, NoReturn
 
 from ...base.positions import Range
-from ...sema import (
-    BlockNode,
-    Node,
-    OpNode,
-    RegionNode,
-    Role,
-    Semantics,
-    resolve,
-)
-from ...sema.entities import (
-    Entity,
-    find_symbol,
-    is_guessed_symbol,
-    regions_around,
-)
+from ...sema import BlockNode, Node, OpNode, RegionNode, Role, Semantics, resolve
+from ...sema.entities import Entity, find_symbol, is_guessed_symbol, regions_around
 from ...sema.occurrences import Occurrence, maps_of
 from ...sema.spellings import Spelling, spellings
 from ...verify.names import earlier_definition

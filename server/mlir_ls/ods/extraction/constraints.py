@@ -59,7 +59,8 @@ class Tables:
             entry |= self._attribute(record, scope)
         else:
             base = record["baseType"] if record.is_a("Variadic") or record.is_a("Optional") else record
-            entry |= {"class": self.class_key(base.text("cppType"), scope), "build": _builder(base, scope)}
+            cpp_type = base.text("cppType") or base.text("cppClassName")  # As it was called in MLIR 19.
+            entry |= {"class": self.class_key(cpp_type, scope), "build": _builder(base, scope)}
         entry = without_blanks(entry)
         position = self._positions.setdefault(json.dumps(entry), len(self.constraints))
         if position == len(self.constraints):

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from ...ir.base import Type, Undecided
 from ...ir.dialect_values import DialectAttr, DialectType, DialectValue
 from ..caches import Caches
-from ..catalogue import Json
+from ..catalogue import Json, shipped_entry
 from ..enums import Enum
 from ..fit import Fit, compare
 from ..hooks import Hook, Hooks, Spelling
+from ..releases import CURRENT, Release
 from .documentation import Documentation
 from .formats import Element, read_format
 from .parts import Constraint, Parameter, Part, Relation
@@ -41,8 +42,19 @@ class Dialects(Protocol):
     def attr_or_type(self, key: str) -> AttrOrTypeDefinition | None: ...
 
 
+class Models(NamedTuple):
+    """The catalogue's entries for an upstream dialect."""
+
+    release: Release
+    own: Json
+    """That release's."""
+    current: Json
+
+
 class OpDefinition:
-    def __init__(self, dialect: Dialect, name: str, entry: Json, fit: Fit) -> None:
+    def __init__(self, dialect: Dialect, name: str, entry: Json, fit: Fit, current: Json = None) -> None:
+        """`current` is its entry in the current release, if this is another's."""
+
         def parts(kind: str) -> list[Part]:
             return [Part(dialect, part) for part in entry.get(kind, [])]
 
@@ -67,6 +79,8 @@ class OpDefinition:
         self.format_text: str | None = entry.get("format")
         self.is_hand_written: bool = entry.get("hand_written", False)
         self.has_verifier: bool = entry.get("verifier", False)
+        self.predates_verifier = bool(current and current.get("verifier")) and not self.has_verifier
+        self._has_other_format = bool(current) and self.format_text not in (None, current.get("format"))
         self._summary: str = entry.get("summary", "")
 
     @property
@@ -85,7 +99,8 @@ class OpDefinition:
     @property
     def parser(self) -> Hook | None:
         """Of its hand-written syntax."""
-        return self.dialect.hooks.fitting(self.dialect.hooks.op_syntax.get(self.name), self.fit)
+        hooks = self.dialect.hooks
+        return None if self._has_other_format else hooks.fitting(hooks.op_syntax.get(self.name), self.fit)
 
     @property
     def inference(self) -> Hook | None:
@@ -157,15 +172,16 @@ class AttrOrTypeDefinition:
 
 
 class Dialect:
-    def __init__(self, context: Dialects, name: str, entry: Json, model: Json | None = None) -> None:
-        """`model` is the catalogue's entry, for an upstream dialect."""
+    def __init__(self, context: Dialects, name: str, entry: Json, models: Models | None = None) -> None:
         self.context = context
         self.hooks = context.hooks
         self.caches = context.caches
         self.name = name
-        self.is_upstream = model is not None
+        self.is_upstream = models is not None
+        self.release = models.release if models else CURRENT
         self._entry = entry
-        self._model = model
+        self._models = models
+        self._variants: dict[Release, Dialect] = {}
         self._additions: Dialect | None = None
         self._ops: dict[str, OpDefinition] = {}
         self._values: dict[str, AttrOrTypeDefinition] = {}
@@ -176,8 +192,21 @@ class Dialect:
         """With a project's additions, in place of any earlier ones. Its own definitions stay the same objects."""
         # What is added to a dialect is read by its C++, which may know more.
         self._additions = Dialect(self.context, self.name, additions | {"closed": ""}) if additions else None
+        self._variants.clear()
         for name in ("mnemonics", "attr_or_type_keys"):
             vars(self).pop(name, None)
+
+    def in_release(self, release: Release) -> Dialect:
+        """As the catalogue has it for another release. Its ops share this context's types."""
+        if self._models is None or release is self.release:
+            return self
+        if release not in self._variants:
+            entry = shipped_entry(self.name, release, self._models.current)
+            self._variants[release] = Dialect(
+                self.context, self.name, entry, Models(release, entry, self._models.current)
+            )
+        self._variants[release]._additions = self._additions
+        return self._variants[release]
 
     @property
     def is_complete(self) -> bool:
@@ -207,8 +236,9 @@ class Dialect:
             if self._additions and mnemonic in self._additions._entry["ops"]:
                 return self._additions.op(mnemonic)
             name = f"{self.name}.{mnemonic}"
+            current = self._models.current["ops"].get(mnemonic) if self._models and self.release != CURRENT else None
             if (entry := self._amended("ops", mnemonic, self.hooks.extra_ops.get(name, {}))) is not None:
-                self._ops[mnemonic] = OpDefinition(self, name, entry, self._fit("ops", mnemonic))
+                self._ops[mnemonic] = OpDefinition(self, name, entry, self._fit("ops", mnemonic), current)
         return self._ops.get(mnemonic)
 
     def attr_or_type(self, key: str) -> AttrOrTypeDefinition | None:
@@ -246,7 +276,7 @@ class Dialect:
     @property
     def fit(self) -> Fit:
         """For the hooks that belong to the dialect as a whole."""
-        return Fit.EXACT if self._entry is self._model else Fit.NONE
+        return Fit.EXACT if self._models and self._entry is self._models.own else Fit.NONE
 
     def has_generated_parser(self, sigil: str) -> bool:
         """Otherwise C++ reads its types or attributes, whatever their definitions say."""
@@ -273,9 +303,9 @@ class Dialect:
         return not self.context.is_catalogued(self.name)
 
     def _fit(self, section: str, key: str) -> Fit:
-        if self._model is None or self._entry is self._model:
+        if self._models is None or self._entry is self._models.own:
             return self.fit
-        return compare(self._entry, self._model, section, key)
+        return compare(self._entry, self._models.own, section, key)
 
     def _is_amended(self, section: str, key: str) -> bool:
         return self.is_new or self._fit(section, key) is not Fit.NONE

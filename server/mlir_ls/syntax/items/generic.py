@@ -8,6 +8,7 @@ from ...ir.base import Attribute
 from ...ir.types import I32, FunctionType
 from ...ods.model.definitions import OpDefinition
 from ...ods.model.formats import variables
+from ...ods.releases import Release
 from ..parsing.op_parser import ALL_OPERANDS, OpParser
 
 _RENAMED = {"operand_segment_sizes": "operandSegmentSizes", "result_segment_sizes": "resultSegmentSizes"}
@@ -52,6 +53,7 @@ def parse_generic(op: OpParser) -> None:
 
 def parse_properties(op: OpParser) -> None:
     """`prop-dict`: it holds the properties that the format does not spell, and unlike the generic form no others."""
+    op.inherent_attributes(may_be_bracketed=True)
     properties, definition = _properties(op), op.definition
     _set_properties(op, properties)
     if not isinstance(properties, DictionaryAttr) or "ParsesOwnProperties" in definition.traits:
@@ -103,11 +105,22 @@ def _set_properties(op: OpParser, properties: Attribute | None) -> None:
     if definition and (fault := _properties_fault(definition, properties)):
         _reject_properties(op, properties, fault)
     if isinstance(properties, DictionaryAttr):
+        if definition and op.release is not Release.MAIN and (name := _newer_property(op, definition, properties)):
+            _reject_properties(op, properties, f"only {Release.MAIN.title} has '{name}'")
         op.attributes.update(
             entry
             for entry in properties.entries
             if not definition or _RENAMED.get(entry[0], entry[0]) in definition.inherent
         )
+
+
+def _newer_property(op: OpParser, definition: OpDefinition, properties: DictionaryAttr) -> str | None:
+    """The compiler drops a key that it does not know, and so would we if we did not read the op as main's."""
+    unknown = [name for name, _ in properties.entries if name not in definition.inherent]
+    if not unknown or op.context.second_release is not Release.MAIN:
+        return None
+    newer = definition.dialect.in_release(Release.MAIN).op(definition.name.partition(".")[2])
+    return next((name for name in unknown if newer and name in newer.inherent), None)
 
 
 def _properties_fault(definition: OpDefinition, properties: Attribute) -> str | None:

@@ -267,7 +267,7 @@ def _give_up(_: OpParser) -> None:
 
 def _attribute_dictionary(op: OpParser) -> None:
     """After something was passed over, a fault in it is kept until the rest of the format has fitted."""
-    if not op.template.unread:
+    if not op.template.unread or op.token != "{":
         return op.optional_attributes()
     before = op.snapshot()
     try:
@@ -303,7 +303,7 @@ def _list_of(item: Step, at_item: Callable[[OpParser], bool], part: Part | None,
 
 _DIRECTIVES: dict[str, Step] = {
     "attr-dict": _attribute_dictionary,
-    "attr-dict-with-keyword": OpParser.optional_attributes_with_keyword,
+    "attr-dict-with-keyword": lambda op: op.optional_attributes_with_keyword(),
     "prop-dict": parse_properties,
     "operands": lambda op: op.operands(ALL_OPERANDS),
     "regions": _list_of(OpParser.region, lambda op: op.token == "{", None, False),

@@ -10,7 +10,8 @@ from ...base.spelling import is_typo_of, lookalikes
 from ...ir.attributes import StringAttr
 from ...ir.base import UNKNOWN, Undecided
 from ...ods.fit import Fit
-from ...ods.renames import RENAMED_OPS
+from ...ods.releases import CURRENT
+from ...ods.renames import todays_name
 from ..parsing.locations import parse_trailing_location
 from ..parsing.op_parser import OpParser
 from ..recovery.tolerant import is_at_end, read_tolerantly
@@ -142,7 +143,9 @@ def _name(op: OpParser) -> None:
     template.name = f"{op.dialect}.{spelt}" if is_bare else spelt
     if not spelt:
         op.reject("empty operation name is invalid", template.name_span)
-    template.definition = op.context.op(template.name)
+    prefix, _, mnemonic = template.name.partition(".")
+    dialect = op.find_dialect(prefix)
+    template.definition = dialect.op(mnemonic) if dialect else None
     if template.definition:
         op.definition = template.definition
     else:
@@ -152,8 +155,8 @@ def _name(op: OpParser) -> None:
 def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     template = op.template
     prefix, _, mnemonic = template.name.partition(".")
-    dialect = op.context.dialect(prefix)
-    if dialect is None and not is_bare:
+    dialect = op.find_dialect(prefix)
+    if dialect is None and not is_bare and (template.is_generic or not todays_name(spelt)):
         op.marks.append(Mark(Role.FOREIGN, template.name_span, prefix))
         return
     if (template.is_generic and prefix in op.context.hooks.open_dialects) or (
@@ -168,7 +171,7 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     )
     if dialect and not is_typo and (is_open or prefix in op.context.hooks.extended_dialects):
         return
-    known = [f"func.{spelt}", f"builtin.{spelt}"] if is_bare else [RENAMED_OPS.get(spelt, spelt)]
+    known = [f"func.{spelt}", f"builtin.{spelt}"] if is_bare else [todays_name(spelt) or spelt]
     meant = [name for name in known if op.context.op(name)]
     if not meant and dialect:
         meant = [near if is_bare else f"{prefix}.{near}" for near in _lookalikes(mnemonic, dialect.mnemonics)]
@@ -182,11 +185,16 @@ def _custom(op: OpParser) -> None:
     op.prefix = f"custom op '{op.definition.name}' "
     try:
         _follow_syntax(op)
+        op.inherent_attributes()
     except ParseError as error:
         if op.template.unread:
             raise Undecided from None
         error.definition = error.definition or op.definition
         raise
+    except (LookupError, TypeError):
+        if op.release is CURRENT:
+            raise
+        raise Undecided from None  # Its hook asked for a part that only the current release's op has.
 
 
 def _follow_syntax(op: OpParser) -> None:

@@ -9,9 +9,12 @@ from typing import Any
 from ...base.diagnostics import Code
 from ...base.jobs import give_way
 from ...ir.base import UNKNOWN, Undecided
+from ...ods.releases import Release
 from ..parsing.locations import parse_trailing_location
+from ..parsing.main_branch import MainOpParser
 from ..parsing.op_parser import OpParser, OpSource
-from ..tokens import BANG, BLOCK, END, HASH, STATEMENT_STARTS, VALUE, opening
+from ..tokens import BANG, BLOCK, END, HASH, STATEMENT_STARTS, VALUE, WORD, opening
+from ..tree.complaints import UnknownMnemonic, UnknownOp
 from ..tree.nodes import AliasNode, BlockNode, Node, OpNode
 from ..tree.parse_error import TOO_DEEP, ParseError
 from ..tree.templates import AliasTemplate, Argument, BlockTemplate, Role, Template
@@ -32,7 +35,34 @@ _KEYS: dict[Role, Callable[[Any], str]] = {
 def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int) -> tuple[Node, OpParser]:
     """The node, and a parser at the token after it."""
     give_way()
-    p = OpParser(source, line, column, dialect, depth)
+    node, p = first = _read(source, line, column, dialect, depth, source.context.release)
+    error, release = node.template.error, source.context.second_release
+    is_cut_short = not p.starts_line and (p.token == "<" or (p.kind == WORD and "." not in p.token))
+    if release is None or (error.misspelt or error.code is Code.LIMIT if error else not is_cut_short):
+        return first
+    other, q = second = _read(source, line, column, dialect, depth, release)
+    is_new_name = error is not None and isinstance(error.complaint, UnknownOp | UnknownMnemonic)
+    is_read = is_new_name or not q.template.is_tolerant
+    if not other.template.error and is_read and (error or (q.line, q.start) > (p.line, p.start)):
+        other.template.release = release
+        first, second = second, first
+    template, rival = first[0].template, second[0].template
+    template.aliases |= rival.aliases
+    template.mentions |= rival.aliases.keys()
+    template.reach = max(template.reach, rival.reach, _overreach(second[1], first[1]) - line)
+    return first
+
+
+def _parser(source: OpSource, line: int, column: int, dialect: str, depth: int, release: Release) -> OpParser:
+    p = (MainOpParser if release is Release.MAIN else OpParser)(source, line, column, dialect, depth)
+    p.release = release
+    return p
+
+
+def _read(
+    source: OpSource, line: int, column: int, dialect: str, depth: int, release: Release
+) -> tuple[Node, OpParser]:
+    p = _parser(source, line, column, dialect, depth, release)
     kind, parse, skim = _way_to_read(p)
     try:
         template = parse(p)
@@ -41,7 +71,7 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
             if source.context.is_strict:
                 raise
             _logger.exception("could not read line %d", line + 1)
-        attempt, p = p, OpParser(source, line, column, dialect, depth)
+        attempt, p = p, _parser(source, line, column, dialect, depth, release)
         if isinstance(failure, RecursionError):
             failure = ParseError(TOO_DEEP, p.span, Code.LIMIT)
         template = skim(p, failure.with_traceback(None) if isinstance(failure, ParseError) else None)
@@ -168,7 +198,9 @@ def _broken_resources(p: OpParser, error: ParseError | None) -> Template:
 
 
 def _skip_statement(p: OpParser) -> None:
-    while p.kind != END and not _starts_statement(p):
+    braces = 0
+    while p.kind != END and (not _starts_statement(p) or (braces and p.at("}"))):
+        braces = max(braces + p.at("{") - p.at("}"), 0)
         if p.kind in (HASH, BANG) and "." not in p.token:
             p.mention(p.token, p.span)
         p.advance()

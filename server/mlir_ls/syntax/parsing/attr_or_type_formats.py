@@ -18,6 +18,7 @@ from ...ods.model.formats import Custom, Directive, Element, Group, Literal, Spa
 from ...ods.model.parts import Parameter
 from ...ods.model.printing import struct_members
 from ...ods.predicates.evaluation import is_known_class
+from ...ods.releases import CURRENT
 from ..tokens import BANG, HASH, INTEGER, STRING, WORD
 from ..tree.parse_error import ParseError
 from ..tree.spans import Span
@@ -32,14 +33,18 @@ def parse_body(
     p: Parser, definition: AttrOrTypeDefinition, start: Span, type: Type | None
 ) -> DialectType | DialectAttr:
     """What follows the mnemonic. `Undecided` where only C++ knows the syntax."""
-    dialect = definition.dialect
+    dialect, before = definition.dialect, p.snapshot()
     try:
         return _parse_body(p, definition, start, type)
     except LookupError:
-        if definition.fit is Fit.EXACT:
+        if definition.fit is Fit.EXACT and dialect.release is CURRENT:
             raise
         raise Undecided from None  # The format is malformed, as it is while being typed.
     except ParseError as error:
+        # Only now, so that what both releases spell alike is one type.
+        if (other := dialect.in_release(p.release).attr_or_type(definition.key)) and other is not definition:
+            p.rewind(before)
+            return parse_body(p, other, start, type)
         is_declared = dialect.has_generated_parser(definition.key[0]) or definition.spelling
         if not (p.context.is_stock or is_declared or dialect.is_upstream or error.code is Code.UNDEFINED):
             raise Undecided from None

@@ -71,12 +71,11 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
         if not dot:
             p.advance()
             mnemonic = p.optional_keyword() or ""
-        definition = dialect.attr_or_type(f"{sigil}{dialect_name}.{mnemonic}")
-        if definition is None and (message := dialect.unknown_mnemonic_message(sigil, mnemonic)):
-            meant = closest(
-                f"{sigil}{dialect_name}.{mnemonic}", [k for k in dialect.attr_or_type_keys if k[0] == sigil]
-            )
-            is_typo = is_typo_of(f"{sigil}{dialect_name}.{mnemonic}", dialect.attr_or_type_keys)
+        key = f"{sigil}{dialect_name}.{mnemonic}"
+        definition = dialect.attr_or_type(key) or dialect.in_release(p.release).attr_or_type(key)
+        if definition is None and (message := dialect.in_release(p.release).unknown_mnemonic_message(sigil, mnemonic)):
+            meant = closest(key, [k for k in dialect.attr_or_type_keys if k[0] == sigil])
+            is_typo = is_typo_of(key, dialect.attr_or_type_keys)
             if is_typo or dialect_name not in p.context.hooks.extended_dialects:
                 suggestion = Suggestion(meant=(meant,) if meant else ())
                 raise ParseError(

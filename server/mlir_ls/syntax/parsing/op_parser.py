@@ -166,6 +166,9 @@ class OpParser(Parser):
             if not (part and part.constraint.is_wrong_class(attribute)):
                 self.attributes[name] = attribute
 
+    def inherent_attributes(self, may_be_bracketed: bool = False) -> None:
+        """Those outside the dictionary that the op's syntax does not name. Only LLVM's main branch has any."""
+
     def optional_attributes_with_keyword(self) -> None:
         if self.accept("attributes"):
             if self.token != "{":

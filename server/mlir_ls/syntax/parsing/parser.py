@@ -57,11 +57,13 @@ class Source(Protocol):
 
 
 class Parser(Cursor):
-    __slots__ = ("aliases", "being_defined", "context", "locations", "source")
+    __slots__ = ("aliases", "being_defined", "context", "locations", "release", "source")
 
     def __init__(self, source: Source, line: int, column: int) -> None:
         self.source = source
         self.context = source.context
+        self.release = source.context.release
+        """That whose syntax is being tried."""
         self.aliases: dict[str, Type | Attribute | None] = {}
         self.locations: list[str] = []
         self.being_defined: list[str] = []
@@ -191,6 +193,10 @@ class Parser(Cursor):
 
     # What is read from outside
 
+    def find_dialect(self, name: str) -> Dialect | None:
+        dialect = self.context.dialect(name)
+        return dialect and dialect.in_release(self.release)
+
     def alias(self) -> Type | Attribute:
         name, span = self.token, self.span
         definition = self.source.alias(name)
@@ -226,7 +232,7 @@ class Parser(Cursor):
 
     def remembered(self, end: int | None, parse: Callable[[], Type]) -> Type:
         """The type whose text runs from the cursor to that column, parsed only the first time."""
-        if end is None or self.being_defined:
+        if end is None or self.being_defined or self.release is not self.context.release:
             return parse()
         text, expected_end = self.text[self.start : end], self.span[0] - self.start + end
         type = self.source.types.get(text)
@@ -263,7 +269,10 @@ class Parser(Cursor):
         return value
 
     def _stripped(self, key: str | None, full_form: int, type: Type | None) -> Type | Attribute | None:
-        definition = self.context.attr_or_type(key) if key and key[0] in "!#" and self.kind != full_form else None
+        if not key or key[0] not in "!#" or self.kind == full_form:
+            return None
+        dialect = self.find_dialect(key[1:].partition(".")[0])
+        definition = self.context.attr_or_type(key) or (dialect and dialect.attr_or_type(key))
         return parse_body(self, definition, self.span, type) if definition and definition.has_body else None
 
     def _of_class(self, start: Span, value: Type | Attribute, kind: Callable[..., T]) -> T:

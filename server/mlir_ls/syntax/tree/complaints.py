@@ -20,6 +20,14 @@ class Suggestion(NamedTuple):
 NO_SUGGESTION = Suggestion()
 
 
+class Bygone(NamedTuple):
+    """Text that an earlier release accepts."""
+
+    last: int
+    """The last to do so."""
+    op: str
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Complaint:
     prefix: str = ""
@@ -29,6 +37,7 @@ class Complaint:
     suggestion: Suggestion = NO_SUGGESTION
     caveat: str = ""
     """Why it may not hold after all."""
+    bygone: Bygone | None = None
     types: tuple[Type, ...] = ()
     """Those that it names."""
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ...ir.base import UNKNOWN, Attribute, Type
 from ...ods.model.definitions import OpDefinition
+from ...ods.releases import Release
 from ..tokens import NAME, indentation
 from .parse_error import ParseError
 from .spans import COLUMN_MASK, ROW_SHIFT, Span
@@ -112,6 +113,8 @@ class Template:
     """Where its last token ends."""
     reach: int = 0
     """How many lines down a failed reading looked, if that is not just to the next token."""
+    release: Release | None = None
+    """The one that reads it, if the context's own does not."""
     is_settled: bool = False
     """Nothing can be wrong with a node of this template but its names and locations. `verify` finds that out."""
     is_direct: bool = False

@@ -11,10 +11,7 @@ from ....base.diagnostics import Code
 from ....base.positions import Range
 from ....documents.document import Document
 from ....ir.base import Type
-from ....sema import (
-    Problem,
-    TypeMismatch,
-)
+from ....sema import Problem, TypeMismatch
 from ...diagnostics.reports import Report, diagnostics
 from ...edits import Action
 from .insertion import expecting
@@ -29,7 +26,8 @@ _LONGEST_SHARED_LINE = 2000
 """A trial reads its line again, so on a longer one only the first error is tried."""
 _MOST_GUESSES = 12
 _MOST_OFFERS = 3
-_PLAIN_FAULTS = (Code.UNDEFINED, Code.UNKNOWN_OP, Code.NEWER_MLIR, Code.TERMINATOR)
+_DOUBTS = (Code.NEWER_MLIR, Code.OLDER_MLIR)
+_PLAIN_FAULTS = (Code.UNDEFINED, Code.UNKNOWN_OP, *_DOUBTS, Code.TERMINATOR)
 """Their fixes are sure enough to stand when they uncover an error in another op."""
 _Complaint = tuple[Code, str]
 
@@ -64,7 +62,7 @@ def _fixes(document: Document, error: Report) -> list[Action]:
 
 def _best(trial: Trial, problem: Problem, guesses: list[Action]) -> list[Action]:
     """Of those that remove the error, the ones that leave the fewest others."""
-    original = (problem.code is Code.NEWER_MLIR and problem.place.node.template.error) or problem
+    original = (problem.code in _DOUBTS and problem.place.node.template.error) or problem
     complaint, before, scored = (original.code, original.message), _complaints(trial.before), []
     for guess in guesses:
         outcome = trial.of(guess.edits)

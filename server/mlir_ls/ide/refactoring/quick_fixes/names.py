@@ -8,16 +8,8 @@ from difflib import SequenceMatcher
 from ....base.positions import Range
 from ....base.spelling import is_plain_typo, typos_of
 from ....documents.document import Document
-from ....sema import (
-    MissingAttribute,
-    MissingToken,
-    OpNode,
-    Problem,
-    UnknownOp,
-)
-from ....sema.entities import (
-    regions_around,
-)
+from ....sema import MissingAttribute, MissingToken, OpNode, Problem, UnknownOp
+from ....sema.entities import regions_around
 from ....sema.lexical import find_names, keywords
 from ...diagnostics.reports import Report, meant_by
 from ...edits import Action, Edit

@@ -7,10 +7,8 @@ from collections.abc import Iterator
 from ....base.spelling import is_plain_typo, lookalikes
 from ....documents.document import Document
 from ....ods.context import Context
-from ....ods.renames import RENAMED_OPS
-from ....sema import (
-    OpNode,
-)
+from ....ods.renames import todays_name
+from ....sema import OpNode
 from ...diagnostics.reports import Report
 from ...edits import Action, Edit
 
@@ -36,8 +34,8 @@ def _names(context: Context, name: str, is_bare: bool, nearby: str) -> Iterator[
     if context.op(name):
         if not is_bare:  # In a function, `constant` is `func.constant`, and goes wrong only further on.
             return
-    elif name in RENAMED_OPS:
-        yield RENAMED_OPS[name], True
+    elif today := todays_name(name):
+        yield today, True
         return
     elif dialect := context.dialect(prefix):
         for near in lookalikes(mnemonic, dialect.mnemonics):

@@ -10,12 +10,7 @@ from ....documents.document import Document
 from ....ir.base import Type
 from ....ir.types import ShapedType
 from ....ods.model.definitions import OpDefinition
-from ....sema import (
-    BlockNode,
-    Node,
-    Problem,
-    Semantics,
-)
+from ....sema import BlockNode, Node, Problem, Semantics
 from ....sema.signatures import signature_of
 from ...diagnostics.reports import Report
 from ...edits import Action, Edit

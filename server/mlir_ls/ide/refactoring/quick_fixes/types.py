@@ -8,14 +8,7 @@ from itertools import permutations
 from ....base.diagnostics import Code
 from ....documents.document import Document
 from ....ir.base import Type
-from ....sema import (
-    AliasNode,
-    Node,
-    OpNode,
-    Problem,
-    Semantics,
-    TypeMismatch,
-)
+from ....sema import AliasNode, Node, OpNode, Problem, Semantics, TypeMismatch
 from ....sema.spelt import spelt_in
 from ...diagnostics.reports import Report
 from ...edits import Action, Edit
