@@ -18,10 +18,10 @@ from pathlib import Path
 
 from mlir_ls.ods.catalogue import Json, shipped_dialects, shipped_entry
 from mlir_ls.ods.context import Context
-from mlir_ls.project.project import Project
 from mlir_ls.ods.generate import changes, render
 from mlir_ls.ods.model.formats import read_format, variables
 from mlir_ls.ods.releases import CURRENT, Release
+from mlir_ls.project.project import Project
 
 OUTPUT = Path(__file__).parents[1] / "grammar/mlir_ls_grammar/catalogue/main"
 UNIT = {"label": "unit attribute", "test": ["is", ["var", "self"], "UnitAttr"], "class": "UnitAttr"}

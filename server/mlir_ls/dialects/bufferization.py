@@ -118,7 +118,7 @@ def buffer_matches_the_tensor(op: Op) -> Problems:
     if not op.is_a("bufferization.to_buffer", "bufferization.to_tensor"):
         return
     source, target = (expect(type, ShapedType) for type in op.operand_types + op.result_types)
-    if getattr(source, "shape", ()) != getattr(target, "shape", ()):
+    if op.release >= 21 and getattr(source, "shape", ()) != getattr(target, "shape", ()):
         yield op.plain_error("shapes do not match")
     if source.element_type != target.element_type:
         yield op.plain_error("element types do not match")

@@ -89,7 +89,7 @@ directive("irdl", "AttributesOp")(named_values)
 def _verify_name(op: Op, name: str, subject: str) -> Problems:
     if not name:
         yield op.plain_error(f"name of {subject} is empty")
-    if fault := _NAME_FAULT.search(name):
+    if op.release >= 21 and (fault := _NAME_FAULT.search(name)):
         yield op.plain_error(f"name of {subject} {_NAME_RULES[fault.lastgroup or '']}")
 
 

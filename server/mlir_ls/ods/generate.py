@@ -76,7 +76,7 @@ def changes(current: Json, other: Json) -> Json:
 def _with_todays_names(op: Json, current: Json) -> Json:
     """Hooks ask for operands and results by name, and no text has those names."""
     taken = {part["name"] for kind in ("operands", "results", "attributes", "regions") for part in op.get(kind, [])}
-    names = {}
+    names: dict[str, str] = {}
     for kind in ("operands", "results"):
         old, new = ([part["name"] for part in each.get(kind, [])] for each in (op, current))
         if len(old) == len(new):
@@ -89,7 +89,9 @@ def _with_todays_names(op: Json, current: Json) -> Json:
             return [renamed(each, key) for each in value]
         if key in ("name", "same", "from", "to"):
             return names.get(value, value)
-        return re.sub(r"(?<=\$)\w+", lambda name: names.get(name[0], name[0]), value) if isinstance(value, str) else value
+        return (
+            re.sub(r"(?<=\$)\w+", lambda name: names.get(name[0], name[0]), value) if isinstance(value, str) else value
+        )
 
     return renamed(op, "")
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import Op, Problems, invariant
+from ...api import Op, Problems, invariant, since
 from ..shared.control_flow import verify_edge, verify_yields_results
 from ..shared.ops import is_defined_by
 from .devices import CHECKED_DEVICES, devices, verify_bare_or_with_operands, verify_one_device_each, verify_segments
@@ -98,10 +98,12 @@ def yields_its_results(op: Op) -> Problems:
     if op.is_a("acc.loop") and not op.has("unstructured"):
         # The loop may run no times at all, and then has nothing to give.
         yield from verify_edge(op, None, [], None, op.result_types)
-    yield from verify_yields_results(op, "acc.yield", "acc.terminator")
+    if op.release >= 22:
+        yield from verify_yields_results(op, "acc.yield", "acc.terminator")
 
 
 @invariant("acc.init", "acc.shutdown", "acc.set")
+@since(20)
 def runs_on_the_host(op: Op) -> Problems:
     if construct := op.enclosing(*_COMPUTE, "acc.loop"):
         yield op.error("cannot be nested in a compute operation", note=(construct, "the compute operation"))

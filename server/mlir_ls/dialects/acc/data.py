@@ -132,7 +132,7 @@ def matches_its_clause(op: Op) -> Problems:
 @invariant(*(name for name in _INTENTS if name not in ("acc.delete", "acc.detach")))
 def variable_keeps_its_type(op: Op) -> Problems:
     type = op.type("var")
-    if is_pointer_like(type) and op.type_attribute("varType", Type) is type:
+    if op.release >= 21 and is_pointer_like(type) and op.type_attribute("varType", Type) is type:
         yield op.plain_error("varType must capture the element type of var")
     if _INTENTS[op.name].noun not in _PRIVATE_COPIES and type != op.type("accVar"):
         yield op.plain_error("input and output types must match")
@@ -162,7 +162,8 @@ def names_its_recipe(op: Op) -> Problems:
         return
     recipe = op.optional_attribute("recipe", SymbolRefAttr)
     if recipe is None:
-        yield op.error(f"recipe expected for {noun}")
+        if op.release >= 22:
+            yield op.error(f"recipe expected for {noun}")
     elif not op.lookup_as(recipe, f"{op.name}.recipe"):
         yield op.symbol_error(f"expected symbol reference {recipe} to point to a {noun} declaration", recipe)
 

@@ -51,7 +51,7 @@ def has_one_mode_for_each_device(op: Op) -> Problems:
     modes = devices(op, "auto_", "independent", "seq")
     if len(set(modes)) != len(modes):
         yield op.plain_error("only one of auto, independent, seq can be present at the same time")
-    if "none" not in modes:
+    if op.release >= 21 and "none" not in modes:
         yield op.plain_error("at least one of auto, independent, seq must be present")
     groups = (f"{name}DeviceType" for name in ("gangOperands", "workerNumOperands", "vectorOperands") if op.types(name))
     if not set(devices(op, "seq")).isdisjoint(devices(op, "gang", "worker", "vector", *groups)):
@@ -66,7 +66,7 @@ def is_or_holds_a_loop(op: Op) -> Problems:
     if op.region().is_empty:
         yield op.plain_error("expected non-empty body.")
     has_bounds, is_unstructured = bool(op.types("lowerbound")), op.has("unstructured")
-    if has_bounds and is_unstructured:
+    if op.release >= 22 and has_bounds and is_unstructured:
         yield op.plain_error("unstructured acc.loop must not have induction variables")
     if not has_bounds and not is_unstructured:
         yield from _verify_holds_a_nest(op)
@@ -78,9 +78,10 @@ def _verify_holds_a_nest(op: Op) -> Problems:
     outer = op
     for inner in op.walk():
         if wanted > 0 and inner.has_trait("LoopLikeOpInterface"):
-            if inner.enclosing("LoopLikeOpInterface") != outer:
+            if op.release >= 21 and inner.enclosing("LoopLikeOpInterface") != outer:
                 yield op.plain_error("found sibling loops inside container-like acc.loop")
             outer, wanted = inner, wanted - 1
         if wanted <= 0:
             return
-    yield op.plain_error("failed to find enough loop-like operations inside container-like acc.loop")
+    if op.release >= 21:
+        yield op.plain_error("failed to find enough loop-like operations inside container-like acc.loop")

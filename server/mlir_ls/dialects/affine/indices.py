@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import DYNAMIC, INDEX, AffineMap, Op, OpParser, Problems, Use, invariant, syntax
+from ...api import DYNAMIC, INDEX, AffineMap, Op, OpParser, Problems, Use, invariant, since, syntax
 from .validity import Rules
 
 
@@ -39,11 +39,12 @@ def has_an_operand_for_each_input(op: Op) -> Problems:
         yield op.error("operand count and affine map dimension and symbol count must match")
     if op.is_a("affine.apply") and len(map.results) != 1:
         yield op.error("mapping must produce one value")
-    if not map.results:
+    if op.release >= 20 and not map.results:
         yield op.error("affine map expect at least one result")
 
 
 @invariant("affine.apply")
+@since(21)
 def symbols_are_not_dimensions(op: Op) -> Problems:
     rules = Rules(op)
     for operand in op.operands[op.attribute("map", AffineMap).dims :]:

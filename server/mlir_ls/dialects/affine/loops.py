@@ -110,7 +110,7 @@ def bounds_are_affine(op: Op) -> Problems:
         map = op.attribute(f"{side}BoundMap", AffineMap)
         if map.inputs:
             yield from verify_map_operands(op, op.values(f"{side}BoundOperands"), map.dims)
-        if not map.results:
+        if op.release >= 21 and not map.results:
             yield op.error(f"expected {side} bound map to have at least one result")
 
 
@@ -197,7 +197,7 @@ def has_bounds_and_a_step_for_each_counter(op: Op) -> Problems:
         )
     for (side, _), groups in zip(_SIDES, (lower, upper)):
         wanted = sum(groups) % 2**32
-        if 0 in groups:
+        if op.release >= 21 and 0 in groups:
             yield op.error(f"expected {side} bound map to have at least one result")
         if wanted != len(op.attribute(f"{side}BoundsMap", AffineMap).results):
             yield op.error(f"expected {side} bounds map to have {wanted} results")

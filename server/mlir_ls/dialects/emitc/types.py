@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ...api import release
 from ...api import (
     BF16,
     F16,
@@ -24,6 +23,7 @@ from ...api import (
     cpp_function,
     expect,
     is_named,
+    release,
     value_invariant,
     value_syntax,
 )

@@ -72,7 +72,7 @@ def reduces_whole_clusters(op: Op) -> Problems:
     if op.has("cluster_size") and (size := op.integer("cluster_size") % 2**32).bit_count() != 1:
         yield op.error(f"cluster size {size} is not a power of two")
     stride = op.integer("cluster_stride") % 2**32
-    if stride != 1 and not op.has("cluster_size"):
+    if op.release >= 20 and stride != 1 and not op.has("cluster_size"):
         yield op.error("cluster stride can only be specified if cluster size is specified")
     if stride.bit_count() != 1:
         yield op.error(f"cluster stride {stride} is not a power of two")

@@ -156,7 +156,8 @@ def names_a_kernel(op: Op) -> Problems:
     elif kernel := module.lookup_inside(symbol):
         yield from _verify_kernel(op, symbol, kernel)
     else:
-        yield op.symbol_error(f"kernel function '{symbol}' is undefined", symbol)
+        if op.release >= 22:
+            yield op.symbol_error(f"kernel function '{symbol}' is undefined", symbol)
 
 
 def _verify_kernel(op: Op, symbol: SymbolRefAttr, kernel: Op) -> Problems:

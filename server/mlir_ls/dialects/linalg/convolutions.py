@@ -48,5 +48,5 @@ def each_loop_has_a_role(op: Op) -> Problems:
             yield op.plain_error("expected all iterators not used to access outputs to be reduction")
     if len({*output.results, *filter.results}) != loop_count:
         yield op.plain_error("unexpected loop dimension for convolution op")
-    if len(in_image) == len(image.results):
+    if op.release >= 20 and len(in_image) == len(image.results):
         yield op.plain_error("expected convolved dim to be non-empty")

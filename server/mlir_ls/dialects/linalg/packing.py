@@ -51,7 +51,7 @@ def packed_shape_follows_from_the_tiles(op: Op) -> Problems:
     for position, tile in zip(tiled, tiles):
         outer[position] = DYNAMIC if DYNAMIC in (outer[position], tile) or not tile else -(-outer[position] // tile)
     wanted = RankedTensorType(plain.element_type, (*([outer[position] for position in order] or outer), *tiles))
-    if not shapes_agree(wanted, packed):
+    if op.release >= 22 and not shapes_agree(wanted, packed):
         yield op.plain_error(f"expected '{wanted}' for the packed domain value, got '{packed}'", op.value(names[1]))
 
 

@@ -22,6 +22,7 @@ from ...api import (
     element_of,
     invariant,
     is_foreign,
+    release,
 )
 from ..shared.destinations import destinations
 from ..shared.indexing_maps import maps_in, verify_indexing_maps
@@ -122,7 +123,7 @@ def body_takes_an_element_of_each_operand(op: Op) -> Problems:
     body, operands = op.region(), op.operands
     if body.block_count != 1:
         yield op.error("expects to have 1 region with 1 block")
-    if len(body.arguments) != len(operands):
+    if op.release >= 22 and len(body.arguments) != len(operands):
         yield op.error(
             "expected as many non-induction variable region arguments as the number of input/output operands"
         )
@@ -140,7 +141,7 @@ def verify_yield(at: Op, yielded: Sequence[Type], owner: Op) -> Problems:
         message = f"expected number of yield values ({len(yielded)}) to match the number of inits / outs operands"
         yield at.plain_error(f"{prefix} {message} of the enclosing LinalgOp ({len(outputs)})")
     for number, (found, output) in enumerate(zip(yielded, outputs), 1):
-        if found != scalar_of(output.type):
+        if release() >= 22 and found != scalar_of(output.type):
             message = f"type of yield operand {number} ('{found}') doesn't match the element type of the enclosing"
             yield at.plain_error(f"{prefix} {message} linalg.generic op ('{scalar_of(output.type)}')")
 
@@ -172,5 +173,5 @@ def fills_with_one_element(op: Op) -> Problems:
     value, element = op.value("inputs"), element_of(op.type("outputs"))
     if isinstance(value.type, TensorType | BaseMemRefType):
         yield op.plain_error("expected op with scalar input", value)
-    if value.type != element:
+    if op.release >= 22 and value.type != element:
         yield op.error(f"expected fill value type ('{value.type}') to match output element type ('{element}')", value)

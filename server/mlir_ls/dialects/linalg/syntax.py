@@ -86,7 +86,7 @@ def parse_named(op: OpParser) -> None:
     try:
         text = Body(name, op.attributes, inputs + outputs).text
     except Unbuildable as error:
-        if op.release >= 21:
+        if op.release >= 22 or (op.release == 21 and "unsigned" not in name):
             op.fail(str(error), start, Code.INVARIANT)
         text = None
     except Undecided:

@@ -118,3 +118,15 @@ def gives_a_pair(op: Op) -> Problems:
     if not is_llvm(result, "struct") or struct_members(result) != (operand, operand):
         message = "expected result type to be an homogeneous struct with two elements matching the operand type"
         yield op.error(f"{message}, but got '{result}'")
+
+
+@directive("llvm", "LLVMOpAttrs")
+def attribute_dictionary(op: OpParser, _: str) -> None:
+    """MLIR 19's formats have this for `attr-dict`."""
+    op.optional_attributes()
+
+
+@directive("llvm", "OverflowFlags")
+def overflow_flags(op: OpParser, _: str) -> None:
+    if op.accept("overflow"):
+        op.delimited("<", lambda: op.optional_keyword("nsw", "nuw", "none") or op.fail("invalid overflow flag"))

@@ -62,7 +62,7 @@ def has_a_value_of_its_type(op: Op) -> Problems:
     elif isinstance(value, ElementsAttr):
         yield from _verify_elements(op, value, type)
     elif isinstance(value, ArrayAttr):
-        if not is_llvm(type, "array"):
+        if op.release >= 20 and not is_llvm(type, "array"):
             yield op.error("expected array or struct type for array attribute")
         yield from _verify_array_of_structs(op, value, type, 0)
     elif not value.vague:
@@ -89,7 +89,7 @@ def _verify_struct(op: Op, members: tuple[Type, ...]) -> Problems:
 
 def _verify_float(op: Op, given: FloatType, type: Type) -> Problems:
     """A float that LLVM lacks is held in an integer of its width."""
-    if (isinstance(type, FloatType) or is_llvm(type, "ppc_fp128")) and type is not given:
+    if op.release >= 22 and (isinstance(type, FloatType) or is_llvm(type, "ppc_fp128")) and type is not given:
         yield op.error("attribute and type have different float semantics")
     if isinstance(type, IntegerType) and type.width != given.width:
         yield op.error(f"expected integer type of width {given.width}")
@@ -109,26 +109,31 @@ def _verify_elements(op: Op, value: ElementsAttr, type: Type) -> Problems:
     count, scalar, is_scalable = _flattened(type)
     given = expect(value.type, RankedType)
     if is_scalable:
-        if not (isinstance(value, DenseElementsAttr) and value.is_splat):
+        if op.release >= 20 and not (isinstance(value, DenseElementsAttr) and value.is_splat):
             yield op.error("scalable vector type requires a splat attribute")
         return
     if scalar is type:
         yield op.error("expected vector or array type")
-    if count != given.num_elements:
+    if op.release >= 20 and count != given.num_elements:
         yield op.error(f"type and attribute have a different number of elements: {count} vs. {given.num_elements}")
     element = given.element_type
     if isinstance(element, FloatType):
         yield from _verify_float(op, element, scalar)
-    elif isinstance(element, IntegerType) and not isinstance(scalar, IntegerType) and not scalar.vague:
+    elif (
+        op.release >= 22
+        and isinstance(element, IntegerType)
+        and not isinstance(scalar, IntegerType)
+        and not scalar.vague
+    ):
         yield op.error("expected integer element type for integer elements attribute")
 
 
 def _verify_array_of_structs(op: Op, value: ArrayAttr, type: Type, dimension: int) -> Problems:
     count, inner = len(value.elements), array_element(type)
-    if count != array_length(type):
+    if op.release >= 20 and count != array_length(type):
         message = f"array attribute size does not match array type size in dimension {dimension}"
         yield op.error(f"{message}: {count} vs. {array_length(type)}")
-    if not is_llvm(inner, "array", "struct"):
+    if op.release >= 21 and not is_llvm(inner, "array", "struct"):
         yield op.error("for array with an array attribute must have a struct element type")
     is_array = is_llvm(inner, "array")
     for index, element in enumerate(value.elements):
@@ -136,9 +141,10 @@ def _verify_array_of_structs(op: Op, value: ArrayAttr, type: Type, dimension: in
             continue
         if not isinstance(element, ArrayAttr):
             part = f"sub-array in dimension {dimension}" if is_array else "struct element"
-            yield op.error(f"nested attribute for {part} at index {index} {_NESTED_ATTRIBUTE}")
+            if op.release >= 21:
+                yield op.error(f"nested attribute for {part} at index {index} {_NESTED_ATTRIBUTE}")
         elif is_array:
             yield from _verify_array_of_structs(op, element, inner, dimension + 1)
-        elif len(element.elements) != len(struct_members(inner)):
+        elif op.release >= 21 and len(element.elements) != len(struct_members(inner)):
             message = f"nested array attribute size for struct element at index {index} must match struct size"
             yield op.error(f"{message}: {len(element.elements)} vs. {len(struct_members(inner))}")

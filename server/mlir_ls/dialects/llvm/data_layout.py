@@ -20,7 +20,8 @@ def has_a_layout_string(op: Op) -> Problems:
     elif layout.value:
         for specification in layout.value.split("-"):
             for fault in _specification(specification):
-                yield op.error(f"invalid data layout descriptor: {fault}")
+                if op.release >= 20:
+                    yield op.error(f"invalid data layout descriptor: {fault}")
 
 
 def _specification(text: str) -> Faults:

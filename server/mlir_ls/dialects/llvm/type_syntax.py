@@ -33,7 +33,7 @@ _UNKNOWN_TYPE = "unknown LLVM type: {}"
 _DIFFERENT_BODY = "identified type already used with a different body"
 
 
-for _mnemonic in _WITHOUT_RECORDS:
+for _mnemonic in (*_WITHOUT_RECORDS, "ppc_fp128"):
     define_value(f"!llvm.{_mnemonic}", [])
 # A literal struct has None for its identifier, and an opaque one has None for its body.
 define_value("!llvm.struct", ["identifier", "body", "is_packed"])

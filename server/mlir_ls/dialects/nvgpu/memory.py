@@ -92,7 +92,7 @@ def _verify_buffer(op: Op, box: MemRefType, buffer: MemRefType) -> Problems:
         yield op.plain_error("the shape of tensor map descriptor and memref must have same rank")
     if box.shape != buffer.shape:
         yield op.plain_error(f"memref and tensor map shapes mismatch '{box}' != '{buffer}'")
-    if box.rank and _row_bytes(box) % 16:
+    if op.release >= 22 and box.rank and _row_bytes(box) % 16:
         yield op.plain_error("the bytes in the last dimension of the tensor map must be a multiple of 16")
 
 

@@ -29,17 +29,18 @@ def multicasts_only_to_a_cluster(op: Op) -> Problems:
 def options_suit_the_destination(op: Op) -> Problems:
     is_local, space = op.flag("isCTAOnly"), space_of(op, "dstMem")
     if is_given(op, "predicate"):
-        if is_local:
+        if op.release >= 22 and is_local:
             yield op.plain_error("Predicate is supported only for shared::cluster mode.")
         if op.enum("mode") not in ("tile", "im2col"):
             yield op.plain_error("Predicate is supported only for Tile and Im2col modes.")
     elif not is_local:
-        if space != Space.SHARED_CLUSTER:
+        if op.release >= 22 and space != Space.SHARED_CLUSTER:
             yield op.plain_error("Shared::cluster destination requires address-space 7.")
     elif space != Space.SHARED:
         yield op.plain_error("Shared::cta destination requires address-space 3.")
     elif is_given(op, "multicastMask"):
-        yield op.plain_error("Multicast is not supported with shared::cta mode.")
+        if op.release >= 22:
+            yield op.plain_error("Multicast is not supported with shared::cta mode.")
     elif op.has("group"):
         yield op.plain_error("CTAGroup is not supported with shared::cta mode.")
 

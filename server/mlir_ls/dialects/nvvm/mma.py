@@ -19,6 +19,7 @@ from ...api import (
     invariant,
     joined,
     make_attribute,
+    since,
     syntax,
 )
 from ..llvm.types import struct_type
@@ -150,7 +151,11 @@ def has_the_registers_of_a_variant(op: Op) -> Problems:
     if m == 16:
         if element not in ({*_UNIT_DEPTHS, *_NARROW_FLOATS} - {"b1"} if is_sparse else _UNIT_DEPTHS):
             yield op.plain_error(f"invalid shape or multiplicand type: {element}")
-        if op.types("operandC") and _element_of(op.type("res")) != _element_of(op.types("operandC")[0]):
+        if (
+            op.release >= 22
+            and op.types("operandC")
+            and _element_of(op.type("res")) != _element_of(op.types("operandC")[0])
+        ):
             yield op.error("ctype does not match dtype")
     variant_of = {(16, 8): _tall_variant, (8, 8): _square_variant}.get((m, n))
     if variant := variant_of and variant_of(element, k, is_sparse):
@@ -176,6 +181,7 @@ def _verify_registers(op: Op, variant: _Variant) -> Problems:
 
 
 @invariant("nvvm.mma.sync")
+@since(22)
 def multiplies_rows_by_columns(op: Op) -> Problems:
     shape, a = shape_of(op), op.enum("multiplicandAPtxType")
     if (op.enum("layoutA"), op.enum("layoutB")) != ("row", "col") and (shape, a) != ((8, 8, 4), "f16"):

@@ -20,6 +20,7 @@ from ...api import (
     attribute_invariant,
     invariant,
     signature_attribute_invariant,
+    since,
     value_invariant,
 )
 from ..shared.gpu_targets import nvidia_chips, sm_version
@@ -73,6 +74,7 @@ def _has_op(chip: str, name: str) -> bool:
 
 
 @invariant("NVVMRequiresSM", "NVVMRequiresSMa")
+@since(22)
 def is_supported_by_the_chip(op: Op) -> Problems:
     for module in op.ancestors():
         for chip in nvidia_chips(module) if module.is_a("gpu.module") else ():
@@ -102,6 +104,7 @@ def limits_are_numbers(op: Op) -> Problems:
 
 
 @attribute_invariant("nvvm.blocksareclusters")
+@since(22)
 def clusters_have_known_extents(op: Op) -> Problems:
     if not op.has("nvvm.reqntid") or not op.has("nvvm.cluster_dim"):
         message = "attribute must be used along with 'nvvm.reqntid' and 'nvvm.cluster_dim'"

@@ -28,7 +28,7 @@ def offset_and_length_suit_the_shape(op: Op) -> Problems:
     shape, is_load = op.enum("shape"), op.is_a("nvvm.tcgen05.ld")
     if shape == "shape_16x32bx2" and not is_given(op, "offset"):
         yield op.plain_error("shape 16x32bx2 requires offset argument")
-    if is_load and shape != "shape_16x32bx2" and is_given(op, "offset"):
+    if op.release >= 22 and is_load and shape != "shape_16x32bx2" and is_given(op, "offset"):
         yield op.plain_error("offset argument is only supported for shape 16x32bx2")
     length = component_count(op.type("res" if is_load else "val"))
     if length < _FEWEST_REGISTERS.get(shape, 1):

@@ -26,7 +26,10 @@ def gives_the_value_and_maybe_a_flag(op: Op) -> Problems:
             yield op.error("expected return type to be a two-element struct")
         yield from _verify_type(op, "return type", result, value)
     elif not has_flag:
-        yield op.error('"return_value_and_is_valid" attribute must be specified when the return type is a struct type')
+        if op.release >= 22:
+            yield op.error(
+                '"return_value_and_is_valid" attribute must be specified when the return type is a struct type'
+            )
     elif len(members) != 2:
         yield op.error("expected return type to be a two-element struct")
     else:
@@ -35,7 +38,7 @@ def gives_the_value_and_maybe_a_flag(op: Op) -> Problems:
 
 
 def _verify_type(op: Op, noun: str, found: Type, wanted: Type) -> Problems:
-    if found != wanted:
+    if op.release >= 22 and found != wanted:
         yield op.error(f"expected {noun} to be of type '{wanted}' but got '{found}' instead")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from ...api import I64, INDEX, Op, OpParser, Problems, SymbolRefAttr, TypeAttr, Value, invariant, syntax
+from ...api import I64, INDEX, Op, OpParser, Problems, SymbolRefAttr, TypeAttr, Value, invariant, since, syntax
 from ..shared.ops import is_defined_by
 from ..shared.parsing import parse_operands_and_types
 
@@ -60,6 +60,7 @@ def has_variables(op: Op) -> Problems:
 
 
 @invariant(*_MAPPED_CLAUSES)
+@since(21)
 def clause_operands_are_maps(op: Op) -> Problems:
     for group in _MAPPED_CLAUSES[op.name]:
         for operand in op.values(group):
@@ -78,7 +79,8 @@ def maps_suit_the_directive(op: Op) -> Problems:
         elif op.is_a("omp.declare_mapper.info"):
             continue
         elif not entry.is_a("omp.map.info"):
-            yield op.plain_error("map argument is not a map entry operation", operand)
+            if op.release >= 21:
+                yield op.plain_error("map argument is not a map entry operation", operand)
         elif op.is_a("omp.target_update"):
             yield from _verify_update(op, operand, entry, directions)
         elif entry.bits("map_type") & _FORBIDDEN_FLAGS[op.name][0]:
@@ -99,6 +101,7 @@ def _verify_update(op: Op, operand: Value, entry: Op, directions: dict[Value, fr
 
 
 @invariant("omp.target")
+@since(20)
 def each_private_variable_has_a_map_index(op: Op) -> Problems:
     if op.has("private_maps") and len(op.integers("private_maps")) != len(op.types("private_vars")):
         yield op.plain_error("sizes of `private` operand range and `private_maps` attribute mismatch")

@@ -19,6 +19,7 @@ from ...api import (
     invariant,
     is_named,
     quoted,
+    since,
 )
 from ..shared.directive_variables import require_known_interfaces
 from ..shared.functions import function_type
@@ -48,6 +49,7 @@ def alignment_is_a_power_of_two(op: Op) -> Problems:
 
 
 @invariant("omp.target", "omp.target_enter_data", "omp.target_exit_data", "omp.target_update", "omp.task")
+@since(20)
 def each_dependence_has_a_kind(op: Op) -> Problems:
     count = len(op.types("depend_vars"))
     if count != len(optional_elements_of(op, "depend_kinds", Attribute)):
@@ -70,6 +72,7 @@ def aligned_and_nontemporal_variables_are_distinct(op: Op) -> Problems:
 
 
 @invariant("omp.simd", "omp.wsloop")
+@since(22)
 def each_linear_variable_has_a_type(op: Op) -> Problems:
     if op.types("linear_vars") and len(op.types("linear_vars")) != len(
         optional_elements_of(op, "linear_var_types", Attribute)
@@ -80,7 +83,7 @@ def each_linear_variable_has_a_type(op: Op) -> Problems:
 @invariant("omp.single")
 def copy_functions_take_the_variables(op: Op) -> Problems:
     types, names = op.types("copyprivate_vars"), optional_elements_of(op, "copyprivate_syms", SymbolRefAttr)
-    if len(types) != len(names):
+    if op.release >= 20 and len(types) != len(names):
         message = f"inconsistent number of copyprivate vars (= {len(types)}) and functions (= {len(names)})"
         yield op.error(f"{message}, both must be equal")
     for type, name in zip(types, names):
@@ -134,7 +137,8 @@ def has_no_firstprivate_variables(op: Op) -> Problems:
     for name in optional_elements_of(op, "private_syms", SymbolRefAttr):
         privatizer = op.lookup_as(name, "omp.private")
         if privatizer is None:
-            yield op.plain_error(f"Cannot find privatizer '{name}'")
+            if op.release >= 21:
+                yield op.plain_error(f"Cannot find privatizer '{name}'")
         elif privatizer.enum("data_sharing_type") == "firstprivate":
             yield op.plain_error("FIRSTPRIVATE cannot be used with SIMD")
 

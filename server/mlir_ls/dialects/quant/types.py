@@ -159,7 +159,7 @@ def _parse_scale(p: Parser, expressed: FloatType) -> Scale:
 
 def _check_factor(p: Parser, factor: float, expressed: FloatType, span: Span) -> None:
     smallest, largest = _POSITIVE_RANGES.get(expressed.name, (0, math.inf))
-    if factor < smallest or factor > largest:
+    if p.release >= 20 and (factor < smallest or factor > largest):
         p.fail(f"scale {factor:e} out of expressed type range [{smallest:e}, {largest:e}]".replace("inf", "INF"), span)
 
 

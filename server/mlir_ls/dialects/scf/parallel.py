@@ -74,7 +74,7 @@ def reduces_to_its_results(op: Op) -> Problems:
 @invariant("scf.reduce", late=True)
 def has_a_region_for_each_operand(op: Op) -> Problems:
     regions, types = op.regions, op.operand_types
-    if len(regions) != len(types):
+    if op.release >= 22 and len(regions) != len(types):
         message = f"expects number of reduction regions: {len(regions)}"
         yield op.error(f"{message} to be the same as number of reduction operands: {len(types)}")
     for n, (region, type) in enumerate(zip(regions, types)):

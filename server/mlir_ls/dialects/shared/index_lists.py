@@ -93,10 +93,10 @@ def verify_in_bounds(op: Op, shape: Sequence[int]) -> Problems:
     for position, (extent, offset, size, stride) in enumerate(zip(shape, *slice_of(op))):
         if DYNAMIC in (extent, offset):
             continue
-        if offset >= extent:
+        if op.release >= 21 and offset >= extent:
             yield op.plain_error(f"offset {position} is out-of-bounds: {offset} >= {extent}")
         last = offset + (size - 1) * stride
-        if DYNAMIC not in (size, stride) and last >= extent:
+        if op.release >= 21 and DYNAMIC not in (size, stride) and last >= extent:
             yield op.plain_error(f"slice along dimension {position} runs out-of-bounds: {last} >= {extent}")
 
 

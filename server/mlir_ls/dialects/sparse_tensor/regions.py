@@ -78,8 +78,8 @@ def takes_coordinates_an_element_and_carried_values(op: Op) -> Problems:
     if body.terminator and body.terminator.operand_types != op.result_types:
         yield op.plain_error("Mismatch in types of yield values and results")
     for position, type in enumerate(arguments[: tensor.rank]):
-        if type != INDEX:
+        if op.release >= 20 and type != INDEX:
             yield op.plain_error(f"Expecting Index type for argument at index {position}")
-    if arguments[tensor.rank] != tensor.element_type:
+    if op.release >= 20 and arguments[tensor.rank] != tensor.element_type:
         message = "Unmatched element type between input tensor and block argument"
         yield op.plain_error(f"{message}, expected:{tensor.element_type}, got: {arguments[tensor.rank]}")

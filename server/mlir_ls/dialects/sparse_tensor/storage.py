@@ -19,6 +19,7 @@ from ...api import (
     element_of,
     expect,
     invariant,
+    since,
 )
 from ..shared.shapes import verify_inferred
 from .encoding import encoding_of, is_slice, levels_of
@@ -64,7 +65,12 @@ def gives_back_each_buffer(op: Op) -> Problems:
 def _verify_buffers(op: Op, tensor: Type, overhead: Sequence[Type], values: Type) -> Problems:
     levels, elements = levels_of(tensor), _buffer_elements(tensor)
     shared_count = len(levels) - shared_coordinates_start(levels)
-    if shared_count and overhead and expect(overhead[-1], RankedTensorType).shape[1:] != (shared_count,):
+    if (
+        op.release >= 20
+        and shared_count
+        and overhead
+        and expect(overhead[-1], RankedTensorType).shape[1:] != (shared_count,)
+    ):
         yield op.plain_error("input/output trailing COO level-ranks don't match")
     if len(overhead) + 1 != len(elements):
         yield op.plain_error("inconsistent number of fields between input/output")
@@ -135,6 +141,7 @@ def pushes_at_least_once(op: Op) -> Problems:
 
 
 @invariant("sparse_tensor.sort")
+@since(20)
 def has_room_for_what_it_sorts(op: Op) -> Problems:
     order = op.attribute("perm_map", AffineMap)
     if order.dims < 1:

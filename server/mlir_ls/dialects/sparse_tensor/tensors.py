@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from ...api import DYNAMIC, DialectAttr, Op, Problems, RankedTensorType, Type, element_of, expect, invariant
+from ...api import DYNAMIC, DialectAttr, Op, Problems, RankedTensorType, Type, element_of, expect, invariant, since
 from .encoding import encoding_of, is_slice, levels_of, sparse_encoding
 from .levels import level_sizes
 
@@ -49,6 +49,7 @@ def _is_coo(tensor: Type) -> bool:
 
 
 @invariant("sparse_tensor.reorder_coo")
+@since(20)
 def changes_only_the_order(op: Op) -> Problems:
     source, result = op.type("input_coo"), op.type("result_coo")
     if not _is_coo(source) or not _is_coo(result):
@@ -92,6 +93,7 @@ def has_a_coordinate_for_each_dimension_and_level(op: Op) -> Problems:
 
 
 @invariant("sparse_tensor.lvl")
+@since(20)
 def names_a_level_of_the_tensor(op: Op) -> Problems:
     level = op.value("index").constant_integer
     if level is not None and not 0 <= level < len(levels_of(op.type("source"))):

@@ -2,7 +2,19 @@
 
 from __future__ import annotations
 
-from ...api import IntegerType, Op, Problems, Type, VectorType, bit_width, element_of, expect, invariant, is_signless
+from ...api import (
+    IntegerType,
+    Op,
+    Problems,
+    Type,
+    VectorType,
+    bit_width,
+    element_of,
+    expect,
+    invariant,
+    is_signless,
+    since,
+)
 from ..shared.types import parameter
 from .types import COOPERATIVE_MATRIX, POINTER, is_a, pointee, storage_class, total_bits
 
@@ -18,6 +30,7 @@ def _shape(type: Type) -> object:
 
 
 @invariant("spirv.ConvertFToS", "spirv.ConvertFToU", "spirv.ConvertSToF", "spirv.ConvertUToF", *_RESIZES)
+@since(21)
 def keeps_its_shape(op: Op) -> Problems:
     """The core's trait leaves cooperative matrices undecided."""
     if _shape(op.type("operand")) != _shape(op.type("result")):

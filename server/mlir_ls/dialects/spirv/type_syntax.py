@@ -147,7 +147,7 @@ def parse_sampled_image(p: Parser) -> Parameters:
     start, image = p.span, p.type()
     if not is_a(image, types.IMAGE):
         p.fail(f"sampled image must be composed using image type, got '{image}'", p.since(start))
-    if (dim := parameter(image, "dim")) in ("SubpassData", "Buffer"):
+    if p.release >= 22 and (dim := parameter(image, "dim")) in ("SubpassData", "Buffer"):
         p.fail(f"sampled image Dim must not be SubpassData or Buffer, got {dim}", p.since(start))
     return {"imageType": image}
 

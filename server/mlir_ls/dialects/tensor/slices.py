@@ -20,8 +20,9 @@ def writes_one_element(op: Op) -> Problems:
 
 @invariant("tensor.parallel_insert_slice")
 def is_in_a_parallel_terminator(op: Op) -> Problems:
-    if (parent := op.parent) and not parent.has_trait("InParallelOpInterface"):
-        yield op.plain_error(f"expected InParallelOpInterface parent, got:'{parent.name}'")
+    interface = "InParallelOpInterface" if op.release >= 22 else "ParallelCombiningOpInterface"
+    if (parent := op.parent) and not parent.has_trait(interface):
+        yield op.plain_error(f"expected {interface} parent, got:'{parent.name}'")
 
 
 @invariant("tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice")
@@ -56,7 +57,7 @@ def _verify_coordinates(op: Op, verb: str, whole_name: str, part_name: str) -> P
         yield op.error(f"{verb}_dims must be non-empty")
     if len(dims) > whole.rank:
         yield op.error(f"{verb}_dims overflow {whole_name} rank")
-    if indices.shape[-1:] != (len(dims),):
+    if op.release >= 20 and indices.shape[-1:] != (len(dims),):
         yield op.error(f"{verb}_dims length must match the size of last dimension of indices")
     for dim in dims:
         if dim < 0:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ...api import I1, RankedTensorType
-from ...api import DYNAMIC, Op, OpParser, Problems, RankedTensorType, Type, element_of, invariant, syntax
+from ...api import DYNAMIC, I1, Op, OpParser, Problems, RankedTensorType, Type, element_of, invariant, syntax
 from ..shared.loops import parse_input_and_result_types
 from ..shared.parsing import give_types
 from ..shared.types import is_integer
@@ -15,7 +14,7 @@ def parse_if(op: OpParser) -> None:
     op.operand("condition")
     # Only the regions' own block headers bind these names.
     inputs = op.assignments()[1] if op.at("(") else None
-    is_typed = op.release >= 21
+    is_typed = op.release >= 22
     op.set_types("condition", op.colon_type() if is_typed else RankedTensorType(I1, ()))
     if inputs is None:
         op.results(op.optional_arrow_types())

@@ -38,7 +38,7 @@ def has_the_type_of_its_values(op: Op) -> Problems:
     type = op.attribute("values", ElementsAttr).type
     if not isinstance(type, TensorType):
         yield op.error("expected tensors for attr/result type")
-    elif type.element_type not in (stored(op, "output"), element(op, "output")):
+    elif op.release >= 22 and type.element_type not in (stored(op, "output"), element(op, "output")):
         yield op.error("expected same attr/result element types")
 
 

@@ -31,7 +31,7 @@ def drops_its_axis(op: Op) -> Problems:
     if not 0 <= axis < len(input):
         yield op.error("specified axis is outside the rank of the tensor")
     expected = input[:axis] + input[axis + 1 :]
-    if output is not None and not all_agree(expected, output):
+    if op.release >= 21 and output is not None and not all_agree(expected, output):
         yield op.error(f"expected output shape '{joined(expected)}', got '{joined(output)}'")
 
 

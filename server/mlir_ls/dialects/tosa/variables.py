@@ -52,7 +52,8 @@ def matches_the_variable(op: Op) -> Problems:
     name, group = op.string("name"), "output1" if op.result_types else "input1"
     variable = op.lookup_as(name, "tosa.variable")
     if variable is None:
-        yield op.symbol_error(f"'{name}' has not been declared by 'tosa.variable'", name)
+        if op.release >= 22:
+            yield op.symbol_error(f"'{name}' has not been declared by 'tosa.variable'", name)
         return
     shape = tuple(DYNAMIC if extent == -1 else extent for extent in variable.integers("var_shape"))
     declared = RankedTensorType(variable.type_attribute("type", Type), shape)

@@ -152,7 +152,7 @@ def packs_or_pads_each_dimension(op: Op) -> Problems:
 @invariant("transform.structured.pack_transpose")
 def permutes_something(op: Op) -> Problems:
     for name in ("inner_perm", "outer_perm"):
-        if not is_permutation(op.integers(name)):
+        if op.release >= 21 and not is_permutation(op.integers(name)):
             yield op.error(f'"{name}" is not a valid permutation')
     if not op.integers("inner_perm") and not op.integers("outer_perm"):
         yield op.error(' at least one of "inner_perm" or "outer_perm" must be specified')
@@ -161,7 +161,7 @@ def permutes_something(op: Op) -> Problems:
 @invariant("transform.structured.pad")
 def has_sound_options(op: Op) -> Problems:
     dimensions, multiples = op.integers("padding_dimensions"), op.integers("static_pad_to_multiple_of")
-    if not set(op.integers("nofold_flags")) <= {0, 1}:
+    if op.release >= 20 and not set(op.integers("nofold_flags")) <= {0, 1}:
         yield op.error(f"expects nofold_flags to contain booleans (0/1), found {op.attributes['nofold_flags']}")
     if any(dimension < 0 for dimension in dimensions):
         yield op.error(f"expects padding_dimensions to contain positive integers, found [{joined(dimensions)}]")

@@ -28,7 +28,7 @@ def stretches_only_unit_dimensions(op: Op) -> Problems:
     if source.rank > result.rank:
         yield op.error("source rank higher than destination rank")
     for found, wanted in zip(extents_of(source), extents_of(result)[result.rank - source.rank :]):
-        if found not in (wanted, Extent(1)):
+        if op.release >= 20 and found not in (wanted, Extent(1)):
             yield op.error(f"dimension mismatch ({found} vs. {wanted})")
 
 
@@ -41,7 +41,7 @@ def keeps_its_elements(op: Op) -> Problems:
         ("elements", source.num_elements, result.num_elements),
         ("scalable dims", len(source.scalable), len(result.scalable)),
     ):
-        if before != after:
+        if op.release >= 20 and before != after:
             yield op.error(f"has different number of {noun} at source ({before}) and result ({after})")
 
 

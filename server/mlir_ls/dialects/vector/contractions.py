@@ -107,7 +107,7 @@ def contracts_as_its_maps_say(op: Op) -> Problems:
     yield from _verify_accumulator(op, rhs | lhs, is_scalar=len(lhs | rhs) == len(contracted))
     if not can_combine(op, element_of(op.result_types[0])):
         yield op.error("unsupported contraction type")
-    if len(lhs | rhs) != len(iterators):
+    if op.release >= 21 and len(lhs | rhs) != len(iterators):
         joint = AffineMap(len(iterators), 0, tuple(dim for map in maps_in(op) for dim in map.results))
         yield op.error(f"invalid indexing maps are non-invertible: ({joint.body})")
 

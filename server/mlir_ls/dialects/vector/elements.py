@@ -48,7 +48,7 @@ def _unwrapped(type: Type) -> Type:
 def inserts_within(op: Op) -> Problems:
     value, target = op.type("valueToStore"), op.type_as("dest", VectorType)
     depth = len(op.integers("static_position"))
-    if isinstance(value, VectorType) and value.rank == 0:
+    if op.release >= 21 and isinstance(value, VectorType) and value.rank == 0:
         yield op.plain_error("expected a scalar instead of a 0-d vector as the source operand")
     if depth > target.rank:
         yield op.error("expected position attribute of rank no greater than dest vector rank")

@@ -81,11 +81,11 @@ def yields_the_results_of_one_op(op: Op) -> Problems:
         yield op.error("expects number of results to match mask region yielded values")
     if masked is None:
         return
-    if not masked.has_trait("MaskableOpInterface"):
+    if op.release >= 20 and not masked.has_trait("MaskableOpInterface"):
         yield op.error("expects a MaskableOpInterface within the mask region")
     if len(masked.result_types) != len(op.result_types):
         yield op.error("expects number of results to match maskable operation number of results")
-    if masked.results != yielded:
+    if op.release >= 21 and masked.results != yielded:
         message = "expects all the results from the MaskableOpInterface"
         yield op.error(f"{message} to match all the values returned by the terminator")
     if masked.result_types != op.result_types:

@@ -18,7 +18,7 @@ def accesses_contiguous_elements(op: Op) -> Problems:
     is_load = name == "result"
     if (vector.scalable or vector.num_elements > 1) and not ends_in_unit_stride(base):
         yield op.error("most minor memref dim must have unit stride")
-    if base.rank < vector.rank:
+    if op.release >= 21 and base.rank < vector.rank:
         buffer, value = ("destination", "result vector") if is_load else ("source", "vector to store")
         yield op.error(f"{buffer} memref has lower rank than the {value}")
     element: Type = base.element_type

@@ -81,7 +81,7 @@ def _complete(op: OpParser, base: RankedType, vector: VectorType, at: Span) -> N
     op.set_types("base", base)
     if "permutation_map" not in op.attributes:
         rank = _transfer_rank(base, vector)
-        if rank > base.rank:
+        if op.release >= 21 and rank > base.rank:
             op.fail("expected a custom permutation_map when rank(source) != rank(destination)", at)
         op.attributes["permutation_map"] = AffineMap(base.rank, 0, tuple(map(Dim, range(base.rank - rank, base.rank))))
     permutation = expect(op.attributes["permutation_map"], AffineMap)

@@ -95,7 +95,7 @@ def moves_a_tile_or_one_lanes_share(op: Op) -> Problems:
         yield op.error("Expects a 1D or 2D TensorDesc.")
     yield from verify_cache_hints(op)
     tile_count = encoded(descriptor, "array_length")
-    if tile_count > 1 and not is_load:
+    if op.release >= 21 and tile_count > 1 and not is_load:
         yield op.error("array length is not supported by store_nd.")
     if any(extent < 0 for extent in descriptor["shape"]):
         raise Undecided

@@ -12,7 +12,7 @@ from .descriptors import packing_factor
 @invariant("xegpu.dpas")
 def shapes_make_a_matrix_product(op: Op) -> Problems:
     left, right, result = (op.type_as(name, VectorType) for name in ("lhs", "rhs", "result"))
-    if op.types("acc") not in ([], [result]):
+    if op.release >= 21 and op.types("acc") not in ([], [result]):
         yield op.error("Expecting the acc type to be the same as result.")
     if left.rank == right.rank == result.rank == 1:
         if right.num_elements % packing_factor(right.element_type):

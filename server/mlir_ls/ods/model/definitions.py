@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -124,7 +125,7 @@ class OpDefinition:
 class AttrOrTypeDefinition:
     """The definition of a dialect's type or attribute."""
 
-    def __init__(self, dialect: Dialect, key: str, entry: Json, fit: Fit) -> None:
+    def __init__(self, dialect: Dialect, key: str, entry: Json, fit: Fit, current: Json = None) -> None:
         self.dialect = dialect
         self.caches = dialect.caches
         self.key = key
@@ -138,6 +139,7 @@ class AttrOrTypeDefinition:
         self.format = read_format(entry["format"]) if "format" in entry else None
         self.is_hand_written: bool = entry.get("hand_written", False)
         self.has_verifier: bool = entry.get("verifier", False)
+        self.predates_verifier = bool(current and current.get("verifier")) and not self.has_verifier
         self._positions = {name: position for position, name in enumerate(self.parameters)}
 
     @property
@@ -161,7 +163,10 @@ class AttrOrTypeDefinition:
         return self.dialect.hooks.fitting(self.dialect.hooks.parameter_syntax.get((self.key, name)), self.fit)
 
     def show(self, value: DialectValue) -> str:
-        return self.spelling.show(value) if self.spelling else show_body(self, value)
+        with suppress(Undecided):  # Its printer may ask for a parameter that this release lacks.
+            if self.spelling:
+                return self.spelling.show(value)
+        return show_body(self, value)
 
     def make(self, values: dict[str, Any], type: Type | None = None) -> DialectType | DialectAttr:
         """Parameters that are not given take their defaults."""
@@ -236,9 +241,10 @@ class Dialect:
             if self._additions and mnemonic in self._additions._entry["ops"]:
                 return self._additions.op(mnemonic)
             name = f"{self.name}.{mnemonic}"
-            current = self._models.current["ops"].get(mnemonic) if self._models and self.release != CURRENT else None
             if (entry := self._amended("ops", mnemonic, self.hooks.extra_ops.get(name, {}))) is not None:
-                self._ops[mnemonic] = OpDefinition(self, name, entry, self._fit("ops", mnemonic), current)
+                self._ops[mnemonic] = OpDefinition(
+                    self, name, entry, self._fit("ops", mnemonic), self._current("ops", mnemonic)
+                )
         return self._ops.get(mnemonic)
 
     def attr_or_type(self, key: str) -> AttrOrTypeDefinition | None:
@@ -246,7 +252,9 @@ class Dialect:
             if self._additions and key in self._additions._entry["values"]:
                 return self._additions.attr_or_type(key)
             if (entry := self._amended("values", key, self.hooks.extra_attrs_and_types.get(key, {}))) is not None:
-                self._values[key] = AttrOrTypeDefinition(self, key, entry, self._fit("values", key))
+                self._values[key] = AttrOrTypeDefinition(
+                    self, key, entry, self._fit("values", key), self._current("values", key)
+                )
         return self._values.get(key)
 
     def constraint(self, position: int | None) -> Constraint:
@@ -302,12 +310,18 @@ class Dialect:
         """Whether the catalogue has no dialect of this name, so that whatever is registered for it is a plug-in's."""
         return not self.context.is_catalogued(self.name)
 
+    def _current(self, section: str, key: str) -> Json:
+        return self._models.current[section].get(key) if self._models and self.release is not CURRENT else None
+
     def _fit(self, section: str, key: str) -> Fit:
         if self._models is None or self._entry is self._models.own:
             return self.fit
         return compare(self._entry, self._models.own, section, key)
 
     def _is_amended(self, section: str, key: str) -> bool:
+        models = self._models
+        if section == "ops" and models and key in models.current["ops"] and key not in models.own["ops"]:
+            return False
         return self.is_new or self._fit(section, key) is not Fit.NONE
 
     def _amended(self, section: str, key: str, amendment: Json) -> Json | None:

@@ -68,7 +68,7 @@ def _parse_body(
             if name in values and parameter.constraint and not parameter.constraint.admits(values[name]):
                 p.fail(f"failed to verify '{name}': {parameter.constraint.label}", p.since(start), Code.CONSTRAINT)
     value = definition.make(values, type if type is not NONE else None)
-    if definition.fit is Fit.EXACT or definition.dialect.is_new:
+    if (definition.fit is Fit.EXACT and not definition.predates_verifier) or definition.dialect.is_new:
         p.verify_attr_or_type(definition.key, value, p.since(start))
     return value
 

@@ -108,7 +108,7 @@ def array_element(p: Parser, type: Type) -> int | float:
         value, fault = int(p.token == "true"), None if type is t.I1 else "expected i1 type for 'true' or 'false' values"
     elif p.kind == INTEGER:
         value = fitted(literal, type)
-        fault = "expected 'true' or 'false' values for i1 type" if type is t.I1 else None
+        fault = "expected 'true' or 'false' values for i1 type" if type is t.I1 and p.release >= 22 else None
     else:
         value, fault = None, "expected integer literal"
     if fault or value is None:
