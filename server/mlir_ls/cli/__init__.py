@@ -14,6 +14,7 @@ from collections.abc import Sequence
 from .. import __version__
 from ..base import gc_policy
 from . import commands
+from .preferences import add_preference_arguments, preferences_of
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -35,7 +36,7 @@ def _serve(options: argparse.Namespace) -> int:
     with gc_policy.building():
         from ..lsp.server import Server  # Only here, since importing pygls takes longer than most checks.
 
-        server = Server(options.log)
+        server = Server(options.log, preferences_of(options))
     server.serve()
     return 0
 
@@ -57,4 +58,6 @@ def _argument_parser() -> argparse.ArgumentParser:
     subparsers = parser.add_subparsers(metavar="COMMAND")
     for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
         importlib.import_module(module.name).add_command(subparsers.add_parser)
+    for each in (parser, *subparsers.choices.values()):
+        add_preference_arguments(each)
     return parser

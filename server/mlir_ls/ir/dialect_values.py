@@ -13,6 +13,7 @@ _PRETTY = re.compile(r"[A-Za-z][\w.]*(?:<.*>)?", re.S)
 class Definition(Protocol):
     """What a dialect's type or attribute needs of its definition."""
 
+    class_name: str
     name: str
     """Such as `llvm.ptr`."""
     classes: frozenset[str]

@@ -11,6 +11,7 @@ from typing import Any
 
 from ..base.scheduler import Scheduler
 from ..documents.document import Document
+from ..project.preferences import Preferences
 from . import handlers
 from .routing import Route, routes_in
 from .services.compiler import CompilerRuns
@@ -19,6 +20,7 @@ from .services.editor_settings import EditorSettings
 from .services.files import Files
 from .services.idle import IdleWork
 from .services.plug_ins import PlugInMessages
+from .services.preferences import UserPreferences
 from .services.progress import Progress
 from .services.projects import Projects
 from .services.publishing import Publisher
@@ -30,17 +32,19 @@ _LOG_LEVELS = {"error": logging.ERROR, "info": logging.INFO, "verbose": logging.
 
 
 class Server:
-    def __init__(self, log_level: str) -> None:
+    def __init__(self, log_level: str, preferences: Preferences) -> None:
         logging.basicConfig(level=_LOG_LEVELS[log_level])
         self._connection = connection = Connection()
         self._scheduler = scheduler = Scheduler()
         progress = Progress(connection, scheduler)
-        projects = Projects(connection, scheduler, progress)
+        settings = EditorSettings(connection, scheduler)
+        projects = Projects(connection, scheduler, progress, preferences)
+        UserPreferences(connection, scheduler, settings, projects)
         self._files = files = Files(connection, scheduler, progress, projects)
         publisher = Publisher(connection, scheduler, files)
         self._descriptions = Descriptions(scheduler, projects, files)
         IdleWork(connection, scheduler, publisher)
-        CompilerRuns(connection, scheduler, EditorSettings(connection, scheduler), files, publisher)
+        CompilerRuns(connection, scheduler, settings, files, publisher)
         WorkspaceSymbols(connection, scheduler, progress, projects, files)
         PlugInMessages(connection)
 
@@ -56,8 +60,7 @@ class Server:
 
     def _router(self, method: str, routes: list[Route]) -> Callable[..., Any]:
         def route(params: Any) -> Generator[Any, Any, Any]:
-            # Call hierarchy names its document through an item.
-            file = self._files.open.get((getattr(params, "text_document", None) or params.item).uri)
+            file = self._files.open.get(_uri_in(params))
             if file is None or (type(file.document) is Document and not file.document.is_mlir):
                 return None
             if method in Descriptions.METHODS and (pending := self._descriptions.pending(file, params)):
@@ -71,6 +74,12 @@ class Server:
             return answer
 
         return route
+
+
+def _uri_in(params: Any) -> str:
+    """Call hierarchy names its document through an item, and pygls leaves our own requests' names as they come."""
+    named = getattr(params, "text_document", None) or getattr(params, "textDocument", None) or params.item
+    return str(named.uri)
 
 
 def all_routes() -> Iterator[Route]:

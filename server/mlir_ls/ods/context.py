@@ -29,6 +29,8 @@ class Entries:
     """From the project's own MLIR. If there are any, they replace the catalogue."""
     release: Release | None = None
     """None where each text must show it."""
+    attachments: frozenset[str] = frozenset()
+    """The C++ classes to which the project attaches interfaces, and those interfaces."""
 
 
 class Loader(Protocol):
@@ -54,6 +56,7 @@ class Context:
         self.caches = Caches()
         self.documentation: Mapping[str, Documentation] = {}
         self._entries = entries or Entries()
+        self.hooks.attachments = self._entries.attachments
         self._siblings: dict[Release, Context] = {}
         self._loader = loader
         self._dialects: dict[str, Dialect | None] = {}
@@ -146,8 +149,9 @@ class Context:
         if entries == before:
             return ()
         self._entries = entries
+        self.hooks.attachments = entries.attachments
         self.close()
-        is_other_mlir = (entries.upstream, entries.release) != (before.upstream, before.release)
+        is_other_mlir = replace(entries, project={}) != replace(before, project={})
         if is_other_mlir or upstream_before != set(filter(self.is_upstream, self._upstream)):
             self._dialects.clear()
             self.dialect("builtin")

@@ -59,6 +59,8 @@ class Hooks:
 
         self.classes: dict[str, Callable[[Any], bool]] = {}
         """Membership of the C++ classes and interfaces that constraints name."""
+        self.attachments: frozenset[str] = frozenset()
+        """See `Entries`."""
         self.functions: dict[str, Hook] = {}
         """The C++ functions that constraints call."""
 

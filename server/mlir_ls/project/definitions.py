@@ -11,6 +11,8 @@ from ..base.stamps import Stamps, stamps
 from ..ods.catalogue import Json
 from ..ods.context import Entries
 from ..ods.model.documentation import Documentation
+from .cpp_search import attachments
+from .dependencies import Dependency
 from .discovery import Discovery
 from .disk_cache import cached
 from .installations import Mlir
@@ -25,6 +27,8 @@ class Definitions:
     """By an op's name, or by a key such as `!hw.array`."""
     homes: dict[str, str] = field(default_factory=dict)
     """By dialect, the file that defines it, or that adds to it."""
+    origins: dict[str, str] = field(default_factory=dict)
+    """By dialect, how the dependency that defines it was found."""
     faults: list[FileFault] = field(default_factory=list)
     unreadable: list[FileFault] = field(default_factory=list)
     """The files that could not be read at all."""
@@ -36,25 +40,62 @@ class Definitions:
 
 def read_definitions(discovery: Discovery, overlay: Mapping[Path, str]) -> Definitions:
     """`overlay` has the unsaved texts."""
+    if not discovery.has_definitions:
+        return Definitions(Entries(release=discovery.release.release))
     if overlay:
         own, files = _extraction().project(discovery, overlay)
     else:
-        inputs = stamps(discovery.sources), discovery.mlir, discovery.settings.include
+        inputs = stamps(discovery.sources), discovery.mlir, discovery.settings.include, discovery.dependencies
         own, files = cached(f"project {discovery.root}", inputs, lambda: _extraction().project(discovery, {}))
     upstream: Json = {"entries": {}, "faults": []}
-    if mlir := discovery.own_mlir:
+    if mlir := discovery.catalogue_source:
         name = f"catalogue {mlir.include_dirs}"
         upstream, upstream_files = cached(name, stamps(mlir.files), lambda: _extraction().upstream(mlir))
         files = files | upstream_files
+    origins: dict[str, str] = {}
+    for dependency in discovery.dependencies:
+        more, more_files = _read_dependency(dependency, discovery)
+        files = files | more_files
+        origins |= dict.fromkeys(_take_in(own, more), dependency.origin)
     return Definitions(
-        Entries(own["entries"], upstream["entries"]),
+        Entries(own["entries"], upstream["entries"], discovery.release.release, _attachments(discovery)),
         _documentation(own["documentation"]),
         own["homes"],
+        origins,
         [FileFault(*each) for each in own["faults"] + upstream["faults"]],
         [FileFault(*each) for each in own["unreadable"]],
         _advice(discovery) if own["entries"] else [],
         files,
     )
+
+
+def _read_dependency(dependency: Dependency, discovery: Discovery) -> tuple[Json, Stamps]:
+    """It is kept apart from the project's files, whose edits then cost it nothing."""
+    others = [each for each in discovery.dependencies if each is not dependency]
+    name = f"dependency {[each.folder for each in (dependency, *others)]} {discovery.mlir}"
+    return cached(name, stamps(dependency.files), lambda: _extraction().dependency(dependency, others, discovery.mlir))
+
+
+def _take_in(own: Json, more: Json) -> list[str]:
+    """Gives the dialects that were new. What the project adds to one of them comes second to it."""
+    entries = own["entries"]
+    new = [name for name in more["entries"] if name not in entries or "extends" in entries[name]]
+    for name in new:
+        entry, additions = more["entries"][name], entries.get(name)
+        if additions and "extends" in entry:
+            entry, additions = additions, entry
+        for section in ("ops", "values") if additions else ():
+            entry[section] = {key: {"opaque": True} for key in additions[section]} | entry[section]
+        entries[name] = entry
+        own["homes"] = {name: more["homes"][name]} | own["homes"] if name in more["homes"] else own["homes"]
+    own["documentation"] = more["documentation"] | own["documentation"]
+    return new
+
+
+def _attachments(discovery: Discovery) -> frozenset[str]:
+    if not (files := discovery.cpp_files):
+        return frozenset()
+    return frozenset(cached(f"attachments {discovery.root}", stamps(files), lambda: (attachments(files), {}))[0])
 
 
 def upstream_documentation(mlir: Mlir, dialect: str) -> dict[str, Documentation]:

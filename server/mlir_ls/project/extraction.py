@@ -13,6 +13,7 @@ from ..ods.extraction.dialects import catalogue
 from ..ods.extraction.documentation import documentation
 from ..ods.extraction.records import Record, Records
 from ..tablegen.reader import Reader, Reading
+from .dependencies import Dependency
 from .discovery import Discovery
 from .includes import Includes
 from .installations import Mlir
@@ -22,12 +23,24 @@ _MOST_FAULTS_A_ROOT = 20
 
 
 def project(discovery: Discovery, overlay: Mapping[Path, str]) -> tuple[Json, Stamps]:
-    includes = Includes.of_project(discovery, overlay)
-    reader = Reader(overlay=dict(overlay), assume_ods=discovery.mlir is None)
-    readings = _read(reader, includes, includes.roots)
+    return _dialects(Includes.of_project(discovery, overlay), discovery.dependencies, discovery.mlir, overlay)
+
+
+def dependency(own: Dependency, others: Sequence[Dependency], mlir: Mlir | None) -> tuple[Json, Stamps]:
+    dirs = [*own.include_dirs, *(folder for each in others for folder in each.include_dirs)]
+    return _dialects(
+        Includes(own.folder, own.files, [*dirs, *(mlir.include_dirs if mlir else ())], {}, {}), others, mlir, {}
+    )
+
+
+def _dialects(
+    includes: Includes, dependencies: Sequence[Dependency], mlir: Mlir | None, overlay: Mapping[Path, str]
+) -> tuple[Json, Stamps]:
+    reader = Reader(overlay=dict(overlay), assume_ods=mlir is None)
+    readings = _read(reader, includes, [root for root in includes.roots if not includes.is_fixture(root)])
     roots = list(map(Records, readings))
-    upstream_dirs = discovery.mlir.include_dirs if discovery.mlir else ()
-    files = _files(readings)
+    upstream_dirs = mlir.include_dirs if mlir else ()
+    files = _files(readings) - ({file for each in dependencies for file in each.files} - {*includes.files})
     own = {file for file in files if not any(file.is_relative_to(each) for each in upstream_dirs)}
 
     def is_own(record: Record) -> bool:
@@ -42,14 +55,14 @@ def project(discovery: Discovery, overlay: Mapping[Path, str]) -> tuple[Json, St
         for _, dialect, record in definitions_in(roots)
         if is_own(record)
     }
-    if discovery.mlir is None:
+    if mlir is None:
         for section in (entry[name] for entry in entries.values() for name in ("ops", "values")):
             section.update({key: {"opaque": True} for key in section})
     return {
         "entries": entries,
         "documentation": documentation(roots, is_own),
         "homes": homes,
-        "faults": _faults(readings, discovery.mlir is None, includes.unreadable),
+        "faults": _faults(readings, mlir is None, includes.unreadable),
         "unreadable": [FileFault(str(file), 0, f"not read: {reason}") for file, reason in includes.unreadable.items()],
     }, reader.inputs
 
@@ -75,7 +88,7 @@ def upstream_documentation(mlir: Mlir, dialect: str) -> tuple[Json, Stamps]:
 
 
 def _includes(mlir: Mlir) -> Includes:
-    return Includes(mlir.files, mlir.include_dirs, {}, {})
+    return Includes(None, mlir.files, mlir.include_dirs, {}, {})
 
 
 def _read(reader: Reader, includes: Includes, roots: Iterable[Path]) -> list[Reading]:

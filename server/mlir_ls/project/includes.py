@@ -11,20 +11,24 @@ from pathlib import Path
 
 from ..tablegen.reader import includes_of, read_text
 from .discovery import Discovery
-from .installations import compile_commands
+from .installations import compile_commands, text_of
 
+_BUILD_FILES = ("CMakeLists.txt", "BUILD", "BUILD.bazel")
+_is_for_tests = re.compile(r"(?:unit_?|lit_)?tests?|test_?data|fixtures?|inputs", re.I).fullmatch
 _LIT_TEST = re.compile(r"^\s*//\s*RUN:", re.M)
 
 
 class Includes:
     def __init__(
         self,
+        top: Path | None,
         files: Sequence[Path],
         search_dirs: Sequence[Path],
         commands: Mapping[Path, list[Path]],
         overlay: Mapping[Path, str],
     ) -> None:
-        self._files = files
+        self._top = top
+        self.files = files
         self._search_dirs = search_dirs
         self._commands = commands
         self._overlay = overlay
@@ -40,12 +44,14 @@ class Includes:
     def of_project(discovery: Discovery, overlay: Mapping[Path, str]) -> Includes:
         commands = {file: dirs for build in discovery.builds for file, dirs in compile_commands(build).items()}
         upstream = discovery.mlir.include_dirs if discovery.mlir else ()
-        return Includes(discovery.files, [*discovery.settings.include, *upstream], commands, overlay)
+        others = [folder for each in discovery.dependencies for folder in each.include_dirs]
+        dirs = [*discovery.settings.include, *upstream, *others]
+        return Includes(discovery.root, discovery.files, dirs, commands, overlay)
 
     @cached_property
     def roots(self) -> list[Path]:
         """The files about MLIR that no other includes. A lit test defines nothing for anyone else."""
-        files = [file for file in self._files if not _LIT_TEST.search(self.text(file))]
+        files = [file for file in self.files if not _LIT_TEST.search(self.text(file))]
         included = {target for file in files for _, target in self._included_by(file)}
         roots = [file for file in files if file not in included]
         # Files that include each other behind guards have no root of their own.
@@ -55,6 +61,20 @@ class Includes:
                 roots.append(file)
                 reached.update(self.closure(file))
         return [root for root in roots if any('"mlir/' in self.text(each) for each in self.closure(root))]
+
+    def is_fixture(self, root: Path) -> bool:
+        """Whether it is a test's input: it lies among tests, and no build makes a dialect of it."""
+        folders = [each for each in root.parents if self._top and self._top in each.parents]
+        if root in self._commands or not any(_is_for_tests(each.name) for each in folders):
+            return False
+        builds = " ".join(
+            text_of(top / name) for top in (*folders, *filter(None, [self._top])) for name in _BUILD_FILES
+        )
+        return not any(
+            re.search(rf"\b{re.escape(file.stem)}\b", builds)
+            for file in self.closure(root)
+            if folders[-1] in file.parents
+        )
 
     def root_of(self, file: Path) -> Path:
         """The smallest root that includes it, or itself."""

@@ -38,7 +38,7 @@ class Mlir(NamedTuple):
 
     @property
     def version(self) -> int | None:
-        texts = (_text(self.include_dirs[0] / name) for name in _VERSION_FILES)
+        texts = (text_of(self.include_dirs[0] / name) for name in _VERSION_FILES)
         found = (re.search(r"\bLLVM_VERSION(?:_MAJOR)? (\d+)", text) for text in texts)
         match = next(filter(None, found), None) or re.search(r"llvm[-@]?(\d+)", str(self.include_dirs[0]))
         return int(match[1]) if match else None
@@ -63,7 +63,7 @@ def mlir_in_tree(folder: Path) -> Mlir | None:
 def mlir_of_build(build: Path) -> Mlir | None:
     """The one that a CMake build uses."""
     origin = f"used by the build in {build}"
-    package = re.search(r"^MLIR_DIR:\w+=(.+)", _text(build / "CMakeCache.txt"), re.M)
+    package = re.search(r"^MLIR_DIR:\w+=(.+)", text_of(build / "CMakeCache.txt"), re.M)
     found = _of_package(build / package[1].strip(), origin) if package else None
     return found or _among([each for dirs in compile_commands(build).values() for each in dirs], origin)
 
@@ -80,7 +80,7 @@ def installed_mlir() -> Mlir | None:
 
 def compile_commands(build: Path) -> dict[Path, list[Path]]:
     """The include folders that a build gives to each `.td` file."""
-    entries = re.findall(r'filepath:\s*"(.*)"\s*includes:\s*"(.*)"', _text(build / COMPILE_COMMANDS))
+    entries = re.findall(r'filepath:\s*"(.*)"\s*includes:\s*"(.*)"', text_of(build / COMPILE_COMMANDS))
     return {(build / file).resolve(): [build / each for each in dirs.split(";") if each] for file, dirs in entries}
 
 
@@ -98,7 +98,7 @@ def _below(folder: Path) -> list[Path]:
 
 def _of_package(package: Path, origin: str) -> Mlir | None:
     """From the folder of `MLIRConfig.cmake`, in an installation or a build."""
-    listed = re.search(r'set\(MLIR_INCLUDE_DIRS "(.*)"', _text(package / "MLIRConfig.cmake"))
+    listed = re.search(r'set\(MLIR_INCLUDE_DIRS "(.*)"', text_of(package / "MLIRConfig.cmake"))
     dirs = [Path(each) for each in listed[1].split(";") if "$" not in each] if listed else []
     return _among([*dirs, package / "../../../include"], origin)
 
@@ -110,5 +110,5 @@ def _among(dirs: Iterable[Path], origin: str) -> Mlir | None:
     return Mlir(tuple(each.resolve() for each in (sources, *generated)), origin) if sources else None
 
 
-def _text(path: Path) -> str:
+def text_of(path: Path) -> str:
     return path.read_text("utf-8", "replace") if os.path.isfile(path) and os.access(path, os.R_OK) else ""

@@ -10,11 +10,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..base import gc_policy
-from ..ods.context import Context
+from ..ods.context import Context, Entries
 from ..ods.model.documentation import Documentation
 from .definitions import Definitions, read_definitions
-from .discovery import Discovery
+from .discovery import Discovery, chosen_release
 from .plug_ins import ExtensionLoader
+from .preferences import NO_PREFERENCES, Preferences
 from .settings import read_settings
 
 if TYPE_CHECKING:
@@ -24,43 +25,46 @@ _PYTHON_FRAMES = 12_000  # Each level of nesting takes several.
 
 
 class Project:
-    """It starts with upstream's dialects alone. One with no root stays so."""
+    """It has upstream's dialects alone until it is loaded."""
 
-    def __init__(self, root: Path | None = None, is_strict: bool = True) -> None:
+    def __init__(
+        self, root: Path | None = None, is_strict: bool = True, preferences: Preferences = NO_PREFERENCES
+    ) -> None:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self.root = root
         self.settings = read_settings(root)
-        self.definitions = Definitions()
+        self.preferences = preferences
+        self.release = chosen_release(preferences, self.settings, None)
+        self.definitions = Definitions(Entries(release=self.release.release))
         self.upstream_documentation: dict[str, Documentation] = {}
         """Filled as it is asked for, a dialect at a time."""
-        self.is_loaded = root is None
+        self.is_loaded = False
         self._is_strict = is_strict
         self._discovery: Discovery | None = None
 
     @cached_property
     def context(self) -> Context:
-        context = Context(ExtensionLoader(), self._is_strict)
+        context = Context(ExtensionLoader(), self._is_strict, self.definitions.entries)
         context.documentation = self.upstream_documentation
         return context
 
     @property
     def discovery(self) -> Discovery:
-        if self._discovery is None:
-            self._discovery = Discovery(self.root)
+        if self._discovery is None or self._discovery.preferences != self.preferences:
+            self._discovery = Discovery(self.root, self.preferences)
         return self._discovery
 
     def load(self) -> Project:
         """For a command, which has nothing to do until the definitions are read."""
         if not self.is_loaded:
             with gc_policy.building():
-                discovery = self.discovery
-                self.adopt(discovery, read_definitions(discovery, {}) if discovery.has_definitions else Definitions())
+                self.adopt(self.discovery, read_definitions(self.discovery, {}))
         return self
 
     def adopt(self, discovery: Discovery, definitions: Definitions) -> Collection[str] | None:
         """Gives the dialects whose users must be read again, or None for all."""
         self._discovery, self.settings, self.definitions = discovery, discovery.settings, definitions
-        self.is_loaded = True
+        self.release, self.is_loaded = discovery.release, True
         vars(self).pop("_includes", None)
         self.context.documentation = ChainMap(definitions.documentation, self.upstream_documentation)
         return self.context.redefine(definitions.entries)

@@ -12,10 +12,12 @@ from typing import Any, NamedTuple
 from ..base.diagnostics import Code
 from ..base.size import within_limit
 from ..base.spelling import closest, did_you_mean
+from ..ods.releases import Release
 from .installations import Mlir, mlir_at
+from .preferences import MUST_BE_RELEASE
 
 FILE_NAME = "mlir-ls.toml"
-_KEYS = ("exclude", "include", "mlir", "respect-gitignore", "severity")
+_KEYS = ("dialects", "exclude", "include", "mlir", "mlir-version", "respect-gitignore", "severity")
 _SEVERITIES = ("error", "warning", "hint", "off")
 
 
@@ -35,6 +37,8 @@ class Settings:
     folder: Path | None = None
     """That of the file, if there is one."""
     mlir: Mlir | None = None
+    release: Release | None = None
+    dialects: list[Path] = field(default_factory=list)
     include: list[Path] = field(default_factory=list)
     exclude: list[str] = field(default_factory=list)
     respects_gitignore: bool = True
@@ -90,10 +94,14 @@ class _File:
                 settings.mlir = mlir_at(self._resolved(value), FILE_NAME)
                 if settings.mlir is None:
                     self._fault(f"there is no MLIR at '{value}': it has no mlir/IR/OpBase.td", key)
-            case "include", list() if all(isinstance(each, str) for each in value):
+            case "mlir-version", _:
+                settings.release = Release.named(value)
+                if settings.release is None:
+                    self._fault(f"'{key}' {MUST_BE_RELEASE}", key)
+            case "include" | "dialects", list() if all(isinstance(each, str) for each in value):
                 for each in value:
                     if self._resolved(each).is_dir():
-                        settings.include.append(self._resolved(each))
+                        getattr(settings, key).append(self._resolved(each))
                     else:
                         self._fault(f"'{each}' is not a folder", key, each)
             case "exclude", list() if all(isinstance(each, str) for each in value):

@@ -23,6 +23,7 @@ GITIGNORE = ".gitignore"
 _NEVER_ENTERED = ("node_modules", "__pycache__", "site-packages")
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 _BUILD_MARKERS = ("CMakeCache.txt", COMPILE_COMMANDS)
+_CPP_SUFFIXES = (".cpp", ".cc", ".cxx", ".h", ".hpp")
 _DEEPEST_BUILD = 3
 """In an ignored folder, as in `out/build/debug`."""
 
@@ -50,6 +51,7 @@ class Walk:
         on_error: Callable[[OSError], None] = lambda _: None,
     ) -> None:
         self.files: list[Path] = []
+        self.cpp_files: list[str] = []
         self.folders: list[str] = []
         """Those in which a file may come or go."""
         self.builds: list[Path] = []
@@ -72,6 +74,14 @@ class Walk:
                 on_error(error)
         self.is_cut_short = bool(pending)
         self.files.sort(key=lambda file: (file.parent.parts, file.name))
+
+    @property
+    def own_files(self) -> list[Path]:
+        """Without those of a copy of MLIR. In a checkout of LLVM, that takes in MLIR's examples and tests."""
+        upstream = [each for copy in self.copies for each in copy.include_dirs]
+        upstream += [top for copy in self.copies if str(top := copy.include_dirs[0].parent) != self._top]
+        files = {file.resolve() for file in self.files}
+        return sorted(file for file in files if not any(map(file.is_relative_to, upstream)))
 
     def _visit(self, folder: _Folder) -> list[_Folder]:
         path, settings, rules, ignored_depth = folder
@@ -99,6 +109,8 @@ class Walk:
         for name, entry in sorted(entries.items()):
             is_folder = entry.is_dir(follow_symlinks=False)
             is_wanted = _is_entered(name) if is_folder else name.endswith(self._suffixes) and name[0] != "."
+            if not is_folder and not ignored_depth and name.endswith(_CPP_SUFFIXES):
+                self.cpp_files.append(entry.path)
             if not is_wanted or settings.excludes(entry.path):
                 continue
             is_ignored = bool(ignored_depth) or _is_ignored(rules, entry.path + os.sep * is_folder)

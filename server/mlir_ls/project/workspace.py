@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from .preferences import Preferences
 from .project import Project
 from .roots import root_of
 
 
 class Workspace:
-    def __init__(self, folders: Sequence[Path], is_strict: bool) -> None:
+    def __init__(self, folders: Sequence[Path], is_strict: bool, preferences: Preferences) -> None:
         """The folders are those that the editor has open, or a command's current one."""
         self.projects: dict[Path | None, Project] = {}
+        self.preferences = preferences
         self._is_strict = is_strict
         self._roots: dict[Path, Path | None] = {}
         self.set_folders(folders)
@@ -21,6 +23,12 @@ class Workspace:
         """Also where they are the same, but a project may have come or gone."""
         self.folders = [folder.resolve() for folder in folders]
         self._roots.clear()
+
+    def set_preferences(self, preferences: Preferences) -> None:
+        """They hold for a project once it is loaded again."""
+        self.preferences = preferences
+        for project in self.projects.values():
+            project.preferences = preferences
 
     def nearest_project(self, folder: Path) -> Project:
         """The one whose settings hold in the folder."""
@@ -34,7 +42,10 @@ class Workspace:
         nearest, *others = projects = [self._project_at(root) for root in self._candidates(folder)]
         if not others:
             return nearest
-        return next((each for each in projects if each.settings.folder or each.discovery.has_definitions), nearest)
+        return next(
+            (each for each in projects if each.settings.folder or each.discovery.files or each.discovery.own_mlir),
+            nearest,
+        )
 
     def _candidates(self, folder: Path | None) -> list[Path | None]:
         around = [each for each in self.folders if folder and folder.is_relative_to(each)]
@@ -49,5 +60,5 @@ class Workspace:
 
     def _project_at(self, root: Path | None) -> Project:
         if root not in self.projects:
-            self.projects[root] = Project(root, self._is_strict)
+            self.projects[root] = Project(root, self._is_strict, self.preferences)
         return self.projects[root]

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import asyncio
 import os
+import re
 import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import Popen
 from tempfile import TemporaryFile
 
 from ..base.scheduler import wait
+from ..ods.releases import Release
 from .processes import stop
 
 _DEFAULT_TIMEOUT = 10
@@ -56,6 +59,15 @@ class Compiler:
         if status != 0 and not (status == 1 and ": error: " in log):
             raise self._failure(status, log)
         return log
+
+    def release(self) -> Release | None:
+        """None if it does not say, or was built between two releases that we know."""
+        with suppress(CompilerError):
+            _, output, _ = self._run(b"", "--version")
+            if found := re.search(rb"LLVM version (\d{1,4})\.(\d{1,4})", output):
+                release = Release.of_version(int(found[1]))
+                return release if release is Release.MAIN or int(found[2]) else None
+        return None
 
     def to_text(self, bytecode: bytes) -> str:
         return (self._convert(bytecode, "--mlir-print-debuginfo")).decode(errors="replace")

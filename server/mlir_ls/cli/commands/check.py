@@ -20,9 +20,11 @@ from ...ide.diagnostics.affine_findings import affine_findings
 from ...ide.diagnostics.reports import diagnostics
 from ...ide.diagnostics.severities import with_severities
 from ...project.plug_ins import installed
+from ...project.preferences import Preferences
 from ...project.project import Project
 from ...project.workspace import Workspace
 from ..inputs import Input, Inputs, add_input_arguments
+from ..preferences import preferences_of
 from ..report import as_annotation, as_json, as_text, complain, with_progress, working
 
 _BYTES_PER_WORKER = 100_000
@@ -52,7 +54,8 @@ class _Result(NamedTuple):
 
 def run(options: argparse.Namespace) -> int:
     _workspace.cache_clear()
-    workspace = _workspace(Path.cwd())
+    place = Path.cwd(), preferences_of(options)
+    workspace = _workspace(*place)
     inputs = Inputs(options, workspace)
     projects = dict.fromkeys(map(workspace.project_of, inputs.folders))
     for project in projects:
@@ -60,7 +63,7 @@ def run(options: argparse.Namespace) -> int:
             project.load()
         _report_definitions(project)
     is_coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    check = partial(_check_file, Path.cwd(), options.format, is_coloured)
+    check = partial(_check_file, *place, options.format, is_coloured)
     has_errors, items, troubles = False, [], set[str]()
     with closing(_results(check, inputs.files)) as results:
         for result in with_progress(results, len(inputs.files), "Checking"):
@@ -79,10 +82,10 @@ def run(options: argparse.Namespace) -> int:
 
 
 @lru_cache(maxsize=1)
-def _workspace(folder: Path) -> Workspace:
+def _workspace(folder: Path, preferences: Preferences) -> Workspace:
     """A forked worker has it already, and any other makes its own."""
     extensions.logger.addHandler(logging.NullHandler())  # Each worker would print the same fault.
-    return Workspace([folder], is_strict=True)
+    return Workspace([folder], is_strict=True, preferences=preferences)
 
 
 def _results(check: Callable[[Input], _Result], files: list[Input]) -> Generator[_Result, None, None]:
@@ -116,12 +119,12 @@ def _is_pipe(path: str) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
-def _check_file(folder: Path, format: str, is_coloured: bool, file: Input) -> _Result:
+def _check_file(folder: Path, preferences: Preferences, format: str, is_coloured: bool, file: Input) -> _Result:
     try:
         content = file.read()
     except OSError as error:
         return _Result(False, [], [f"cannot read {file.path}: {error.strerror}"])
-    project = _workspace(folder).project_of(file.folder).load()
+    project = _workspace(folder, preferences).project_of(file.folder).load()
     lines, found = ([], []) if file.is_other_language(content) else _diagnose(project, file, content)
     found = with_severities(found, project.settings.severity)
     render: Callable[[str, Diagnostic], object] = partial(as_text, lines=lines, is_coloured=is_coloured)

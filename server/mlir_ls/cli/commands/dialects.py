@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ...ods.catalogue import Json
-from ...ods.releases import CURRENT
 from ...project.definitions import Definitions
 from ...project.plug_ins import installed
 from ...project.project import Project
 from ...project.workspace import Workspace
+from ..preferences import preferences_of
 from ..report import printable, working
 
 
@@ -24,12 +24,15 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
     parser.set_defaults(run=run)
 
 
-def run(_: argparse.Namespace) -> int:
+def run(options: argparse.Namespace) -> int:
     with working("Reading dialects"):
-        project = Workspace([Path.cwd()], is_strict=True).project_of(Path.cwd()).load()
+        project = (
+            Workspace([Path.cwd()], is_strict=True, preferences=preferences_of(options)).project_of(Path.cwd()).load()
+        )
     definitions = project.definitions
     faults = project.settings.faults + definitions.unreadable + definitions.faults
     for title, lines in (
+        ("Release", [str(project.release)]),
         ("Upstream", list(_upstream(project))),
         ("This project", list(_project(definitions)) or ["no dialects"]),
         ("Plug-ins", list(_plug_ins(project))),
@@ -43,7 +46,7 @@ def run(_: argparse.Namespace) -> int:
 
 def _upstream(project: Project) -> Iterator[str]:
     context, discovery = project.context, project.discovery
-    yield f"definitions: {discovery.own_mlir or f'the built-in catalogue of MLIR {CURRENT}'}"
+    yield f"definitions: {discovery.catalogue_source or f'the built-in catalogue of {context.release.title}'}"
     yield f".td files: {discovery.mlir or 'none found'}"
     yield " ".join(name for name in context.dialect_names if context.is_upstream(name))
 
@@ -52,7 +55,8 @@ def _project(definitions: Definitions) -> Iterator[str]:
     for name, entry in sorted(definitions.entries.project.items()):
         home = f" in {_short(definitions.homes[name])}" if name in definitions.homes else ""
         notes = ", added to upstream's" * entry.get("extends", False) + ", incomplete" * entry.get("incomplete", False)
-        yield f"{name}: {_counts(entry)}{home}{notes}"
+        origin = f" ({definitions.origins[name]})" if name in definitions.origins else ""
+        yield f"{name}: {_counts(entry)}{home}{origin}{notes}"
 
 
 def _counts(entry: Json) -> str:

@@ -14,6 +14,7 @@ from ...documents.document import Document
 from ...project.project import Project
 from ...project.workspace import Workspace
 from ..inputs import Input, Inputs, add_input_arguments
+from ..preferences import preferences_of
 from ..report import complain, printable, with_progress, working
 from ..rewriting import rewrite
 
@@ -30,7 +31,7 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    workspace = Workspace([Path.cwd()], is_strict=True)
+    workspace = Workspace([Path.cwd()], is_strict=True, preferences=preferences_of(options))
     inputs = Inputs(options, workspace)
     if inputs.has_faulty_settings:  # They may be meant to exclude some files.
         return 2

@@ -11,7 +11,8 @@ from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagno
 from ...base.positions import Range
 from ...base.spelling import did_you_mean
 from ...documents.document import Document
-from ...ods.releases import CURRENT
+from ...ods.releases import CURRENT, Release
+from ...project.preferences import ReleaseChoice
 from ...sema import Node, Note, Problem, Semantics
 from ...sema.entities import visible_lookalike
 from ...sema.foreign_dialects import ForeignDialects
@@ -97,7 +98,8 @@ def _error(sema: Semantics, problem: Problem, *repeats: Problem) -> Diagnostic:
         note = Note(repeat.place, "also used here" if repeat.cause else repeat.message)
         notes += repeat.notes if repeat.place == problem.place else [note]
     related = tuple((sema.range_of(note.place), note.message) for note in notes)
-    severity: Severity = "warning" if problem.code in (Code.NEWER_MLIR, Code.OLDER_MLIR) else "error"
+    is_doubted = problem.complaint.is_doubted or problem.code in (Code.NEWER_MLIR, Code.OLDER_MLIR)
+    severity: Severity = "warning" if is_doubted else "error"
     again = tuple(sema.range_of(each.place) for each in repeats[:_MOST_REPEATS] if each.cause)
     return Report(sema.range_of(problem.place), severity, problem.code, message, related, (problem, *repeats), again)
 
@@ -114,4 +116,18 @@ def _unknown_dialects(document: Document) -> Iterator[Diagnostic]:
         for name, where in fragment.sema.follower(ForeignDialects).first_mentions(but=hinted):
             hinted.add(name)
             message = f"dialect '{name}' has no definition here, so its ops, types and attributes are not checked"
+            message += "; for that, name the folder with its .td files in the setting `dialects`"
             yield Diagnostic(where, "hint", Code.UNKNOWN_DIALECT, message)
+
+
+def release_of(document: Document, projects: ReleaseChoice) -> ReleaseChoice:
+    """The project's, or else what the text shows."""
+    found = [] if document.context.knows_release else diagnostics(document)
+    for each in found:
+        bygone = each.problems[0].complaint.bygone if isinstance(each, Report) else None
+        if each.code is Code.NEWER_MLIR and each.severity == "hint":
+            return ReleaseChoice(Release.MAIN, f"line {each.range.start.line + 1} is newer than {CURRENT}")
+        if bygone and each.code is Code.OLDER_MLIR:
+            line = each.range.start.line + 1
+            return projects._replace(reason=f"line {line} was last accepted by MLIR {bygone.last}")
+    return projects

@@ -20,6 +20,7 @@ from ...base.size import within_limit
 from ...base.stamps import stamps
 from ...project.definitions import Definitions, read_definitions
 from ...project.discovery import Discovery
+from ...project.preferences import Preferences
 from ...project.project import Project
 from ...project.settings import FileFault
 from ...project.workspace import Workspace
@@ -47,8 +48,10 @@ class _Following:
 
 
 class Projects:
-    def __init__(self, connection: Connection, scheduler: Scheduler, progress: Progress) -> None:
-        self.workspace = Workspace([], is_strict=False)
+    def __init__(
+        self, connection: Connection, scheduler: Scheduler, progress: Progress, preferences: Preferences
+    ) -> None:
+        self.workspace = Workspace([], is_strict=False, preferences=preferences)
         self.open_texts: dict[Path, list[str]] = {}
         """The lines of the `.td` files that are open."""
         self.on_redefined: list[Callable[[Project, Collection[str] | None], None]] = []
@@ -72,6 +75,12 @@ class Projects:
             with suppress(TimeoutError):
                 wait(following.has_searched.wait(), _PATIENCE)
         return project
+
+    def prefer(self, preferences: Preferences) -> None:
+        if preferences != self.workspace.preferences:
+            self.workspace.set_preferences(preferences)
+            for following in self._followed.values():
+                self._refresh(following, Priority.SCREEN, pause=0)
 
     def note_edit(self, path: Path) -> None:
         """Of a `.td` file, which several projects may include."""
@@ -128,14 +137,14 @@ class Projects:
         """A reading that is under way ends first, or none would while the user keeps typing."""
         following.is_stale = True
         following.must_search |= must_search
-        if following.project.root and not self._scheduler.has(following, "read"):
+        if not self._scheduler.has(following, "read"):
             self._scheduler.start(partial(self._catch_up, following), priority, following, "read", after=pause)
 
     def _catch_up(self, following: _Following) -> None:
         project = following.project
         while following.is_stale:
             must_search, following.is_stale, following.must_search = following.must_search, False, False
-            discovery = Discovery(project.root) if must_search else project.discovery
+            discovery = Discovery(project.root, project.preferences) if must_search else project.discovery
             following.has_searched.set()
             self._update(following, discovery)
             self._watch(following, discovery)
@@ -145,11 +154,19 @@ class Projects:
     def _update(self, following: _Following, discovery: Discovery) -> None:
         project = following.project
         unsaved = self._unsaved(discovery, project.definitions)
-        inputs = stamps(discovery.sources), unsaved, discovery.settings, discovery.own_mlir
+        inputs = (
+            stamps(discovery.sources),
+            unsaved,
+            discovery.settings,
+            discovery.own_mlir,
+            discovery.release,
+            discovery.dependencies,
+            stamps(discovery.cpp_files),
+        )
         if inputs == following.inputs and stamps(project.definitions.inputs) == project.definitions.inputs:
             return
         self._report_settings(project.settings.faults, discovery.settings.faults)
-        definitions = self._read(project, discovery, unsaved) if discovery.has_definitions else Definitions()
+        definitions = self._read(project, discovery, unsaved)
         following.inputs = inputs
         changed = project.adopt(discovery, definitions)
         for listener in self.on_redefined:
@@ -158,6 +175,8 @@ class Projects:
             self._connection.warn_once(str(note))
 
     def _read(self, project: Project, discovery: Discovery, unsaved: Mapping[Path, str]) -> Definitions:
+        if not discovery.has_definitions:
+            return read_definitions(discovery, {})
         try:
             with self._progress.of("Reading dialects"):
                 return in_process(read_definitions, discovery, unsaved)

@@ -123,7 +123,15 @@ def is_instance(value: object, key: str, dialect: Namespace) -> bool:
     test = dialect.hooks.classes.get(key) or vocabulary.INTERFACES.get(key)
     if test is None or isinstance(value, OpaqueValue):
         raise Undecided
-    return test(value)
+    if test(value):
+        return True
+    if attached := dialect.hooks.attachments:
+        has_model, is_dialects = key.rpartition("::")[2] in attached, isinstance(value, DialectValue)
+        class_name = value.definition.class_name if isinstance(value, DialectValue) else type(value).__name__
+        # Projects attach their own interfaces to builtin types all the time.
+        if (has_model or class_name in attached) if is_dialects else (has_model and class_name in attached):
+            raise Undecided
+    return False
 
 
 def is_known_class(key: str | None) -> bool:

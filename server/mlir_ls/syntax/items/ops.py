@@ -82,7 +82,7 @@ def skim_op(op: OpParser, error: ParseError | None) -> None:
             op.advance()
     if op.span == start:
         op.previous_end = start[0]
-    read_tolerantly(op, is_broken=error is not None)
+    read_tolerantly(op, is_broken=error is not None and not error.complaint.is_doubted)
     if op.span == start:
         op.advance()
     # What an op of unknown syntax holds between braces need not be ops.
@@ -169,14 +169,23 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
     is_open = dialect and (
         not dialect.is_complete or (not dialect.is_upstream and (template.is_generic or not dialect.mnemonics))
     )
-    if dialect and not is_typo and (is_open or prefix in op.context.hooks.extended_dialects):
+    if is_open and not is_typo:
         return
+    is_extensible = dialect is not None and (not dialect.is_upstream or prefix in op.context.hooks.extended_dialects)
+    is_doubted = is_extensible and not is_typo and not is_bare and not todays_name(spelt)
     known = [f"func.{spelt}", f"builtin.{spelt}"] if is_bare else [todays_name(spelt) or spelt]
     meant = [name for name in known if op.context.op(name)]
     if not meant and dialect:
         meant = [near if is_bare else f"{prefix}.{near}" for near in _lookalikes(mnemonic, dialect.mnemonics)]
     unknown = UnknownOp(
-        spelt, template.name, template.is_generic, dialect is not None, is_typo, suggestion=Suggestion(meant=(*meant,))
+        spelt,
+        template.name,
+        template.is_generic,
+        dialect is not None,
+        is_typo,
+        suggestion=Suggestion(meant=(*meant,)),
+        caveat=" (unless C++ defines it)" * is_doubted,
+        is_doubted=is_doubted,
     )
     raise ParseError(unknown, template.name_span, Code.UNKNOWN_OP)
 

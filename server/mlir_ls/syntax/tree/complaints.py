@@ -37,6 +37,8 @@ class Complaint:
     suggestion: Suggestion = NO_SUGGESTION
     caveat: str = ""
     """Why it may not hold after all."""
+    is_doubted: bool = False
+    """Whether C++ that we cannot see may well make it false."""
     bygone: Bygone | None = None
     types: tuple[Type, ...] = ()
     """Those that it names."""
