@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from bisect import bisect
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +16,7 @@ from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.project.project import Project
 
 CURSOR = "‸"
+TOOLS = Path(__file__).parents[1] / ".tools"
 
 
 @cache
@@ -46,6 +48,15 @@ def require(program):
     if path is None:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
     return path
+
+
+def old_compiler(release):
+    """From `make release-tools`."""
+    return require(str(TOOLS / f"mlir-{release}" / "bin" / ("iree-opt" if release == "main" else "mlir-opt")))
+
+
+def is_accepted_by(compiler, text):
+    return subprocess.run([compiler], input=text.encode(), capture_output=True, timeout=120).returncode == 0
 
 
 def mlir_opt(text, *options):

@@ -6,7 +6,7 @@ import { bundledServer } from "./bundled";
 import { Client } from "./client";
 import { messageOf, showNotice } from "./notice";
 import { configuredProgram, onPath, OPEN_SETTINGS, SECTION } from "./programs";
-import { Status } from "./status";
+import { Release, Status } from "./status";
 
 export const BYTECODE_SCHEME = "mlir-bytecode";
 // Other schemes, such as the old side of a diff, would fill the list of problems with files that cannot be edited.
@@ -19,7 +19,9 @@ export const DOCUMENTS = [
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("mlir-ls", { log: true });
-  private readonly status = new Status(DOCUMENTS);
+  private readonly status = new Status(DOCUMENTS, async ({ uri }) =>
+    this.runningClient?.sendRequest<Release>("mlir-ls/release", { textDocument: { uri: `${uri}` } }),
+  );
   private readonly starts = new vscode.EventEmitter<void>();
   readonly onDidStart = this.starts.event;
   private client?: Client;

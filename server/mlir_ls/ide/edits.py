@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..base.diagnostics import Diagnostic
-from ..base.positions import Position, Range
+from ..base.positions import Position, Range, split_lines
 
 
 class Edit(NamedTuple):
@@ -23,3 +23,25 @@ class Action(NamedTuple):
     diagnostic: Diagnostic | None = None
     """The one that it removes."""
     is_preferred: bool = False
+    is_upgrade: bool = False
+    """Whether it rewrites what an older release wrote."""
+
+
+def applied(lines: list[str], edits: list[Edit]) -> tuple[list[str], list[range]]:
+    """The lines after edits that are in order, and the lines that each edit's text then has."""
+    result, spans, done = [""], [], Position(0, 0)
+
+    def write(pieces: list[str]) -> None:
+        result[-1] += pieces[0]
+        result.extend(pieces[1:])
+
+    for (start, end), text in [*edits, Edit(Range(*[Position(len(lines) - 1, len(lines[-1]))] * 2), "")]:
+        kept = lines[done.line : start.line + 1]
+        kept[-1] = kept[-1][: start.column]
+        kept[0] = kept[0][done.column :]
+        write(kept)
+        first = len(result) - 1
+        write(split_lines(text))
+        spans.append(range(first, len(result)))
+        done = end
+    return result, spans[:-1]

@@ -9,6 +9,8 @@ from collections import defaultdict
 from collections.abc import Awaitable, Callable, Generator, Iterator
 from typing import Any
 
+from lsprotocol import types
+
 from ..base.scheduler import Scheduler
 from ..documents.document import Document
 from ..project.preferences import Preferences
@@ -62,7 +64,7 @@ class Server:
         def route(params: Any) -> Generator[Any, Any, Any]:
             file = self._files.open.get(_uri_in(params))
             if file is None or (type(file.document) is Document and not file.document.is_mlir):
-                return None
+                return params if isinstance(params, types.CodeAction) else None
             if method in Descriptions.METHODS and (pending := self._descriptions.pending(file, params)):
                 yield _wait, (pending,), {}  # pygls resumes this afterwards, and serves other requests meanwhile.
                 if not self._files.is_ready(file):
@@ -78,6 +80,8 @@ class Server:
 
 def _uri_in(params: Any) -> str:
     """Call hierarchy names its document through an item, and pygls leaves our own requests' names as they come."""
+    if isinstance(params, types.CodeAction):
+        return str(params.data.get("uri")) if isinstance(params.data, dict) else ""
     named = getattr(params, "text_document", None) or getattr(params, "textDocument", None) or params.item
     return str(named.uri)
 

@@ -84,11 +84,26 @@ _FATES = {
     **_gone(21, "arm_sme", "intr.cntsb intr.cntsh intr.cntsw", "scale the result of 'arm_sme.intr.cntsd'"),
 }
 
+_STILL_BARE = ("call", "call_indirect", "return")
+RESPELT = frozenset({"linalg.map", "omp.simd", "omp.wsloop"})
+"""Their parts have changed in a way that their definitions do not show."""
+
 
 def fate_of(name: str) -> Fate | None:
+    if name.startswith("polynomial."):
+        return Fate(20, None, "the dialect has moved to the HEIR project")
     if name.startswith("spv."):
         return Fate(15, f"spirv.{name.removeprefix('spv.')}")
     return _FATES.get(name)
+
+
+def bygone_name(spelt: str) -> str | None:
+    """The whole name of an op that has gone. Those of `std` and `builtin` were written with no dialect."""
+    return (
+        next((name for name in (spelt, f"std.{spelt}", f"builtin.{spelt}") if fate_of(name)), None)
+        if spelt not in _STILL_BARE
+        else None
+    )
 
 
 def todays_name(name: str) -> str | None:

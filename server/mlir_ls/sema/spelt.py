@@ -55,6 +55,15 @@ def trailing_location(sema: Semantics, node: Node) -> LocationAttr | None:
     return last if isinstance(last, LocationAttr) and sema.line(end.line)[end.column - 1] == ")" else None
 
 
+def type_from(sema: Semantics, text: str) -> Type | None:
+    """As it would be read in the fragment, with its aliases."""
+    source = _Source(sema)
+    source.lines = text.split("\n")
+    with suppress(ParseError, Undecided, RecursionError):
+        return Parser(source, 0, 0).type()
+    return None
+
+
 def spells_type(sema: Semantics, node: Node) -> Callable[[Type], bool]:
     """Tells whether the node's text has a type whole, or without its mnemonic."""
     whole = [each for each in spelt_in(sema, node) if not each.is_nested]

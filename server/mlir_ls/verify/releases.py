@@ -7,9 +7,10 @@ from dataclasses import replace
 from ..base.diagnostics import Code
 from ..base.positions import Range
 from ..ods.context import Context
+from ..ods.model.definitions import OpDefinition
 from ..ods.releases import CURRENT, OLDER, Release
-from ..ods.renames import fate_of
-from ..sema import Node, OpNode, Problem, Semantics
+from ..ods.renames import RESPELT, bygone_name, fate_of
+from ..sema import Node, OpNode, Place, Problem, Semantics
 from ..syntax.tree.complaints import Bygone, UnknownMnemonic, UnknownOp, Worded
 from .newer_words import looks_newer, op_continued_by
 from .other_releases import OtherReleases
@@ -31,6 +32,8 @@ class ReleasePolicy:
         self.newer_at: Range | None = None
         """Where the text first shows that it is newer than the current release."""
         self._context = context
+        self._is_older = False
+        self._lax: set[Problem] = set()
 
     def sift(self, sema: Semantics, problems: dict[Node, list[Problem]]) -> list[Problem]:
         """Without those that main accepts, and with one for each line that an older release does."""
@@ -48,6 +51,8 @@ class ReleasePolicy:
             else:
                 sifted += own
                 in_vain += 1
+        self._is_older |= older.is_older
+        self._lax |= older.lax
         if self.newer_at is None and not context.knows_release and any(newer):
             self.newer_at = min(map(sema.name_of, filter(None, newer)))
         return sifted
@@ -55,6 +60,8 @@ class ReleasePolicy:
     def settle(self, sema: Semantics, problems: list[Problem]) -> list[Problem]:
         """What a release that we do not know may accept becomes a warning."""
         context = self._context
+        if self._is_older:
+            problems = [_as_older(each) if each in self._lax else each for each in problems]
         is_newer = self.newer_at is not None or context.second_release is CURRENT
         if not is_newer and (context.knows_release or not context.has_own_dialects):
             return problems
@@ -82,6 +89,10 @@ class _OlderText:
     """Judges the faulty nodes of one fragment, in order."""
 
     def __init__(self, sema: Semantics, others: OtherReleases) -> None:
+        self.is_older = False
+        """Whether it has spelt an op as only an older release does."""
+        self.lax: set[Problem] = set()
+        """These break a rule that an older release lacks, which alone does not show that the text is older."""
         self._sema = sema
         self._others = others
         self._candidates: list[Release] | None = [] if sema.context.knows_release else None
@@ -96,22 +107,55 @@ class _OlderText:
         if node.line <= self._reported:
             return [*filter(_is_of_all_releases, problems)]
         unknown = problem.complaint if isinstance(problem.complaint, UnknownOp) else None
-        fate = fate_of(unknown.name) if unknown else None
+        old_name = unknown and bygone_name(unknown.spelt)
+        fate = fate_of(old_name) if old_name else None
         release = next((each for each in OLDER if self._others.accepts(node, each)), None)
         if release:
             if self._candidates is None:
                 self._candidates = self._others.older_ones_around(node)
-            is_older = any(self._others.accepts(node, each) for each in self._candidates if each <= release)
+            may_be_older = any(self._others.accepts(node, each) for each in self._candidates if each <= release)
         elif fate:
-            is_older = not sema.context.knows_release and fate.last < min(OLDER)
+            may_be_older = (
+                not sema.context.knows_release and fate.last < min(OLDER) and not (unknown and unknown.is_bare)
+            )
         else:
             return None
-        op = _first_on_line(sema, node)
+        op = first_on_line(sema, node)
         self._reported = node.line_of(node.template.end) if not node.bodies else node.line
-        bygone = Bygone(release or (fate.last if fate else 0), op.template.name if isinstance(op, OpNode) else "")
-        complaint = replace(problem.complaint, bygone=bygone)
-        code = Code.OLDER_MLIR if is_older else problem.code
-        return [Problem(code, complaint, problem.place, problem.notes, None if is_older else problem.misspelt)]
+        bygone = Bygone(
+            release or (fate.last if fate else 0), old_name or (op.template.name if isinstance(op, OpNode) else "")
+        )
+        # A parser may notice only at the next line that something is missing.
+        is_beyond = isinstance(op, OpNode) and sema.range_of(problem.place).start >= sema.extent_of(node).end
+        place = Place(op, op.template.name_span) if isinstance(op, OpNode) and is_beyond else problem.place
+        judged = Problem(
+            problem.code, replace(problem.complaint, bygone=bygone), place, problem.notes, problem.misspelt
+        )
+        if may_be_older and (not release or _is_respelt(problem, op, release)):
+            self.is_older = True
+            return [_as_older(judged)]
+        self.lax.update([judged] * may_be_older)
+        return [judged]
+
+
+def _as_older(problem: Problem) -> Problem:
+    return Problem(Code.OLDER_MLIR, problem.complaint, problem.place, problem.notes)
+
+
+def _is_respelt(problem: Problem, op: Node, release: Release) -> bool:
+    """Whether that release spells it otherwise, rather than checks less."""
+    if problem.place.node.template.error:
+        return problem.code in (Code.SYNTAX, Code.UNKNOWN_OP, Code.UNDEFINED)
+    current = op.template.definition if isinstance(op, OpNode) else None
+    older = current and current.dialect.in_release(release).op(current.name.partition(".")[2])
+    if not current or not older:
+        return False
+    return current.name in RESPELT or (problem.code is Code.CONSTRAINT and _outline(older) != _outline(current))
+
+
+def _outline(definition: OpDefinition) -> object:
+    attributes = [(name, definition.attributes[name].constraint.class_key) for name in definition.required_attributes]
+    return [part.arity for part in definition.values], attributes, "SameOperandsAndResultRank" in definition.traits
 
 
 def _is_of_all_releases(problem: Problem) -> bool:
@@ -123,12 +167,12 @@ def _is_upstreams(sema: Semantics, problem: Problem) -> bool:
     node, complaint = problem.place.node, problem.complaint
     if isinstance(complaint, UnknownOp | UnknownMnemonic) and sema.context.is_upstream(complaint.dialect):
         return True
-    error, op = node.template.error, _first_on_line(sema, node)
+    error, op = node.template.error, first_on_line(sema, node)
     definition = (error and error.definition) or (op.template.definition if isinstance(op, OpNode) else None)
     return problem.code in _OF_ONE_RELEASE and definition is not None and definition.dialect.is_upstream
 
 
-def _first_on_line(sema: Semantics, node: Node) -> Node:
+def first_on_line(sema: Semantics, node: Node) -> Node:
     """What follows an op on its line may be only the part of it that we could not read."""
     line = sema.line_of(node)
     before = (each for each in sema.nodes_on(range(line, line + 1)) if each.block is node.block)

@@ -38,6 +38,11 @@ function M.check()
   check_compiler(vim.tbl_get(config, 'settings', 'mlir-ls', 'compiler'))
   for _, client in ipairs(vim.lsp.get_clients({ name = 'mlir_ls' })) do
     vim.health.ok('Running for ' .. (client.root_dir or 'files outside a project'))
+    for buffer in pairs(client.attached_buffers) do
+      if vim.b[buffer].mlir_release then
+        vim.health.info(('%s: %s'):format(vim.fn.bufname(buffer), vim.b[buffer].mlir_release.description))
+      end
+    end
   end
   for _, name in ipairs({ 'mlir_lsp_server', 'tblgen_lsp_server' }) do
     if #vim.lsp.get_clients({ name = name }) > 0 then

@@ -97,6 +97,15 @@ def parse_named(op: OpParser) -> None:
 syntax(*NAMED, usage=_NAMED)(parse_named)
 
 
+@syntax("linalg.elemwise_unary", "linalg.elemwise_binary", usage=_NAMED)
+def parse_bygone(op: OpParser) -> None:
+    """Only older releases have these."""
+    _parse_operands(op)
+    op.optional_attributes()
+    op.results(op.optional_arrow_types())
+    op.implied_region(op.definition.regions[0].name, None)
+
+
 @syntax("linalg.matmul", usage=f"({_MAPS})? {_NAMED}")
 def parse_matmul(op: OpParser) -> None:
     op.attributes["indexing_maps"] = _optional_map_array(op) or _default_maps(op)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...base.diagnostics import Code
 from ...ods.context import Context
 from ...ods.renames import fate_of
 from ...sema import Problem
@@ -25,4 +26,6 @@ def bygone_message(context: Context, problem: Problem) -> str:
         complaint = replace(complaint, suggestion=type(complaint.suggestion)())
     elif definition and problem.place.node.template.error and (syntax := op_syntax(definition)):
         today = f"; it is now spelt `{' '.join(syntax.split())[:_LONGEST_SYNTAX]}`"
+    elif problem.code is not Code.OLDER_MLIR and not context.knows_release:
+        today = "; if the file is for that release, set `mlir-version`"
     return f"{complaint} (last accepted by MLIR {last}{today})"

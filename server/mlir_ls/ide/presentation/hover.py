@@ -12,6 +12,7 @@ from ...ir.base import UNKNOWN, Type, joined
 from ...ods.context import Context
 from ...sema import AliasNode, BlockNode, Identifier, OpNode, Role
 from ...sema.entities import Entity
+from ...sema.likely_types import likely_type
 from ...sema.occurrences import Occurrence, uses
 from ...sema.signatures import symbol_type
 from ...sema.structures import site_at
@@ -66,10 +67,14 @@ def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
         origin = f"Result{'' if is_single else f' {number}'} of {code(definer.template.name or 'an op')}"
     if use and len(types) > 1:
         name, types = f"{name}#{use.number}", types[use.number : use.number + 1]
-    if use and all(type is UNKNOWN for type in types):
-        types = (use.type,)
+    is_guessed = all(type is UNKNOWN for type in types)
+    if is_guessed:
+        numbers = [use.number] if use else range(len(types))
+        types = tuple(likely_type(found.sema, entity, each) or UNKNOWN for each in numbers)
     yield code_block(name if all(type is UNKNOWN for type in types) else f"{name} : {joined(types)}")
     yield f"{origin}, on line {_line_number(found)}."
+    if is_guessed and any(type is not UNKNOWN for type in types):
+        yield "That op's syntax is unknown, so this is the type that its text or the uses suggest."
     yield from explain_value(entity)
 
 

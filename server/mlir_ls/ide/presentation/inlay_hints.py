@@ -12,6 +12,7 @@ from ...documents.document import Document
 from ...ir.affine import AffineStructure
 from ...ir.base import UNKNOWN, joined
 from ...sema import Identifier, Node, OpNode, OpTemplate, Role, Semantics
+from ...sema.likely_types import likely_type, spelt_type
 from ...sema.occurrences import Occurrence, maps_of, occurrences
 from ...sema.spelt import spells_type
 from ...sema.structures import applied_to
@@ -58,7 +59,17 @@ class _Finder:
             made = _Plan(list(self._unspelt_types(node)), list(self._inline_maps(node)), list(self._aliased_maps(node)))
             self._plans[node.template] = made if any(made) else None
         plan = self._plans[node.template]
+        if node.template.is_tolerant and not node.template.error:
+            plan = (plan or _Plan([], [], []))._replace(types=list(self._likely_types(node)))
         return list(self._placed(node, plan)) if plan else []
+
+    def _likely_types(self, node: OpNode) -> Iterator[tuple[Occurrence, str]]:
+        """These depend on the uses, so ops of one template may differ."""
+        for result, types in zip(occurrences(self._sema, node, Role.VALUE_DEFINITION), node.template.defines):
+            if (entity := result.entity) and len(types) == 1:
+                likely = likely_type(self._sema, entity)
+                if likely and likely is not spelt_type(self._sema, entity)[0]:
+                    yield result, _label(self._text(likely))
 
     def _placed(self, node: OpNode, plan: _Plan) -> Iterator[Hint]:
         for result, label in plan.types:
@@ -85,7 +96,7 @@ class _Finder:
         for result, types in zip(occurrences(self._sema, node, Role.VALUE_DEFINITION), template.defines):
             if all(type is not UNKNOWN for type in types) and not all(map(is_spelt, types)):
                 label = self._text(types[0]) if len(types) == 1 else f"({joined(map(self._text, types))})"
-                yield result, f": {label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + '…'}"
+                yield result, _label(label)
 
     def _inline_maps(self, node: OpNode) -> Iterator[tuple[Occurrence, Occurrence]]:
         for identifiers in maps_of(self._sema, node):
@@ -98,3 +109,7 @@ class _Finder:
             if alias and isinstance(alias.template.value, AffineStructure):
                 declared = [o.identifier for o in occurrences(self._sema, alias) if o.identifier and o.is_definition]
                 yield from zip(declared, applied_to(use, len(declared))) if declared else ()
+
+
+def _label(type: str) -> str:
+    return f": {type if len(type) <= _LONGEST_LABEL else type[: _LONGEST_LABEL - 1] + '…'}"

@@ -29,14 +29,22 @@ def _providers() -> list[Provider]:
     return [quick_fixes, simplify_map, extract_map, inline_alias]
 
 
-@handles(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=sorted(_KINDS)))
+@handles(
+    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=sorted(_KINDS), resolve_provider=True)
+)
 def on_code_action(file: MlirFile, params: types.CodeActionParams) -> list[Json]:
     abilities = file.client.supports("text_document.code_action")
     if abilities and not abilities.code_action_literal_support:  # It takes only commands, and we have none.
         return []
     selection = file.selection(params.range)
     wanted = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
-    return [
+    found = [
+        (kind, action)
+        for kind, provider in zip(_KINDS, _providers())
+        if not wanted or f"{kind}.".startswith(wanted)
+        for action in provider(file.document, selection)
+    ]
+    actions: list[Json] = [
         {
             "title": action.title,
             "kind": kind,
@@ -44,7 +52,21 @@ def on_code_action(file: MlirFile, params: types.CodeActionParams) -> list[Json]
             "isPreferred": action.is_preferred,
             "edit": file.workspace_edit(action.edits),
         }
-        for kind, provider in zip(_KINDS, _providers())
-        if not wanted or f"{kind}.".startswith(wanted)
-        for action in provider(file.document, selection)
+        for kind, action in found
     ]
+    if any(action.is_upgrade for _, action in found):
+        whole = {"title": "Upgrade this file", "kind": _KINDS[0], "data": {"uri": file.uri}}
+        is_lazy = "edit" in (file.client.supports("text_document.code_action.resolve_support.properties") or ())
+        actions.append(whole if is_lazy else whole | _upgrade(file))
+    return actions
+
+
+@handles(types.CODE_ACTION_RESOLVE)
+def on_resolve(file: MlirFile, action: types.CodeAction) -> Json:
+    return {"title": action.title, "kind": _KINDS[0], "data": action.data} | _upgrade(file)
+
+
+def _upgrade(file: MlirFile) -> Json:
+    from ...ide.refactoring.upgrades import upgrades
+
+    return {"edit": file.workspace_edit(upgrades(file.document))}

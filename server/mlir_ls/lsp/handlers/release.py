@@ -10,4 +10,4 @@ from ..routing import handles
 @handles("mlir-ls/release")
 def on_release(file: MlirFile, _: object) -> Json:
     choice = release_of(file.document, file.project.release)
-    return {"release": str(choice.release or "any"), "description": str(choice)}
+    return {"release": f"MLIR {choice.release}" if choice.release else "any release", "description": str(choice)}

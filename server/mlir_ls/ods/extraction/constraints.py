@@ -106,7 +106,7 @@ class Tables:
         while base["baseProperty"]:
             base = base["baseProperty"]
         entry: dict[str, Json] = {"test": UNKNOWN_EXPRESSION, "form": "unknown"}
-        if base.is_a("EnumProp"):
+        if base.is_a("EnumProp") and base["enum"]:
             return entry | {"form": "enum", "enum": self.enum(base["enum"]), "keyword": base["mnemonic"]}
         if base.is_a("_cls_UnitProp") or base.name in ("UnitProp", "UnitProperty"):
             return entry | {"form": "unit"}

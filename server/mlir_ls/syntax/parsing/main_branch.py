@@ -72,7 +72,7 @@ class MainOpParser(OpParser):
     def _bracketed(self) -> None:
         def entry() -> None:
             if part := self._part():
-                self._entry(part)
+                self._entry(part, is_bracketed=True)
             elif self.keyword() and self.accept("="):  # Main may have added it since.
                 self._pass_over_value()
 
@@ -83,7 +83,7 @@ class MainOpParser(OpParser):
             self.separated(entry)
         self.expect(">")
 
-    def _entry(self, part: Part) -> None:
+    def _entry(self, part: Part, is_bracketed: bool = False) -> None:
         self.advance()
         is_unit = part.constraint.class_key == "UnitAttr" or part.constraint.form == "unit"
         closer = None
@@ -94,7 +94,7 @@ class MainOpParser(OpParser):
             if not self.at("(", "<"):
                 self.fail(f"expected a value for '{part.name}'")
             closer = CLOSERS[self.take()]
-        value = self._value(part, is_enclosed=closer is not None)
+        value = self._value(part, is_enclosed=is_bracketed or closer is not None)
         if value is None:
             self.template.unread |= {part.name}
             self._pass_over_value()

@@ -16,7 +16,7 @@ from ...diagnostics.reports import Report, diagnostics
 from ...edits import Action
 from .insertion import expecting
 from .names import spellings, wanted_words
-from .ops import op_names
+from .ops import op_names, upgraded
 from .terminators import terminators
 from .trial import Trial
 from .types import retypings
@@ -46,6 +46,11 @@ def quick_fixes(document: Document, selection: Range) -> list[Action]:
 
 
 def _fixes(document: Document, error: Report) -> list[Action]:
+    """What an older release wrote is no mistake, so nothing else is guessed where it has an upgrade."""
+    for upgrade in upgraded(document, error):
+        trial = Trial(document.fragment_at(error.range.start.line), error.problems[0].place.node, upgrade.edits)
+        if not trial.of(upgrade.edits).in_new_lines:
+            return [upgrade, *expecting(document, error)]
     groups = [
         list({tuple(each.edits): each for kind in kinds for each in kind(document, error)}.values())[:_MOST_GUESSES]
         for kinds in ((spellings, wanted_words, op_names), (retypings,), (terminators,))

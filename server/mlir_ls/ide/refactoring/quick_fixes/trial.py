@@ -22,6 +22,8 @@ class Outcome(NamedTuple):
     everywhere: list[Problem]
     in_op: list[Problem]
     in_new_text: list[Problem]
+    in_new_lines: list[Problem]
+    """Anywhere on the lines that the first edit wrote."""
 
 
 class Trial:
@@ -46,7 +48,9 @@ class Trial:
             copy.replace(start.line, end.line + 1, new)
         written = [_moved(start, edits, len(text) - len(text.lstrip())) for (start, _), text in edits]
         in_new_text = [problem for each in written for problem in self._problems_at(each)]
-        outcome = Outcome(self._problems(), self._problems_at(_moved(self._op, edits)), in_new_text)
+        lines = range(*undoings[-1][:2])
+        in_new_lines = [each for node, own in copy.problems.items() if copy.sema.line_of(node) in lines for each in own]
+        outcome = Outcome(self._problems(), self._problems_at(_moved(self._op, edits)), in_new_text, in_new_lines)
         for undoing in reversed(undoings):
             copy.replace(*undoing)
         return outcome
