@@ -1,10 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 VSCODE := editors/vscode
+CATALOGUE := grammar/mlir_ls_grammar/catalogue
+OLDER := 19 20 21
 # See editor-tools. code-server comes with a Node, which serves where there is no other.
 export PATH := $(CURDIR)/.tools/nvim/bin:$(PATH):$(CURDIR)/.tools/code-server/bin
 
-.PHONY: setup demo test lint catalogue vsix nvim-plugin editor-tools screenshot
+.PHONY: setup demo test lint catalogue vsix nvim-plugin editor-tools release-tools screenshot
 
 setup: .venv/installed
 
@@ -27,8 +29,22 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-catalogue: setup
-	$(BIN)/python -m mlir_ls.ods.generate "$$(llvm-config-22 --includedir)" grammar/mlir_ls_grammar/catalogue
+catalogue: setup release-tools
+	$(BIN)/python -m mlir_ls.ods.generate "$$(llvm-config-22 --includedir)" $(CATALOGUE)
+	for release in $(OLDER); do \
+	  $(BIN)/python -m mlir_ls.ods.generate .tools/mlir-$$release/include $(CATALOGUE)/$$release --as-changes; \
+	done
+	$(BIN)/python scripts/learn_main.py .tools/mlir-main
+
+# The compilers of the other releases. IREE's stands for LLVM's main branch.
+release-tools: $(OLDER:%=.tools/mlir-%/bin/mlir-opt) .tools/mlir-main/bin/iree-opt
+
+.tools/mlir-%/bin/mlir-opt:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/.tools/mlir-$*" --channel conda-forge mlir=$*
+
+.tools/mlir-main/bin/iree-opt:
+	$(PYTHON) -m venv .tools/mlir-main
+	.tools/mlir-main/bin/pip install --quiet 'iree-base-compiler==3.14.*'
 
 vsix: setup $(VSCODE)/node_modules
 	rm -rf $(VSCODE)/out

@@ -55,6 +55,10 @@ def old_compiler(release):
     return require(str(TOOLS / f"mlir-{release}" / "bin" / ("iree-opt" if release == "main" else "mlir-opt")))
 
 
+def old_mlir(release):
+    return Path(old_compiler(release)).parents[1]
+
+
 def is_accepted_by(compiler, text):
     return subprocess.run([compiler], input=text.encode(), capture_output=True, timeout=120).returncode == 0
 

@@ -75,4 +75,4 @@ def test_a_td_file_is_refused_and_left_alone(path, capsys, options):
     definitions, content = path.with_name("a.td"), b"def A {\n      int  x=1;   \n}\n"
     definitions.write_bytes(content)
     assert (main(["format", *options, "a.td"]), definitions.read_bytes()) == (2, content)
-    assert capsys.readouterr() == ("", "mlir-ls: cannot format a.td: it is TableGen, and only MLIR is formatted\n")
+    assert capsys.readouterr() == ("", "mlir-ls: cannot format a.td: it is TableGen, not MLIR\n")

@@ -1,6 +1,5 @@
 """Projects in the editor: several at once, and changes to their files."""
 
-import os
 import signal
 import sys
 import time
@@ -10,6 +9,7 @@ import psutil
 import pytest
 
 from projects import OPS, OPS_FILE, installed_includes, toy, write
+from support import old_compiler, old_mlir
 
 sys.path.append(str(Path(__file__).parents[2] / "scripts"))
 from lsp_client import Document, Session
@@ -83,9 +83,8 @@ def test_two_projects_in_one_window_have_their_own_verdicts(folder):
             editor.until(clean)
 
 
-@pytest.mark.skipif("MLIR_19" not in os.environ and os.environ.get("CI") != "true", reason="MLIR_19 is not set")
 def test_two_projects_in_one_window_have_their_own_releases(folder):
-    write(folder, {"old/mlir-ls.toml": f"mlir = '{os.environ['MLIR_19']}'", "new/mlir-ls.toml": ""})
+    write(folder, {"old/mlir-ls.toml": f"mlir = '{old_mlir(19)}'", "new/mlir-ls.toml": ""})
     text = "func.func @f(%f: f32) {\n  %0 = vector.splat %f : vector<4xf32>\n  %1 = math.isnan %f : f32\n  return\n}"
     with Editor(folder) as editor:
         old, new = (editor.open(folder / name / "a.mlir", text) for name in ("old", "new"))
@@ -214,3 +213,44 @@ def test_the_client_is_asked_for_its_settings_at_first_and_when_they_change():
             editor.send({"id": asking["id"], "result": [{"compiler": name}]})
             assert f"'{name}' is not" in editor.next("window/showMessage")["params"]["message"]
             editor.send({"method": "workspace/didChangeConfiguration", "params": {"settings": None}})
+
+
+SPLAT = "func.func @f(%f: f32) {\n  %0 = vector.splat %f : vector<4xf32>\n  return\n}"
+
+
+def release_of(editor, document):
+    return editor.request("mlir-ls/release", {"textDocument": {"uri": document.uri}})
+
+
+def test_the_editors_settings_name_the_release(tmp_path):
+    with Editor(tmp_path, {"mlir-version": "21"}) as editor:
+        document = editor.open(tmp_path / "a.mlir", SPLAT + "\narith.nope")
+        editor.until(document, "'arith.nope' is unknown")
+        assert release_of(editor, document)["description"] == "MLIR 21: set in the editor's settings"
+        editor.notify("workspace/didChangeConfiguration", {"settings": {"mlir-ls": {"mlir-version": "22"}}})
+        editor.until(document, "'vector.splat' is unknown", "'arith.nope' is unknown")
+
+
+def test_the_compiler_tells_its_release(tmp_path):
+    with Editor(tmp_path, {"compiler": old_compiler(20)}) as editor:
+        document = editor.open(tmp_path / "a.mlir", SPLAT.replace("return", "math.isnan %f : f32\n  return"))
+        editor.until(document, "'math.isnan' is unknown")
+        assert release_of(editor, document)["description"] == "MLIR 20: the version of mlir-ls.compiler"
+
+
+def test_the_editors_settings_give_dialects_to_a_dump_anywhere(tmp_path):
+    installed_includes()
+    with Editor(write(tmp_path / "dumps", {"a.mlir": ""}), {"dialects": [str(toy(tmp_path / "toy"))]}) as editor:
+        editor.until(editor.open(tmp_path / "dumps/a.mlir", NEGATES), REFUSAL)
+
+
+def test_a_file_is_upgraded_from_one_of_its_old_ops(tmp_path):
+    with Editor(tmp_path) as editor:
+        document = editor.open(tmp_path / "a.mlir", f"{SPLAT}\n// -----\n{SPLAT}")
+        editor.until(document, "last accepted by MLIR 21", "last accepted by MLIR 21")
+        at = {"line": 1, "character": 8}
+        about = {"textDocument": {"uri": document.uri}, "range": {"start": at, "end": at}}
+        one, whole = editor.request("textDocument/codeAction", about | {"context": {"diagnostics": []}})
+        assert (one["title"], whole["title"]) == ("Change to 'vector.broadcast'", "Upgrade this file")
+        resolved = editor.request("codeAction/resolve", {"title": whole["title"], "data": whole["data"]})
+        assert [len(each["edit"]["changes"][document.uri]) for each in (one, whole, resolved)] == [1, 2, 2]

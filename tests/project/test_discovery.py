@@ -10,6 +10,7 @@ from mlir_ls.project import extraction
 from mlir_ls.project.discovery import Discovery
 from mlir_ls.project.settings import read_settings
 from projects import BASE, BASE_FILE, OPS, OPS_FILE, found_in, installed_includes, opened, toy, write
+from support import old_mlir
 
 LANDMARK = "mlir/IR/OpBase.td"
 BAZEL = "w/bazel-w/external/+llvm-project/mlir/include"
@@ -137,12 +138,8 @@ def test_files_are_read_again_only_if_they_changed_or_the_cache_is_damaged(tmp_p
     assert mnemonics() == ({"flip"}, 4)
 
 
-@pytest.mark.skipif(
-    "MLIR_19" not in os.environ and os.environ.get("CI") != "true",
-    reason="MLIR_19 does not name an unpacked libmlir-19-dev",
-)
 def test_a_project_on_mlir_19(tmp_path):
-    workspace = opened(toy(tmp_path, **{"mlir-ls.toml": f"mlir = '{os.environ['MLIR_19']}'"}))
+    workspace = opened(toy(tmp_path, **{"mlir-ls.toml": f"mlir = '{old_mlir(19)}'"}))
     assert (workspace.discovery.own_mlir.version, workspace.definitions.faults) == (19, [])
     assert workspace.context.dialect("mesh") and not workspace.context.dialect("shard")
     for body in [

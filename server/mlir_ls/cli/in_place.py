@@ -72,7 +72,7 @@ class Rewriter(NamedTuple):
 
     def _require_mlir(self, file: Input) -> None:
         if file.is_tablegen:
-            raise Refusal("it is TableGen, and only MLIR is rewritten")
+            raise Refusal("it is TableGen, not MLIR")
         if not file.is_stdin and not file.path.endswith(MLIR_SUFFIXES):
             raise Refusal(
                 f"its extension is not one of MLIR's; to {self.verb} it all the same, give it on standard input"

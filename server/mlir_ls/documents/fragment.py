@@ -57,11 +57,15 @@ class Fragment:
                 sema = Semantics(self.lines, self.context, self.outside, self.map)
                 for kind in (Checker, Findings, ForeignDialects, OtherReleases):
                     sema.follower(kind)
-                weakref.finalize(sema, gc_policy.note_discarded, len(sema.read().added)).atexit = False
+                # The tree is in cycles, so its own end would be noticed only by the collection that this is to cause.
+                self._note_discarded = weakref.finalize(self, gc_policy.note_discarded, len(sema.read().added))
+                self._note_discarded.atexit = False
                 self._sema = sema
         return self._sema
 
     def drop(self) -> None:
+        if self._sema:
+            self._note_discarded()
         self._sema = None
 
     def expectation_lines(self) -> Iterator[int]:

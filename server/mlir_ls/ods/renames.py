@@ -85,7 +85,7 @@ _FATES = {
 }
 
 _STILL_BARE = ("call", "call_indirect", "return")
-RESPELT = frozenset({"linalg.map", "omp.simd", "omp.wsloop"})
+RESPELT = frozenset({"affine.parallel", "linalg.map", "omp.simd", "omp.wsloop"})
 """Their parts have changed in a way that their definitions do not show."""
 
 

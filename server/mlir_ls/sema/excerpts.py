@@ -45,5 +45,6 @@ def _frame(region: RegionNode) -> Iterator[Node]:
         yield region.owner
         for sibling in region.owner.bodies:
             blocks = sibling.blocks[:_MOST_BLOCKS]
-            yield from (block for block in blocks if not block.is_entry)
+            # A label comes with its first op, which may have to be a landing pad.
+            yield from (item for block in blocks if not block.is_entry for item in block.first_items(2))
             yield from (block.last for block in blocks if isinstance(block.last, OpNode))

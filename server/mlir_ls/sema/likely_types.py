@@ -83,9 +83,7 @@ def _signature(sema: Semantics, op: Node) -> _Signature:
 
 def _ends_in_colon(gap: str) -> bool:
     """One that follows a name closely gives that name its type."""
-    return (
-        gap.rstrip().endswith(":") and not gap.split()[-1].lstrip("(").startswith("%") and "(%" not in gap.split()[-1]
-    )
+    return gap.rstrip().endswith(":") and "%" not in gap.split()[-1]
 
 
 def _type_of(attribute: Attribute) -> Type | None:

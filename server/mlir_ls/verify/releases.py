@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import replace
 
 from ..base.diagnostics import Code
@@ -41,7 +42,7 @@ class ReleasePolicy:
         newer, sifted, in_vain = [others.first_newer], list[Problem](), 0
         older = _OlderText(sema, others)
         for node, own in problems.items():
-            if in_vain > _MOST_IN_VAIN or all(map(_is_of_all_releases, own)):
+            if in_vain > _MOST_IN_VAIN or all(map(_is_of_all_releases, own)) or _is_projects(node):
                 sifted += own
             elif context.second_release and others.accepts(node, context.second_release):
                 newer.append(node)
@@ -144,22 +145,32 @@ def _as_older(problem: Problem) -> Problem:
 
 def _is_respelt(problem: Problem, op: Node, release: Release) -> bool:
     """Whether that release spells it otherwise, rather than checks less."""
-    if problem.place.node.template.error:
-        return problem.code in (Code.SYNTAX, Code.UNKNOWN_OP, Code.UNDEFINED)
+    if problem.place.node.template.error and problem.code in (Code.SYNTAX, Code.UNKNOWN_OP, Code.UNDEFINED):
+        return True
     current = op.template.definition if isinstance(op, OpNode) else None
     older = current and current.dialect.in_release(release).op(current.name.partition(".")[2])
     if not current or not older:
         return False
-    return current.name in RESPELT or (problem.code is Code.CONSTRAINT and _outline(older) != _outline(current))
+    return current.name in RESPELT or (
+        problem.code in (Code.CONSTRAINT, Code.INVALID_ATTRIBUTE)
+        and _outline(older, current.attributes) != _outline(current, older.attributes)
+    )
 
 
-def _outline(definition: OpDefinition) -> object:
-    attributes = [(name, definition.attributes[name].constraint.class_key) for name in definition.required_attributes]
-    return [part.arity for part in definition.values], attributes, "SameOperandsAndResultRank" in definition.traits
+def _outline(definition: OpDefinition, shared: Container[str]) -> object:
+    arities = [part.arity for part in (*definition.values, *definition.regions)]
+    kinds = {name: part.constraint.class_key for name, part in definition.attributes.items() if name in shared}
+    return arities, definition.required_attributes, kinds, "SameOperandsAndResultRank" in definition.traits
 
 
 def _is_of_all_releases(problem: Problem) -> bool:
     return problem.code in _OF_ALL_RELEASES or (problem.misspelt or "@")[0] != "@"
+
+
+def _is_projects(node: Node) -> bool:
+    """Whether a project's own rule faults it, which is the same under every release."""
+    definition = node.template.definition if isinstance(node, OpNode) and not node.template.error else None
+    return definition is not None and not definition.dialect.is_upstream
 
 
 def _is_upstreams(sema: Semantics, problem: Problem) -> bool:

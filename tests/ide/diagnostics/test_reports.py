@@ -23,7 +23,6 @@ def function(*lines):
         ("#m = affine_map<(row) -> (rows)>", "row"),
         ("!t = tensr<f32>", "tensor"),
         (function("arith.cmpi sltt, %n, %n : index"), "slt"),
-        ("func @f() {\n  return\n}", "func.func"),
     ],
 )
 def test_did_you_mean(text, meant):

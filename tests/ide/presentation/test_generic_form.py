@@ -23,7 +23,7 @@ def substitutions(text):
     for name, op in {op.template.name: op for op in reversed(ops)}.items():
         form = generic_form(op, most_nested=1000)
         if op.template.definition and name not in NO_GENERIC_FORM and "{ ... }" not in (form or ""):
-            line, column = part.range_of(Place(op, (0, op.template.end))).end
+            line, column = part.sema.range_of(Place(op, (0, op.template.end))).end
             edited = f"{lines[op.line][: op.column]}{form}{lines[line][column:]}"
             yield name, "\n".join([*lines[: op.line], edited, *lines[line + 1 :]])
 

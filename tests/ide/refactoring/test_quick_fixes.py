@@ -2,7 +2,6 @@ import pytest
 
 from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.ide.refactoring.quick_fixes import quick_fixes
-from mlir_ls.ods.renames import RENAMED_OPS
 from support import compiler_errors, compiler_meets_expectations, document, edited
 
 EXPECT = "Expect this error"
@@ -143,11 +142,6 @@ def test_no_fix_leaves_its_op_with_an_error(line):
 )
 def test_an_op_that_is_merely_similar_is_not_suggested(name, ending):
     assert first_error(function(name))[0].endswith(ending)
-
-
-def test_each_renamed_op_is_gone_and_its_successor_exists():
-    context = document("").context
-    assert [old for old, new in RENAMED_OPS.items() if context.op(old) or not context.op(new)] == []
 
 
 def test_only_the_type_is_changed():

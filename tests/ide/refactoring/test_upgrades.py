@@ -10,7 +10,7 @@ from mlir_ls.ide.refactoring.quick_fixes import quick_fixes
 from mlir_ls.ide.refactoring.upgrades import upgrades
 from mlir_ls.ods.catalogue import shipped_dialects, shipped_entry
 from mlir_ls.ods.releases import OLDER
-from mlir_ls.ods.renames import fate_of
+from mlir_ls.ods.renames import _FATES, fate_of
 from support import document, is_accepted_by, old_compiler, require, stock_context
 
 EXAMPLES = (Path(__file__).parent / "older.mlir").read_text().split("// -----\n")
@@ -85,6 +85,7 @@ def test_an_op_is_left_where_the_meaning_or_the_result_would_be_wrong(op):
 
 def test_every_op_that_has_gone_has_a_fate():
     ops = {f"{d}.{op}" for each in OLDER for d in shipped_dialects(each) for op in shipped_entry(d, each)["ops"]}
-    gone = {name: fate_of(name) for name in ops if not stock_context().op(name)}
+    gone = {name: fate_of(name) for name in {*ops, *_FATES} if not stock_context().op(name)}
+    assert gone.keys() >= _FATES.keys()
     assert [name for name, fate in gone.items() if fate is None] == []
     assert [name for name, fate in gone.items() if fate.name and not stock_context().op(fate.name)] == []

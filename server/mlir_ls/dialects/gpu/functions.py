@@ -58,7 +58,8 @@ def verify_attributions(op: Op, types: Sequence[Type]) -> Problems:
 
 
 def is_kernel(function: Op) -> bool:
-    return function.attributes.get("gpu.kernel") is UNIT
+    names = ["gpu.kernel", *["kernel"] * (function.release > 22)]
+    return any(function.attributes.get(name) is UNIT for name in names)
 
 
 @syntax(

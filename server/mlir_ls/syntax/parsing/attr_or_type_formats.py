@@ -62,7 +62,12 @@ def _parse_body(
     elif definition.is_hand_written or (definition.format is None and definition.parameters):
         raise Undecided
     else:
+        # Main has brackets around an enum's case, as in `#gpu.dim<x>`.
+        is_bare = [isinstance(each, Variable) for each in definition.format or ()] == [True] and p.release > CURRENT
+        is_bracketed = is_bare and p.accept("<")
         _FormatRun(p, definition, values).sequence(definition.format or ())
+        if is_bracketed:
+            p.expect(">")
     for name, parameter in definition.parameters.items():
         with suppress(Undecided):
             if name in values and parameter.constraint and not parameter.constraint.admits(values[name]):

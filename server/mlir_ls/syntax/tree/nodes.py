@@ -145,6 +145,11 @@ class BlockNode(Node):
             bisect_left(items, self.position, key=_position) : bisect_right(items, last.position, key=_position)
         ]
 
+    def first_items(self, count: int) -> list[Node]:
+        items = self.region.items
+        first = bisect_left(items, self.position, key=_position)
+        return [item for item in items[first : first + count] if item is self or item.block is self]
+
     @property
     def has_implied_terminator(self) -> bool:
         region, last = self.region, self.last
