@@ -19,7 +19,7 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmark_editor import COMPILER, Figures, bytecode, editing, editing_tablegen, endurance, start_up
+from benchmark_editor import COMPILER, Figures, bytecode, editing, editing_tablegen, endurance, start_up, upgrading
 from benchmark_inputs import KINDS, OWN_OPS, generate, tablegen
 from lsp_client import OURS
 
@@ -72,6 +72,8 @@ def measure_ir(path: Path, kind: str, lines: int, rounds: int) -> None:
         editing(OURS, path, rounds),
         run("check", folder, [[*OURS, "check", path]], rounds),
         run("format", folder, [[*OURS, "format", "--check", path]], rounds),
+        upgrading(path, rounds),
+        run("upgrade", folder, [[*OURS, "upgrade", "--check", path]], rounds),
     )
     theirs = chain(
         beside(PEER, editing([PEER], path, rounds)), beside(COMPILER, run("check", folder, [[COMPILER, path]], rounds))

@@ -60,6 +60,18 @@ def bytecode(path: Path) -> Figures:
         yield "mlir/convertFromBytecode", session.elapsed
 
 
+def upgrading(path: Path, rounds: int) -> Figures:
+    """The file's `arith.addf` stands in for an op that has been renamed."""
+    with Session(OURS, path.parent) as session:
+        document = Document(session, path.as_uri(), path.read_text("utf-8").replace("arith.addf", "arith.maxf"))
+        document.diagnostics()
+        for _ in range(rounds):
+            session.request("mlir-ls/release", {"textDocument": {"uri": document.uri}})
+            yield "mlir-ls/release", session.elapsed
+            session.request("codeAction/resolve", {"title": "", "data": {"uri": document.uri}})
+            yield "codeAction/resolve, to upgrade the file", session.elapsed
+
+
 def start_up(command: Sequence[str], rounds: int) -> Figures:
     for _ in range(rounds):
         started = time.perf_counter()

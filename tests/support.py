@@ -13,6 +13,7 @@ import pytest
 from mlir_ls.base.positions import Position
 from mlir_ls.documents.document import Document
 from mlir_ls.ide.diagnostics.reports import diagnostics
+from mlir_ls.ods.releases import CURRENT
 from mlir_ls.project.project import Project
 
 CURSOR = "‸"
@@ -31,8 +32,8 @@ def document(text):
 
 
 def errors(text):
-    """Our errors, expected or not, each as its line from 1 and its message."""
-    found = diagnostics(document(text), honours_expectations=False)
+    """Our errors under MLIR 22, expected or not, each as its line from 1 and its message."""
+    found = diagnostics(Document(text, stock_context().under(CURRENT)), honours_expectations=False)
     return [(each.range.start.line + 1, each.message) for each in found if each.severity == "error"]
 
 

@@ -19,7 +19,7 @@ def file(tmp_path, monkeypatch):
         ("check --mlir-version 22 .", "", 1),
         ("--mlir-version=22 check .", "mlir-version = 21", 1),
         ("check .", "mlir-version = 22", 1),
-        ("check .", "mlir-version = 'main'", 0),
+        ("check .", "mlir-version = 'main'", 1),
         ("check .", "mlir-version = 18", 2),
     ],
 )

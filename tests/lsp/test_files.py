@@ -206,12 +206,12 @@ def test_an_edit_of_a_td_file_meanwhile_counts(tmp_path, project):
     with Editor(tmp_path, project) as editor:
         text = USES_TOY.replace("negate", "flip")
         small = Document(editor, "small", text)
-        while not small.errors():
+        while "unknown" not in "".join(messages(small.diagnostics())):
             pass
         big = Document(editor, "big", text + STALL)
         editor.send(big.change((0, 0), (0, 0), "\n"))
         Document(editor, (project / OPS_FILE).as_uri(), OPS.replace('"negate"', '"flip"'))
-        while "unknown" in (wanted := messages(small.errors()))[0]:
+        while "unknown" in (wanted := messages(small.diagnostics()))[0]:
             pass
         editor.go_on()
         big.diagnostics()

@@ -179,7 +179,12 @@ def test_a_file_in_another_language_is_left_alone(tmp_path):
 
 
 def test_saving_many_files_runs_few_compilers_and_none_outlives_the_server(tmp_path):
-    compiler = write(tmp_path, {"opt": f'#!/bin/sh\necho $$ >> "{tmp_path}/started"\nsleep 100\n'}) / "opt"
+    compiler = (
+        write(
+            tmp_path, {"opt": f'#!/bin/sh\n[ "$3" = --version ] && exit\necho $$ >> "{tmp_path}/started"\nsleep 100\n'}
+        )
+        / "opt"
+    )
     compiler.chmod(0o700)
     with Editor(None, settings={"compiler": str(compiler), "compilerTimeout": 100}) as editor:
         for number in range(30):
@@ -227,7 +232,8 @@ def test_the_editors_settings_name_the_release(tmp_path):
         document = editor.open(tmp_path / "a.mlir", SPLAT + "\narith.nope")
         editor.until(document, "'arith.nope' is unknown")
         assert release_of(editor, document)["description"] == "MLIR 21: set in the editor's settings"
-        editor.notify("workspace/didChangeConfiguration", {"settings": {"mlir-ls": {"mlir-version": "22"}}})
+        settings = {"settings": {"mlir-ls": {"mlir-version": "22"}}}
+        editor.send({"method": "workspace/didChangeConfiguration", "params": settings})
         editor.until(document, "'vector.splat' is unknown", "'arith.nope' is unknown")
 
 

@@ -110,7 +110,6 @@ def test_valid_uses_draw_nothing(project):
 def test_what_is_declared_is_checked(project):
     for body, message in [
         ("%0 = toy.negat %f : f32", "did you mean 'toy.negate'"),
-        ("toy.unheard_of", "custom op 'toy.unheard_of' is unknown"),
         ("%0 = toy.negate %f f32", "expected ':'"),
         ("%0 = toy.negate %i : i32", "operand #0 must be floating-point"),
         ("%0 = toy.pick %f [1] with %i : f32 -> f32", "result #0 must be integer"),
@@ -134,10 +133,8 @@ def test_what_is_declared_is_checked(project):
 
 def test_what_a_newer_mlir_may_have_is_a_warning(project):
     for body in [
-        "gpu.barrier memfence [#gpu.address_space<workgroup>]",
         "%0 = arith.brand_new %i : i32",
-        "rocdl.sched.barrier none",
-        "%0 = affine.linearize_index [%i, %i] by (4, 8) : vector<2xindex>",
+        "gpu.barrier softly",
         "%0 = arith.addf %f, %f fastmath<reckless> : f32",
         "%0 = arith.cmpi roughly, %i, %i : i32",
         "%0 = ub.poison {a = #gpu.brand_new<1>} : i32",
@@ -178,7 +175,7 @@ def test_a_dialect_that_takes_an_upstream_name_gets_none_of_its_rules(tmp_path):
     workspace = opened(write(tmp_path, {"Own.td": OWN_SCF}))
     assert found_in(workspace, "scf.if above %f") == []
     assert "'f32' vs 'i32'" in found_in(workspace, "scf.if above %i")[0]
-    assert found_in(workspace, "scf.execute_region {\n}")[0].startswith("error: custom op 'scf.execute_region' is unk")
+    assert found_in(workspace, "scf.execute_region {\n}")[0].startswith("warning: custom op 'scf.execute_region' is")
 
 
 def test_a_missing_include_costs_only_what_depends_on_it(tmp_path):

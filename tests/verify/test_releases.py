@@ -31,6 +31,11 @@ def verdict(body, release=None):
     "body",
     [
         ALIGNED,
+        "gpu.barrier memfence [#gpu.address_space<workgroup>]",
+        "rocdl.sched.barrier valu|salu",
+        "%m = ub.poison : vector<2xindex>\n%0 = affine.linearize_index [%m, %m] by (4, 8) : vector<2xindex>",
+        "%m = ub.poison : vector<2xindex>\n%0:2 = affine.delinearize_index %m into (4, 8) "
+        ": vector<2xindex>, vector<2xindex>",
         "%0 = llvm.load %p <alignment = 4> : !llvm.ptr -> f32",
         '%0 = "gpu.thread_id"() <{dimension = #gpu.dim<x>}> : () -> index',
     ],

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 from ..tablegen.reader import includes_of, read_text
@@ -60,7 +61,7 @@ class Includes:
             if file not in reached:
                 roots.append(file)
                 reached.update(self.closure(file))
-        return [root for root in roots if any('"mlir/' in self.text(each) for each in self.closure(root))]
+        return [root for root in roots if any(map(self._is_about_mlir, self.closure(root)))]
 
     def is_fixture(self, root: Path) -> bool:
         """Whether it is a test's input: it lies among tests, and no build makes a dialect of it."""
@@ -100,6 +101,11 @@ class Includes:
             except OSError as error:
                 self._texts[file], self.unreadable[file] = "", str(error.strerror)
         return self._texts[file]
+
+    def _is_about_mlir(self, file: Path) -> bool:
+        """It may include MLIR's files only through another project's."""
+        found = (self._find(name, file) for name in includes_of(self.text(file)))
+        return any('"mlir/' in self.text(each) for each in chain([file], (each[1] for each in found if each)))
 
     def _included_by(self, file: Path) -> list[tuple[Path, Path]]:
         """Each with the folder that it is found from."""

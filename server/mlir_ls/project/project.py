@@ -33,9 +33,7 @@ class Project:
         sys.setrecursionlimit(max(sys.getrecursionlimit(), _PYTHON_FRAMES))
         self.root = root
         self.settings = read_settings(root)
-        self.preferences = preferences
-        self.release = chosen_release(preferences, self.settings, None)
-        self.definitions = Definitions(Entries(release=self.release.release))
+        self.prefer(preferences)
         self.upstream_documentation: dict[str, Documentation] = {}
         """Filled as it is asked for, a dialect at a time."""
         self.is_loaded = False
@@ -53,6 +51,13 @@ class Project:
         if self._discovery is None or self._discovery.preferences != self.preferences:
             self._discovery = Discovery(self.root, self.preferences)
         return self._discovery
+
+    def prefer(self, preferences: Preferences) -> None:
+        """They hold once it is loaded again. Until its context is made, the release holds at once."""
+        self.preferences = preferences
+        if "context" not in vars(self):
+            self.release = chosen_release(preferences, self.settings, None)
+            self.definitions = Definitions(Entries(release=self.release.release))
 
     def load(self) -> Project:
         """For a command, which has nothing to do until the definitions are read."""

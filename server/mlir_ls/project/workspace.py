@@ -25,10 +25,9 @@ class Workspace:
         self._roots.clear()
 
     def set_preferences(self, preferences: Preferences) -> None:
-        """They hold for a project once it is loaded again."""
         self.preferences = preferences
         for project in self.projects.values():
-            project.preferences = preferences
+            project.prefer(preferences)
 
     def nearest_project(self, folder: Path) -> Project:
         """The one whose settings hold in the folder."""

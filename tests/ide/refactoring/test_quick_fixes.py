@@ -79,7 +79,7 @@ def test_the_compiler_accepts_what_was_mended():
 def first_error(text):
     """Its message, and whether each fix is preferred, by the name that it writes."""
     opened = document(text)
-    error = next(each for each in diagnostics(opened) if each.severity == "error")
+    error = next(each for each in diagnostics(opened) if each.severity != "hint")
     actions = (each for each in quick_fixes(opened, error.range) if each.title != EXPECT and each.diagnostic == error)
     return error.message, {each.title.split("'")[-2]: each.is_preferred for each in actions}
 
@@ -93,7 +93,7 @@ def typed(*lines):
     [
         (typed("arith.minf %left, %left : f32"), {"arith.minimumf": True}),
         (typed('"arith.maxf"(%left, %left) : (f32, f32) -> f32'), {"arith.maximumf": True}),
-        (typed("vector.splat %left : vector<2xf32>"), {}),
+        (typed("vector.splat %left : vector<2xf32>"), {"vector.broadcast": True}),
         (typed("arith.addx %int, %int : i32"), {"arith.addi": True}),
         (typed("arith.divi %int, %int : i32"), {"arith.divsi": False, "arith.divui": False}),
         (typed("arith.consta 1 : i32"), {"arith.constant": False}),
@@ -133,11 +133,10 @@ def test_no_fix_leaves_its_op_with_an_error(line):
 @pytest.mark.parametrize(
     ("name", "ending"),
     [
-        ("arith.maxf", "did you mean 'arith.maximumf'?"),
-        ("vector.splat", "did you mean 'vector.broadcast'?"),
+        ("arith.maxf", "it is now 'arith.maximumf')"),
+        ("vector.splat", "it is now 'vector.broadcast')"),
         ("arith.remi", "did you mean 'arith.remf' or 'arith.remsi' or 'arith.remui'?"),
         ("linalg.matmul_unsigned", "is unknown"),
-        ("vector.flat_transpose", "is unknown"),
     ],
 )
 def test_an_op_that_is_merely_similar_is_not_suggested(name, ending):

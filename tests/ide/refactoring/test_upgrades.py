@@ -13,7 +13,7 @@ from mlir_ls.ods.releases import OLDER
 from mlir_ls.ods.renames import _FATES, fate_of
 from support import document, is_accepted_by, old_compiler, require, stock_context
 
-EXAMPLES = (Path(__file__).parent / "older.mlir").read_text().split("// -----\n")
+EXAMPLES = (Path(__file__).parent / "older.txt").read_text().split("// -----\n")
 KNOWN = [text for text in EXAMPLES if int(text.split()[2]) >= 19]
 
 

@@ -84,7 +84,11 @@ def _block(block: BlockNode, renames: Renames) -> Iterator[str]:
             else _op(region.form.terminator, None, True, {})
         )
     names = block.names if block.is_entry else block.names[1:]
-    arguments = joined(f"{renames.get(name, name)}: {each.type}" for name, each in zip(names, block.template.arguments))
+    named = iter(renames.get(name, name) for name in names)
+    arguments = joined(
+        f"{next(named) if each.slot >= 0 else f'%unnamed{number}'}: {each.type}"
+        for number, each in enumerate(block.template.arguments)
+    )
     if block.label or arguments or not texts:
         label = block.label or next(f"^bb{n}" for n in count() if f"^bb{n}" not in region.names)
         yield f"{label}({arguments}):" if arguments else f"{label}:"

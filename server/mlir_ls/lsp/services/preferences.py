@@ -35,7 +35,8 @@ class UserPreferences:
         if self._compiler == before:
             preferences = preferences._replace(compiler_release=self._projects.workspace.preferences.compiler_release)
         elif self._compiler:
-            self._scheduler.start(partial(self._ask, self._compiler), Priority.SCREEN, self, "version")
+            job = self._scheduler.start(partial(self._ask, self._compiler), Priority.SCREEN, self, "version")
+            self._projects.preferences_to_come = job.outcome
         self._projects.prefer(preferences)
 
     def _ask(self, compiler: Compiler) -> None:

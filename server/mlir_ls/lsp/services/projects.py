@@ -34,6 +34,8 @@ _PAUSE = 0.2
 """Seconds from a change to the reading that takes it up, with all that follow it meanwhile."""
 _PATIENCE = 0.1
 """Seconds for which the first search of a project holds up its files."""
+_PATIENCE_FOR_COMPILER = 1
+"""The same for a compiler that has been asked for its release."""
 
 
 class _Following:
@@ -58,6 +60,7 @@ class Projects:
         """Each is told of new definitions or settings, with the dialects that changed, or None for all."""
         self.on_rearranged: list[Callable[[], None]] = []
         """Each is told when files may belong to other projects than before."""
+        self.preferences_to_come: asyncio.Future[None] | None = None
         self._connection = connection
         self._scheduler = scheduler
         self._progress = progress
@@ -69,6 +72,9 @@ class Projects:
 
     def of(self, path: Path | None) -> Project:
         """For a job. Where there proves to be nothing to read, a file's first diagnostics are then complete."""
+        if self.preferences_to_come and not self.preferences_to_come.done():
+            wait(asyncio.wait([self.preferences_to_come], timeout=_PATIENCE_FOR_COMPILER))
+            self.preferences_to_come = None
         project = self.workspace.project_of(path and Path(os.path.realpath(path.parent)))
         following = self._follow(project)
         if not project.is_loaded and not following.has_searched.is_set():
