@@ -141,7 +141,7 @@ def verify_yield(at: Op, yielded: Sequence[Type], owner: Op) -> Problems:
         message = f"expected number of yield values ({len(yielded)}) to match the number of inits / outs operands"
         yield at.plain_error(f"{prefix} {message} of the enclosing LinalgOp ({len(outputs)})")
     for number, (found, output) in enumerate(zip(yielded, outputs), 1):
-        if release() >= 22 and found != scalar_of(output.type):
+        if (release() >= 22 or at is not owner) and found != scalar_of(output.type):
             message = f"type of yield operand {number} ('{found}') doesn't match the element type of the enclosing"
             yield at.plain_error(f"{prefix} {message} linalg.generic op ('{scalar_of(output.type)}')")
 
