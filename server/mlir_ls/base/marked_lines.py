@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
+_BATCH = 4096
+
 
 class MarkedLines:
     def __init__(self, lines: list[str], *words: str) -> None:
@@ -20,7 +22,14 @@ class MarkedLines:
 
 
 def lines_holding(lines: list[str], *words: str) -> list[int]:
-    """Most big files have no such line, and that is far quicker to find out than by looking at each."""
-    text = "\n".join(lines)
-    present = [word for word in words if text.rfind(word) >= 0]
-    return sorted({number for word in present for number, line in enumerate(lines) if word in line})
+    """Few lines do, and searching many at once is far quicker than looking at each."""
+    found = set()
+    for first in range(0, len(lines), _BATCH):
+        text = "\n".join(lines[first : first + _BATCH])
+        for word in words:
+            number, done = first, 0
+            while (offset := text.find(word, done)) >= 0:
+                number += text.count("\n", done, offset)
+                found.add(number)
+                done = offset + len(word)
+    return sorted(found)

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 import threading
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from ..base.diagnostics import Diagnostic
 from ..base.positions import Range
+
+if TYPE_CHECKING:
+    from ..analysis.matching.difference import Difference
 
 T = TypeVar("T")
 _EXCERPT_WIDTH = 200
@@ -33,14 +37,42 @@ def as_annotation(path: str, diagnostic: Diagnostic) -> str:
     return f"::{level} file={file},line={line + 1},col={column + 1},title={diagnostic.code}::{message}\n"
 
 
-def as_text(path: str, diagnostic: Diagnostic, lines: list[str], is_coloured: bool = False) -> str:
+def as_text(path: str, diagnostic: Diagnostic, lines: list[str], is_coloured: bool = False, first_line: int = 0) -> str:
+    """`first_line` is where the lines start in their file."""
+
     def entry(where: Range, label: str, message: str) -> str:
         label = f"\x1b[1;{_COLOURS[label]}m{label}\x1b[0m" if is_coloured else label
-        heading = f"{printable(path)}:{where.start.line + 1}:{where.start.column + 1}: {label}: {printable(message)}"
+        heading = f"{printable(path)}:{first_line + where.start.line + 1}:{where.start.column + 1}: {label}: {printable(message)}"
         return f"{heading}\n{_excerpt(lines[where.start.line], where)}" if lines else f"{heading}\n"
 
     main = entry(diagnostic.range, diagnostic.severity, f"{diagnostic.message} [{diagnostic.code}]")
     return main + "".join(entry(where, "note", message) for where, message in diagnostic.related)
+
+
+def print_difference(difference: Difference, old: str, new: str) -> None:
+    if difference.is_empty:
+        return
+    is_coloured = has_colours()
+    print(f"--- {printable(old)}\n+++ {printable(new)}")
+    for line in map(printable, difference.unified()):
+        colour = {"-": 31, "+": 32, "@": 36}.get(line[0])
+        print(f"\x1b[{colour}m{line}\x1b[0m" if colour and is_coloured else line)
+
+
+def has_colours() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+
+
+@contextmanager
+def share_done(title: str) -> Iterator[Callable[[float], object]]:
+    """On a terminal, a bar once it has taken a second."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(total=1, desc=title, delay=1, leave=False, bar_format="{l_bar}{bar}| {remaining}") as bar:
+        yield lambda share: bar.update(min(share, 1) - bar.n)
 
 
 def complain(message: str) -> None:
@@ -95,4 +127,6 @@ def _blank(character: str) -> str:
 
 def printable(text: str) -> str:
     """Control characters in a user's file must not reach the terminal."""
+    if text.isprintable():
+        return text
     return "".join(each if each.isprintable() or each == "\t" else "\ufffd" for each in text)

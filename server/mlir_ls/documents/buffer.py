@@ -59,3 +59,14 @@ class Buffer:
 
 def _size_of(lines: list[str]) -> int:
     return sum(map(len, lines)) + len(lines)
+
+
+def trimmed(old: list[str], new: list[str]) -> tuple[int, list[str], list[str]]:
+    """How many lines they have in common at the start, and what is left of each without those at both ends."""
+    above = _common_length(old, new)
+    below = _common_length(old[above:][::-1], new[above:][::-1])
+    return above, old[above : len(old) - below], new[above : len(new) - below]
+
+
+def _common_length(first: list[str], second: list[str]) -> int:
+    return next((n for n, (one, other) in enumerate(zip(first, second)) if one != other), min(len(first), len(second)))

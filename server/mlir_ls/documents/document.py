@@ -5,17 +5,25 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import reduce
+from typing import TYPE_CHECKING
 
 from ..base.file_types import is_other_language
 from ..base.jobs import give_way
 from ..base.marked_lines import MarkedLines, lines_holding
 from ..base.positions import Position, Range
 from ..ods.context import Context
-from ..sema import Semantics
+from ..sema import Outside, Semantics
 from ..sema.occurrences import Occurrence, occurrence_at
-from .buffer import Buffer, Splice
+from .buffer import Buffer, Splice, trimmed
 from .fragment import Fragment
-from .kinds import CLUES, PlainIr, kind_of
+from .kinds import CLUES, PassLog, PlainIr, kind_of
+from .logs.fragments import DumpFragment
+
+if TYPE_CHECKING:
+    from .logs.log import Log
+
+_LONGEST_LOG_READ = 30_000
+"""In lines."""
 
 
 class Document:
@@ -26,7 +34,9 @@ class Document:
         self.lines = self.buffer.lines
         self.newline = self.buffer.newline
         self.name = name
-        self._clues = MarkedLines(self.lines, *CLUES)
+        self._marked: dict[tuple[str, ...], MarkedLines] = {}
+        self._log: Log | None = None
+        self._recent: list[Fragment] = []
         self.kind = self._find_kind()
         self.fragments = self._split(0, len(self.lines), [])
 
@@ -36,16 +46,43 @@ class Document:
         return self.kind is not None
 
     @property
+    def is_log(self) -> bool:
+        return isinstance(self.kind, PassLog)
+
+    @property
+    def log(self) -> Log:
+        """Its dumps, of which any other kind of text has none."""
+        from .logs.log import OpenLog
+
+        self._log = self._log or OpenLog(self.lines, [each.span for each in self.fragments if self.is_log])
+        return self._log
+
+    @property
+    def checked_fragments(self) -> list[Fragment]:
+        return [each for each in self.fragments if each.is_checked] if self.is_log else self.fragments
+
+    @property
+    def is_vast(self) -> bool:
+        """A log that is too long to be read for a request about all of it."""
+        return self.is_log and len(self.lines) > _LONGEST_LOG_READ
+
+    @property
     def is_read(self) -> bool:
-        return all(fragment.is_read for fragment in self.fragments)
+        return all(fragment.is_read for fragment in self.checked_fragments)
 
     def read(self) -> None:
-        for fragment in self.fragments:
+        for fragment in self.checked_fragments:
             give_way()
             fragment.read()
 
+    def lines_holding(self, *words: str) -> list[int]:
+        """After the first call for these words, it costs nothing."""
+        if words not in self._marked:
+            self._marked[words] = MarkedLines(self.lines, *words)
+        return self._marked[words].numbers
+
     def fragment_at(self, line: int) -> Fragment:
-        return self.fragments[self._index(line)]
+        return self._noted(self.fragments[self._index(line)])
 
     def semantics_at(self, line: int) -> Semantics:
         return self.fragment_at(line).sema
@@ -57,7 +94,7 @@ class Document:
         """Each that has some of these lines, and which."""
         for fragment in self.fragments[self._index(lines.start) : self._index(lines.stop - 1) + 1]:
             if shared := range(max(lines.start, fragment.span.start), min(lines.stop, fragment.span.stop)):
-                yield fragment, shared
+                yield self._noted(fragment), shared
 
     def edit(self, where: Range, text: str) -> None:
         self.buffer.edit(where, text)
@@ -71,10 +108,14 @@ class Document:
         """After any number of edits to it."""
         splices = self.buffer.take_splices()
         for start, stop, shift in splices:
-            self._clues.replace(start, stop - shift, self.lines[start:stop])
+            for marked in self._marked.values():
+                marked.replace(start, stop - shift, self.lines[start:stop])
         kind, self.kind = self.kind, self._find_kind()
+        self._log = None if splices else self._log
         if kind != self.kind:
-            self.fragments = self._split(0, len(self.lines), self.fragments)
+            self.fragments = self._split(0, len(self.lines), [] if isinstance(kind, PassLog) else self.fragments)
+        elif splices and isinstance(kind, PassLog):
+            self._follow_in_log(_whole(splices))
         elif splices and self.fragments:
             for splice in splices if len(splices) == 1 or self._are_independent(splices) else [_whole(splices)]:
                 self._follow(splice)
@@ -89,7 +130,30 @@ class Document:
     def _find_kind(self) -> PlainIr | None:
         if is_other_language(self.name, self.lines):
             return None
-        return kind_of(self.lines[number] for number in self._clues.numbers)
+        return kind_of(self.lines, self.lines_holding(*CLUES))
+
+    def _noted(self, fragment: Fragment) -> Fragment:
+        """Of a vast log, only the dumps that were last asked about stay read."""
+        if self.is_vast and not fragment.is_checked:
+            self._recent = [*(each for each in self._recent if each is not fragment), fragment]
+            while len(self._recent) > 1 and sum(len(each.span) for each in self._recent) > _LONGEST_LOG_READ:
+                self._recent.pop(0).drop()
+        return fragment
+
+    def _follow_in_log(self, splice: Splice) -> None:
+        """The dumps that the edit touches take their new text; or if banners have come or gone, are made anew."""
+        low, high = self._index(splice.start - 1), self._index(splice.stop - splice.shift) + 1
+        old = self.fragments[low:high]
+        new = self._split(old[0].span.start, old[-1].span.stop + splice.shift, [])
+        for fragment in self.fragments[high:] if splice.shift else ():
+            fragment.map.first_line += splice.shift
+        if len(old) != len(new):
+            self.fragments[low:high] = new
+            return
+        for fragment, heir in zip(old, new):
+            assert isinstance(fragment, DumpFragment) and isinstance(heir, DumpFragment)
+            fragment.map.first_line = heir.map.first_line
+            fragment.take_text(heir.raw)
 
     def _are_independent(self, splices: list[Splice]) -> bool:
         """Whether the text is whole after each: none has a separator, or half of a pair of braces."""
@@ -104,9 +168,8 @@ class Document:
     def _follow(self, splice: Splice) -> None:
         start, stop, shift = splice
         old, new = self._old_lines(start, stop - shift), self.lines[start:stop]
-        above = _common_length(old, new)
-        below = _common_length(old[above:][::-1], new[above:][::-1])
-        start, old, new = start + above, old[above : len(old) - below], new[above : len(new) - below]
+        above, old, new = trimmed(old, new)
+        start += above
         if not old and not new:
             return
         # The separator that starts a fragment is its first line.
@@ -136,13 +199,15 @@ class Document:
         """An old fragment whose text is the same keeps what was read of it."""
         if self.kind is None:
             return []
+        if isinstance(self.kind, PassLog):
+            return [*self.kind.fragments(self.lines, range(start, stop), self.lines_holding(*CLUES), self.context)]
         spare = {(*fragment.lines,): fragment for fragment in old if fragment.is_read}
         starts = [start, *(start + number for number in self._separators(self.lines[start:stop]) if number)]
         fragments = []
         for first, end in zip(starts, [*starts[1:], stop]):
             lines = self.lines[first:end]
             fragment = spare.pop((*lines,), None) if spare else None
-            fragments.append(fragment or Fragment(first, lines, self.context, self.kind.outside(lines[0])))
+            fragments.append(fragment or Fragment(first, lines, self.context, Outside.NOTHING))
             fragments[-1].map.first_line = first
         return fragments
 
@@ -157,7 +222,3 @@ def _whole(splices: list[Splice]) -> Splice:
 def _depth(lines: list[str]) -> int:
     text = "".join(line.partition("//")[0] for line in lines)
     return text.count("{") - text.count("}")
-
-
-def _common_length(first: list[str], second: list[str]) -> int:
-    return next((n for n, (one, other) in enumerate(zip(first, second)) if one != other), min(len(first), len(second)))

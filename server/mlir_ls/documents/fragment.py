@@ -15,6 +15,7 @@ from ..sema import Node, Outside, Problem, Semantics
 from ..sema.foreign_dialects import ForeignDialects
 from ..verify.checker import Checker
 from ..verify.other_releases import OtherReleases
+from .buffer import trimmed
 
 _logger = logging.getLogger(__name__)
 
@@ -38,6 +39,11 @@ class Fragment:
     @property
     def is_read(self) -> bool:
         return self._sema is not None
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether its faults are reported. It is then read without being asked for."""
+        return True
 
     @property
     def sema(self) -> Semantics:
@@ -78,9 +84,14 @@ class Fragment:
         text = "\n".join(self.lines)
         return any(f"{name}." in text or f"!{name}<" in text or f"#{name}<" in text for name in dialects)
 
+    def set_lines(self, new: list[str]) -> None:
+        start, old, new = trimmed(self.lines, new)
+        if old or new:
+            self.replace(self.map.outer_line(start), self.map.outer_line(start + len(old)), new)
+
     def replace(self, start: int, stop: int, new: list[str]) -> None:
         sema, self._sema = self._sema, None
-        first, rest = self.map.inner_line(start), self.span.stop - stop
+        first, rest = self.map.inner_line(start), len(self.lines) - self.map.inner_line(stop)
         if self._expectations:
             self._expectations.replace(first, self.map.inner_line(stop), new)
         try:

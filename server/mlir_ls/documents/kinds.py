@@ -1,18 +1,24 @@
-"""The kinds of document. Each says where its fragments start, and what lies outside them."""
+"""The kinds of document. Each says where its fragments start."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
-from ..sema import Outside
+from ..ods.context import Context
+from ..sema.lexical import code_end
+from .fragment import Fragment
+from .logs.banners import CLUE, banner_of, logged_prefix
+from .logs.dump_text import UNNAMED, DumpText
+from .logs.fragments import DumpFragment
 
-CLUES = ("RUN:", " IR Dump ")
+CLUES = ("RUN:", CLUE, UNNAMED)
 """Only the lines that hold one of these decide a text's kind."""
 _SECTION_MARKER = "// -----"
 _is_section_start = re.compile(rf"[\s\ufeff]*{_SECTION_MARKER}\s*$").match
-_is_banner = re.compile(r"[\s\ufeff]*// (?:-----//|\*\*\*) IR Dump ").match
 _is_run_line = re.compile(r"[\s\ufeff]*//.*\bRUN:").match
 _find_markers = re.compile(r"""-split-input-file=(?:"([^"]+)"|'([^']+)'|([^\s"'|]+))""").findall
 
@@ -28,10 +34,6 @@ class PlainIr:
     def is_separator(self, line: str) -> bool:
         """Whether a fragment starts at this line."""
         return bool(_is_section_start(line))
-
-    def outside(self, first_line: str) -> Outside:
-        """What lies outside the fragment that starts so."""
-        return Outside.NOTHING
 
 
 @dataclass(frozen=True)
@@ -49,24 +51,33 @@ class LitTest(PlainIr):
 
 @dataclass(frozen=True)
 class PassLog(PlainIr):
-    """Each dump is under a banner, and is of the op that a pass ran on, without the ops around that one."""
+    """What a compiler printed. Each dump is under a banner, and is of one op, without the ops around that one."""
 
-    def separator_words(self) -> tuple[str, ...]:
-        return (*super().separator_words(), "// *** IR")
+    is_one_dump: bool
+    prefix: str = ""
+    """What a logger has put on the lines that no banner leads."""
 
-    def is_separator(self, line: str) -> bool:
-        return super().is_separator(line) or bool(_is_banner(line))
+    def fragments(self, lines: list[str], span: range, clues: list[int], context: Context) -> Iterator[Fragment]:
+        within = clues[bisect_right(clues, span.start) : bisect_left(clues, span.stop)]
+        starts = [span.start, *(number for number in within if banner_of(lines[number]))]
+        last = banner_of(lines[starts[-1]])
+        if last and span.stop == len(lines) and not self.is_one_dump:
+            output = DumpText(lines[starts[-1] :], last.prefix).following_ir
+            starts += [starts[-1] + output] if output else []
+        for first, stop in zip(starts, [*starts[1:], span.stop]):
+            yield DumpFragment(
+                first, lines[first:stop], context, last.prefix if last else self.prefix, self.is_one_dump
+            )
 
-    def outside(self, first_line: str) -> Outside:
-        return Outside.UNSEEN_PARENT if _is_banner(first_line) else Outside.NOTHING
 
-
-def kind_of(lines_with_clues: Iterable[str]) -> PlainIr:
-    lines = list(lines_with_clues)
-    if any(map(_is_banner, lines)):
-        return PassLog()
-    if commands := [line for line in lines if _is_run_line(line)]:
+def kind_of(lines: list[str], clues: list[int]) -> PlainIr:
+    banners = len([*islice(filter(None, (banner_of(lines[number]) for number in clues)), 2)])
+    if banners > 1:
+        return PassLog(is_one_dump=False)
+    if commands := [lines[number] for number in clues if _is_run_line(lines[number])]:
         return LitTest(
             tuple(sorted({"".join(found).strip() for line in commands for found in _find_markers(line)} - {""}))
         )
-    return PlainIr()
+    prefix = logged_prefix(lines[0])
+    is_printed = banners or prefix or any(UNNAMED in lines[n][: code_end(lines[n])] for n in clues)
+    return PassLog(True, prefix) if is_printed else PlainIr()

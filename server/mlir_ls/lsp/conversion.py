@@ -30,6 +30,7 @@ _SYMBOL_KINDS = {
     "function": types.SymbolKind.Function,
     "variable": types.SymbolKind.Variable,
     "type": types.SymbolKind.TypeParameter,
+    "dump": types.SymbolKind.Namespace,
     "constant": types.SymbolKind.Constant,
 }
 

@@ -25,7 +25,7 @@ from ...project.project import Project
 from ...project.workspace import Workspace
 from ..inputs import Input, Inputs, add_input_arguments
 from ..preferences import preferences_of
-from ..report import as_annotation, as_json, as_text, complain, with_progress, working
+from ..report import as_annotation, as_json, as_text, complain, has_colours, with_progress, working
 
 _BYTES_PER_WORKER = 100_000
 
@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> int:
         with working("Reading dialects"):
             project.load()
         _report_definitions(project)
-    is_coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    is_coloured = has_colours()
     check = partial(_check_file, *place, options.format, is_coloured)
     has_errors, items, troubles = False, [], set[str]()
     with closing(_results(check, inputs.files)) as results:

@@ -10,7 +10,7 @@ from ...documents.document import Document
 
 def affine_findings(document: Document) -> list[Diagnostic]:
     """All of them, however long that takes."""
-    for fragment in document.fragments:
+    for fragment in document.checked_fragments:
         fragment.findings.settle()
     return findings_so_far(document)
 
@@ -18,7 +18,7 @@ def affine_findings(document: Document) -> list[Diagnostic]:
 def findings_so_far(document: Document) -> list[Diagnostic]:
     """An op that has an error gets none."""
     found: list[Diagnostic] = []
-    for fragment in document.fragments:
+    for fragment in document.checked_fragments:
         if not (faults := fragment.findings.faults):
             continue
         nodes = faults.keys() - fragment.problems.keys()

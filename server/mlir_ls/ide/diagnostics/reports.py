@@ -19,6 +19,7 @@ from ...sema.foreign_dialects import ForeignDialects
 from ...verify.causes import by_cause
 from ...verify.releases import ReleasePolicy
 from ..lit.expectations import ExpectedErrors
+from ..logs.messages import messages
 from .bygones import bygone_message
 
 _IS_NEWER = f"this is newer than MLIR {CURRENT}, so the file is read as LLVM's main branch prints it"
@@ -40,7 +41,7 @@ class Report(Diagnostic):
 def diagnostics(document: Document, honours_expectations: bool = True) -> list[Diagnostic]:
     found: list[Diagnostic] = []
     room, policy, sifted = MOST_OPS_REPORTED, ReleasePolicy(document.context), []
-    for fragment in document.fragments:
+    for fragment in document.checked_fragments:
         problems = fragment.problems
         if problems:
             expected = ExpectedErrors(fragment) if honours_expectations else None
@@ -55,6 +56,8 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
             sifted.append((fragment.sema, standing))
     for sema, standing in sifted:
         found += [_error(sema, *same) for same in by_cause(sema, policy.settle(sema, standing))]
+    if document.is_log:
+        found += messages(document)
     if policy.newer_at:
         found.append(Diagnostic(policy.newer_at, "hint", Code.NEWER_MLIR, _IS_NEWER))
     if room < 0 and found:
@@ -112,7 +115,7 @@ def meant_by(problem: Problem) -> str | None:
 def _unknown_dialects(document: Document) -> Iterator[Diagnostic]:
     """One hint for each, at its first mention."""
     hinted: set[str] = set()
-    for fragment in document.fragments:
+    for fragment in document.checked_fragments:
         for name, where in fragment.sema.follower(ForeignDialects).first_mentions(but=hinted):
             hinted.add(name)
             message = f"dialect '{name}' has no definition here, so its ops, types and attributes are not checked"

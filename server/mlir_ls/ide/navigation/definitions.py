@@ -34,6 +34,10 @@ def defined_name_at(document: Document, position: Position) -> DefinedName | Non
 
 def definition(document: Document, position: Position) -> Range | None:
     found = document.occurrence_at(position)
+    if found and document.is_log and not found.definition:
+        from ..logs.features import earlier_definition
+
+        found = earlier_definition(document, found)
     return found.definition if found else None
 
 

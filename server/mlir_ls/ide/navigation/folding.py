@@ -16,11 +16,20 @@ class Fold(NamedTuple):
     """This line stays in view."""
     last: int
     is_comment: bool = False
+    is_unchanged: bool = False
+    """For a dump of a log."""
 
 
 def folds(document: Document, limit: int | None = None) -> list[Fold]:
     """In order, and one at most for each first line. Under a limit, the longest are kept."""
-    found = (fold for fragment in document.fragments for fold in _folds_of(fragment.sema))
+    found = [fold for each in ([] if document.is_vast else document.fragments) for fold in _folds_of(each.sema)]
+    if document.is_log:
+        from ..logs.features import dumps_with_spans
+
+        found += [
+            Fold(span[0], span[-1], is_unchanged=dump.status == "unchanged")
+            for dump, span in dumps_with_spans(document)
+        ]
     longest = _nested({fold.first: fold for fold in sorted(found) if fold.first < fold.last}.values())
     if limit is not None and len(longest) > limit:
         return sorted(sorted(longest, key=lambda fold: fold.first - fold.last)[:limit])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os.path
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from ...ir.attributes import LocationAttr
 from ...sema import Role
 from ...sema.lexical import file_locations
 from ...sema.spelt import trailing_location
+from ..logs.messages import places
 
 
 class Link(NamedTuple):
@@ -28,11 +30,17 @@ def links(document: Document, folders: Sequence[Path], first: int = 0, stop: int
     """A relative name is sought in each of the folders in turn."""
     file_named = cache(partial(_file_named, folders=folders))
     found = []
-    for line, text in enumerate(document.lines[first:stop], first):
-        for place in file_locations(text):
-            if path := file_named(place.name):
-                where = Range(*(Position(line, column) for column in place.span))
-                found.append(Link(where, path, place.line, place.column))
+    lines = range(len(document.lines))[first:stop]
+    spelt = (
+        (line, each)
+        for line in (() if document.is_vast and stop is None else lines)
+        for each in file_locations(document.lines[line])
+    )
+    reported = (each for each in (places(document) if document.is_log else ()) if each[0] in lines)
+    for line, place in chain(spelt, reported):
+        if path := file_named(place.name):
+            where = Range(*(Position(line, column) for column in place.span))
+            found.append(Link(where, path, place.line, place.column))
     return found
 
 

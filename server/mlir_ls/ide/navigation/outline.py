@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from ...base.positions import Range
+from ...base.positions import Position, Range
 from ...documents.document import Document
 from ...ods.model.definitions import OpDefinition
 from ...sema import AliasNode, Node, OpNode, RegionNode, Semantics
 from ...sema.entities import find_symbol, is_sure_symbol
 from ...sema.places import definition_place
 
-Kind = Literal["module", "function", "variable", "type", "constant"]
+Kind = Literal["module", "function", "variable", "type", "constant", "dump"]
 
 
 @dataclass
@@ -26,7 +27,20 @@ class Entry:
 
 
 def outline(document: Document) -> list[Entry]:
+    if document.is_log and document.log.dumps:
+        return [*_dump_entries(document)]
     return [entry for fragment in document.fragments for entry in _entries(fragment.sema, fragment.sema.root)]
+
+
+def _dump_entries(document: Document) -> Iterator[Entry]:
+    from ..logs.features import banner_range, dumps_with_spans
+
+    for dump, span in dumps_with_spans(document):
+        banner, sema = banner_range(document, dump), None if document.is_vast else document.semantics_at(dump.line)
+        where = Range(banner.start, Position(span[-1], len(document.lines[span[-1]])))
+        children = [each for each in _entries(sema, sema.root) if each.name[0] not in "#!"] if sema else []
+        is_same = len(children) == 1 and children[0].name in (dump.symbol, "builtin.module")
+        yield Entry(dump.title, dump.verdict, "dump", where, banner, children[0].children if is_same else children)
 
 
 def _entries(sema: Semantics, region: RegionNode) -> list[Entry]:

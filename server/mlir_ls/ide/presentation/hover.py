@@ -30,7 +30,9 @@ class Hover(NamedTuple):
 
 def hover(document: Document, position: Position) -> Hover | None:
     found, site = document.occurrence_at(position), site_at(document.semantics_at(position.line), position)
-    if found and (paragraphs := [*_describe(found, document.context), *explain_structure(site)]):
+    if found and (
+        paragraphs := [*_in_log(document, found), *_describe(found, document.context), *explain_structure(site)]
+    ):
         return Hover("\n\n".join(paragraphs), found.range)
     if site:
         return Hover("\n\n".join([code_block(str(site.structure)), *explain_structure(site)]), site.range)
@@ -38,6 +40,17 @@ def hover(document: Document, position: Position) -> Hover | None:
     if named and (paragraphs := _value_documentation(document.context, named.key)):
         return Hover("\n\n".join([f"**{code(named.key)}**", *paragraphs]), named.range)
     return None
+
+
+def _in_log(document: Document, found: Occurrence) -> Iterator[str]:
+    if document.is_log:
+        from ..logs.features import earlier_definition
+        from .log_hover import describe_origin
+
+        if found.role is Role.OP_NAME:
+            yield from filter(None, [describe_origin(document.log, found.sema.line_of(found.node))])
+        elif not found.entity and (earlier := earlier_definition(document, found)):
+            yield from _describe(earlier, document.context)
 
 
 def _describe(found: Occurrence, context: Context) -> Iterator[str]:

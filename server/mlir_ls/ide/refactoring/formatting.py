@@ -23,7 +23,9 @@ _line = attrgetter("line")
 
 def formatting_edits(document: Document, lines: range | None = None) -> list[Edit]:
     """One for each of these lines that changes; by default, of all."""
-    edits = []
+    edits: list[Edit] = []
+    if document.is_log:  # The parser does not see all of its text.
+        return edits
     lines = range(len(document.lines)) if lines is None else lines
     for fragment, shared in document.fragments_on(lines):
         wanted = range(*map(fragment.map.inner_line, (shared.start, shared.stop)))

@@ -88,7 +88,9 @@ def on_range(file: MlirFile, params: types.SemanticTokensRangeParams) -> Json:
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND)
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL_DELTA, LEGEND)
-def on_full(file: MlirFile, params: types.SemanticTokensParams | types.SemanticTokensDeltaParams) -> Json:
+def on_full(file: MlirFile, params: types.SemanticTokensParams | types.SemanticTokensDeltaParams) -> Json | None:
+    if file.document.is_vast:  # The editor then asks for what is on screen.
+        return None
     encoder = file.state(_Encoder)
     old, is_delta = encoder.last, getattr(params, "previous_result_id", None) == str(encoder.answers)
     new = encoder.last = encoder.pieces(file.document.lines, all_tokens(file.document))

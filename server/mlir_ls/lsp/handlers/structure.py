@@ -21,9 +21,10 @@ def on_highlight(file: MlirFile, params: types.DocumentHighlightParams) -> list[
 @handles(types.TEXT_DOCUMENT_FOLDING_RANGE)
 def on_folding(file: MlirFile, _: types.FoldingRangeParams) -> list[Json]:
     kinds = file.client.supports("text_document.folding_range.folding_range_kind.value_set")
-    comment = {"kind": "comment"} if kinds is None or "comment" in kinds else {}
+    comment, region = ({"kind": kind} if kinds is None or kind in kinds else {} for kind in ("comment", "region"))
     return [
-        {"startLine": fold.first, "endLine": fold.last, **(comment if fold.is_comment else {})}
+        {"startLine": fold.first, "endLine": fold.last}
+        | (comment if fold.is_comment else region if fold.is_unchanged else {})
         for fold in folds(file.document, file.client.supports("text_document.folding_range.range_limit"))
     ]
 

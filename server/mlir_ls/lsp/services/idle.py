@@ -30,13 +30,13 @@ class IdleWork:
     def _amend(self, file: MlirFile, others: list[Diagnostic]) -> list[Diagnostic]:
         """Adds what is known already, and never waits for more."""
         shown = findings_so_far(file.document)
-        if not all(fragment.findings.is_settled for fragment in file.document.fragments):
+        if not all(fragment.findings.is_settled for fragment in file.document.checked_fragments):
             search = partial(self._search, file, shown)
             self._scheduler.start(search, Priority.BACKGROUND, file.uri, "analysis", after=_SEARCH_PAUSE)
         return others + shown
 
     def _search(self, file: MlirFile, shown: list[Diagnostic]) -> None:
-        for findings in [fragment.findings for fragment in file.document.fragments]:
+        for findings in [fragment.findings for fragment in file.document.checked_fragments]:
             while not findings.is_settled:
                 findings.step()
                 give_way()

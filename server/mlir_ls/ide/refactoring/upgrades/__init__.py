@@ -52,7 +52,7 @@ def upgrade_of(sema: Semantics, op: Node, is_taken: Callable[[str], bool] | None
 def upgrades(document: Document) -> list[Edit]:
     """For every faulty op that then has no fault, in the order of the text."""
     context, edits = todays_context(document), []
-    for each in document.fragments:
+    for each in document.checked_fragments:
         fragment = each if each.context is context else Fragment(each.span.start, [*each.lines], context, each.outside)
         edits += _sound(fragment, _guesses(fragment))
     return [Edit(where, text.replace("\n", document.newline)) for where, text in edits]

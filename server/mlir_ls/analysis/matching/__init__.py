@@ -1,0 +1,1 @@
+"""Which parts of two texts are the same IR."""

@@ -1,0 +1,1 @@
+"""Pass logs: what `--mlir-print-ir-after-all` and its like print."""
