@@ -1,6 +1,7 @@
 import pytest
 
-from mlir_ls.toolchain.compiler import Compiler, CompilerError
+from mlir_ls.toolchain.compiler import Compiler
+from mlir_ls.toolchain.programs import ProgramError
 
 
 @pytest.mark.parametrize("settings", [{}, {"compiler": ""}, {"compiler": None, "compilerTimeout": 5}])
@@ -20,7 +21,7 @@ def test_none_is_named(settings):
     ],
 )
 def test_a_wrong_value_is_named(key, value):
-    with pytest.raises(CompilerError, match=f"mlir-ls.{key} "):
+    with pytest.raises(ProgramError, match=f"mlir-ls.{key} "):
         Compiler.from_settings({"compiler": "/bin/opt", key: value})
 
 
@@ -29,10 +30,10 @@ def test_a_program_in_the_checkout_is_not_found_by_a_relative_path(tmp_path, mon
     (tmp_path / "my-opt").touch(0o755)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", ".")
-    with pytest.raises(CompilerError, match="absolute"):
+    with pytest.raises(ProgramError, match="absolute"):
         Compiler.from_settings({"compiler": name})
 
 
 async def test_a_missing_program_is_named(tmp_path):
-    with pytest.raises(CompilerError, match=r"cannot run .*lost-opt: No such file"):
+    with pytest.raises(ProgramError, match=r"cannot run .*lost-opt: No such file"):
         await Compiler(tmp_path / "lost-opt").check("")

@@ -33,6 +33,8 @@ def verdict(body, release=None):
         ALIGNED,
         "gpu.barrier memfence [#gpu.address_space<workgroup>]",
         "rocdl.sched.barrier valu|salu",
+        "%0 = llvm.fadd %f, %f fastmath<contract> : f32",
+        "%m = ub.poison : vector<2xf32>\n%0 = llvm.intr.vector.reduce.fadd(%f, %m) : (f32, vector<2xf32>) -> f32",
         "%m = ub.poison : vector<2xindex>\n%0 = affine.linearize_index [%m, %m] by (4, 8) : vector<2xindex>",
         "%m = ub.poison : vector<2xindex>\n%0:2 = affine.delinearize_index %m into (4, 8) "
         ": vector<2xindex>, vector<2xindex>",

@@ -49,3 +49,17 @@ for _, extension in ipairs(SHARED_EXTENSIONS) do
     pattern = { ['.*%.' .. extension] = if_mlir, ['.+%.' .. extension] = { if_empty, { priority = -1 } } },
   })
 end
+
+local LINES_SEARCHED = 2000
+
+--- A pass log is known by its banners.
+local function if_log(_, buffer)
+  local lines = buffer and vim.api.nvim_buf_is_valid(buffer) and vim.api.nvim_buf_get_lines(buffer, 0, LINES_SEARCHED, false)
+  return vim.iter(lines or {}):any(function(line)
+    return line:find('// %-%-%-%-%-// IR Dump ') ~= nil or line:find('// %*%*%* IR Dump ') ~= nil
+  end) and 'mlir' or nil
+end
+
+vim.filetype.add({
+  pattern = { ['.*%.log'] = if_log, ['.*%.txt'] = if_log, ['.*'] = { if_log, { priority = -math.huge } } },
+})

@@ -1,6 +1,7 @@
-// Files that are MLIR only by their content: .fir is also FIRRTL's own language, and .cir a SPICE netlist.
+// Files that are MLIR only by their content: pass logs; .fir is also FIRRTL's own language, and .cir a SPICE netlist.
 
 import * as vscode from "vscode";
+import { isLog } from "./logs";
 
 const SHARED_EXTENSIONS = [".fir", ".cir"];
 const FIRST_CODE = /^[ \t]*(?!\/\/)(\S.*)/m;
@@ -20,6 +21,7 @@ export function detectMlir(): vscode.Disposable {
 }
 
 function isMlir(document: vscode.TextDocument): boolean {
+  if (["plaintext", "log"].includes(document.languageId) && document.uri.scheme !== "output" && isLog(document)) return true;
   const extension = SHARED_EXTENSIONS.find((each) => document.uri.path.endsWith(each));
   const associations = vscode.workspace.getConfiguration("files").get("associations", {});
   if (!extension || `*${extension}` in associations) return false;

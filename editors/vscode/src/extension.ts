@@ -1,15 +1,20 @@
 // The entry point: the commands, and the events after which another program may be the server.
 
 import * as vscode from "vscode";
+import { Asking } from "./asking";
 import { registerBytecode } from "./bytecode";
 import { detectMlir } from "./detection";
+import { registerLogs } from "./logs";
+import { registerPipelines } from "./pipelines";
 import { SECTION } from "./programs";
 import { DOCUMENTS, Server } from "./server";
+import { registerTests } from "./tests";
 
 let server: Server;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
+  const asking = new Asking(server);
   let programs = programSettings();
   // The extension runs in every window, to see a .fir file of any language. The server waits for a file of its own.
   const startFor = (document: vscode.TextDocument) => {
@@ -20,6 +25,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("mlir-ls.restart", () => server.restart()),
     vscode.commands.registerCommand("mlir-ls.showLog", () => server.log.show()),
     registerBytecode(server),
+    asking,
+    registerLogs(asking),
+    registerPipelines(asking),
+    registerTests(server, asking),
     detectMlir(),
     vscode.workspace.onDidOpenTextDocument(startFor),
     vscode.workspace.onDidGrantWorkspaceTrust(lookAgain),

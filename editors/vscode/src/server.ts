@@ -14,6 +14,8 @@ export const DOCUMENTS = [
   { language: "mlir", scheme: "file" },
   { language: "mlir", scheme: "untitled" },
   { language: "mlir", scheme: BYTECODE_SCHEME },
+  // One dump of a log that is read from disk. The sides of a difference have other names than their text's own.
+  { language: "mlir", scheme: "mlir-view", pattern: "**/[0-9]*" },
   { language: "tablegen", scheme: "file" },
 ];
 
@@ -27,6 +29,7 @@ export class Server {
   private client?: Client;
   private failure?: vscode.Disposable;
   private restarts = 0;
+  private starting?: Promise<void>;
   private stopped: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly context: vscode.ExtensionContext) {
@@ -41,8 +44,20 @@ export class Server {
     return this.client?.isRunning() ? this.client : undefined;
   }
 
+  /** For a command, which may be the first thing that needs the server. */
+  async startedClient(): Promise<Client> {
+    if (!this.isWanted) void this.restart();
+    await this.starting;
+    if (!this.runningClient) throw new Error("mlir-ls is not running: see the status bar.");
+    return this.runningClient;
+  }
+
+  restart(): Promise<void> {
+    return (this.starting = this.start());
+  }
+
   /** A start may wait long for the user's answer, so a later one overtakes it, and it then shows nothing more. */
-  async restart(): Promise<void> {
+  private async start(): Promise<void> {
     const turn = ++this.restarts;
     const isLatest = () => turn === this.restarts;
     this.failure?.dispose();

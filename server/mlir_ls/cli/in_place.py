@@ -54,7 +54,7 @@ class Rewriter(NamedTuple):
             with working("Reading dialects"):
                 project = workspace.project_of(file.folder).load()
             text = content.decode("utf-8")
-            new = _edited(text, self.edits(file, Document(text, project.context, file.path))).encode("utf-8")
+            new = _edited(text, self.edits(file, Document(text, project.context, file.location))).encode("utf-8")
             if only_checks and new != content:
                 print(f"{printable(file.name)}: {self.unchanged}")
                 return 1

@@ -37,6 +37,10 @@ class Input(NamedTuple):
         return "<stdin>" if self.is_stdin else self.path
 
     @property
+    def location(self) -> Path | None:
+        return None if self.is_stdin else Path(os.path.abspath(self.path))
+
+    @property
     def folder(self) -> Path:
         return Path(os.path.realpath(os.path.dirname(self.path)))
 

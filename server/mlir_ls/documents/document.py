@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 from functools import reduce
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..base.file_types import is_other_language
@@ -15,9 +16,10 @@ from ..ods.context import Context
 from ..sema import Outside, Semantics
 from ..sema.occurrences import Occurrence, occurrence_at
 from .buffer import Buffer, Splice, trimmed
-from .fragment import Fragment
-from .kinds import CLUES, PassLog, PlainIr, kind_of
+from .fragment import Fragment, OtherText
+from .kinds import CLUES, PassLog, PlainIr, kind_of, script_of
 from .logs.fragments import DumpFragment
+from .run_lines import Script
 
 if TYPE_CHECKING:
     from .logs.log import Log
@@ -27,13 +29,12 @@ _LONGEST_LOG_READ = 30_000
 
 
 class Document:
-    def __init__(self, text: str, context: Context, name: str = "") -> None:
-        """`name` is that of its file."""
+    def __init__(self, text: str, context: Context, path: Path | None = None) -> None:
         self.context = context
         self.buffer = Buffer(text)
         self.lines = self.buffer.lines
         self.newline = self.buffer.newline
-        self.name = name
+        self.path = path
         self._marked: dict[tuple[str, ...], MarkedLines] = {}
         self._log: Log | None = None
         self._recent: list[Fragment] = []
@@ -58,8 +59,15 @@ class Document:
         return self._log
 
     @property
+    def script(self) -> Script:
+        """Its `RUN:` lines."""
+        return script_of(self.lines, self.lines_holding(*CLUES))
+
+    @property
     def checked_fragments(self) -> list[Fragment]:
-        return [each for each in self.fragments if each.is_checked] if self.is_log else self.fragments
+        return (
+            [each for each in self.fragments if each.is_checked] if type(self.kind) is not PlainIr else self.fragments
+        )
 
     @property
     def is_vast(self) -> bool:
@@ -128,7 +136,7 @@ class Document:
         return bool(stale)
 
     def _find_kind(self) -> PlainIr | None:
-        if is_other_language(self.name, self.lines):
+        if is_other_language(str(self.path or ""), self.lines):
             return None
         return kind_of(self.lines, self.lines_holding(*CLUES))
 
@@ -207,7 +215,8 @@ class Document:
         for first, end in zip(starts, [*starts[1:], stop]):
             lines = self.lines[first:end]
             fragment = spare.pop((*lines,), None) if spare else None
-            fragments.append(fragment or Fragment(first, lines, self.context, Outside.NOTHING))
+            make = Fragment if self.kind.is_ir(lines[0]) else OtherText
+            fragments.append(fragment or make(first, lines, self.context, Outside.NOTHING))
             fragments[-1].map.first_line = first
         return fragments
 

@@ -105,3 +105,11 @@ class Fragment:
                 raise
             _logger.exception("could not follow an edit at line %d, so it is read anew", start + 1)
         self.lines[first : len(self.lines) - rest] = new
+
+
+class OtherText(Fragment):
+    """A part of a test that becomes a file in another language."""
+
+    @property
+    def is_checked(self) -> bool:
+        return False

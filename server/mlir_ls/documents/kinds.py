@@ -6,21 +6,26 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
+from ..base.file_types import MLIR_SUFFIXES
 from ..ods.context import Context
 from ..sema.lexical import code_end
+from . import run_lines
 from .fragment import Fragment
 from .logs.banners import CLUE, banner_of, logged_prefix
 from .logs.dump_text import UNNAMED, DumpText
 from .logs.fragments import DumpFragment
+from .run_lines import DEFAULT_MARKER, Script
 
-CLUES = ("RUN:", CLUE, UNNAMED)
+PASS_CLUES = ("pipeline:", "apply_registered_pass", "ops{")
+"""Where passes, or ops to match, are named outside `RUN:` lines."""
+CLUES = (*run_lines.CLUES, CLUE, UNNAMED)
 """Only the lines that hold one of these decide a text's kind."""
-_SECTION_MARKER = "// -----"
-_is_section_start = re.compile(rf"[\s\ufeff]*{_SECTION_MARKER}\s*$").match
-_is_run_line = re.compile(r"[\s\ufeff]*//.*\bRUN:").match
-_find_markers = re.compile(r"""-split-input-file=(?:"([^"]+)"|'([^']+)'|([^\s"'|]+))""").findall
+FILE_MARKER = "//--- "
+"""That of `split-file`."""
+_is_section_start = re.compile(rf"[\s\ufeff]*{DEFAULT_MARKER}\s*$").match
 
 
 @dataclass(frozen=True)
@@ -29,24 +34,33 @@ class PlainIr:
 
     def separator_words(self) -> tuple[str, ...]:
         """Each separator holds one of these, which are far quicker to find."""
-        return (_SECTION_MARKER,)
+        return (DEFAULT_MARKER,)
 
     def is_separator(self, line: str) -> bool:
         """Whether a fragment starts at this line."""
         return bool(_is_section_start(line))
 
+    def is_ir(self, first_line: str) -> bool:
+        """Of a fragment."""
+        return True
+
 
 @dataclass(frozen=True)
 class LitTest(PlainIr):
-    """Its `RUN:` lines may name other separators."""
+    """It is split only where its `RUN:` lines say."""
 
     markers: tuple[str, ...]
+    is_split_into_files: bool
 
     def separator_words(self) -> tuple[str, ...]:
-        return (*super().separator_words(), *self.markers)
+        return (*self.markers, *[FILE_MARKER] * self.is_split_into_files)
 
     def is_separator(self, line: str) -> bool:
-        return super().is_separator(line) or line.strip() in self.markers
+        is_file = self.is_split_into_files and line.startswith(FILE_MARKER)
+        return is_file or line.strip().removeprefix("\ufeff") in self.markers
+
+    def is_ir(self, first_line: str) -> bool:
+        return not first_line.startswith(FILE_MARKER) or first_line.rstrip().endswith(MLIR_SUFFIXES)
 
 
 @dataclass(frozen=True)
@@ -74,10 +88,15 @@ def kind_of(lines: list[str], clues: list[int]) -> PlainIr:
     banners = len([*islice(filter(None, (banner_of(lines[number]) for number in clues)), 2)])
     if banners > 1:
         return PassLog(is_one_dump=False)
-    if commands := [lines[number] for number in clues if _is_run_line(lines[number])]:
-        return LitTest(
-            tuple(sorted({"".join(found).strip() for line in commands for found in _find_markers(line)} - {""}))
-        )
+    if (script := script_of(lines, clues)).pipelines:
+        return LitTest(script.markers, script.is_split_into_files)
     prefix = logged_prefix(lines[0])
     is_printed = banners or prefix or any(UNNAMED in lines[n][: code_end(lines[n])] for n in clues)
     return PassLog(True, prefix) if is_printed else PlainIr()
+
+
+def script_of(lines: list[str], clues: list[int]) -> Script:
+    return _script(tuple((number, lines[number]) for number in clues if CLUE not in lines[number]))
+
+
+_script = lru_cache(maxsize=8)(Script)

@@ -17,15 +17,20 @@ from ..project.preferences import Preferences
 from . import handlers
 from .routing import Route, routes_in
 from .services.compiler import CompilerRuns
+from .services.consent import Consent
 from .services.descriptions import Descriptions
 from .services.editor_settings import EditorSettings
 from .services.files import Files
 from .services.idle import IdleWork
+from .services.lit_tests import LitTests
+from .services.logs import Logs
+from .services.pipelines import Pipelines
 from .services.plug_ins import PlugInMessages
 from .services.preferences import UserPreferences
 from .services.progress import Progress
 from .services.projects import Projects
 from .services.publishing import Publisher
+from .services.requests import Requests
 from .services.symbols import WorkspaceSymbols
 from .transport.connection import Connection
 from .transport.stdio import serve_stdio
@@ -46,7 +51,11 @@ class Server:
         publisher = Publisher(connection, scheduler, files)
         self._descriptions = Descriptions(scheduler, projects, files)
         IdleWork(connection, scheduler, publisher)
-        CompilerRuns(connection, scheduler, settings, files, publisher)
+        compilers = CompilerRuns(connection, scheduler, settings, files, publisher)
+        requests, consent = Requests(connection, scheduler, files), Consent(connection)
+        LitTests(requests, consent, compilers, projects)
+        Logs(requests, progress)
+        Pipelines(requests, progress, consent, compilers)
         WorkspaceSymbols(connection, scheduler, progress, projects, files)
         PlugInMessages(connection)
 

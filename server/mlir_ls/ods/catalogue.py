@@ -18,6 +18,8 @@ Json = Any
 """A dialect's entry in a catalogue, or some part of one."""
 ABSENT = "_absent"
 """The file that lists the dialects which a release lacks."""
+PASSES = "_passes"
+"""The file with the options of each pass. Another release's has the passes that differ."""
 NO_DEFINITIONS: Json = {"closed": "", "ops": {}, "values": {}, "enums": {}, "constraints": []}
 
 
@@ -25,7 +27,13 @@ NO_DEFINITIONS: Json = {"closed": "", "ops": {}, "values": {}, "enums": {}, "con
 def shipped_dialects(release: Release) -> frozenset[str]:
     files = _files(release)
     absent = json.loads(files[ABSENT].read_bytes()) if ABSENT in files else []
-    return frozenset({*_files(CURRENT), *files} - {ABSENT, *absent})
+    return frozenset({*_files(CURRENT), *files} - {ABSENT, PASSES, *absent})
+
+
+@cache
+def shipped_passes(release: Release) -> dict[str, list[str]]:
+    file = _files(release).get(PASSES)
+    return json.loads(file.read_bytes())["passes"] if file else {}
 
 
 def shipped_entry(name: str, release: Release = CURRENT, current: Json = None) -> Json:

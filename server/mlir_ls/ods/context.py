@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Protocol
 
 from .caches import Caches
-from .catalogue import Json, shipped_dialects, shipped_entry
+from .catalogue import Json, shipped_dialects, shipped_entry, shipped_passes
 from .hooks import Hook, Hooks
 from .model.definitions import AttrOrTypeDefinition, Dialect, Models, OpDefinition
 from .model.documentation import Documentation
@@ -59,6 +60,7 @@ class Context:
         self.hooks.attachments = self._entries.attachments
         self._siblings: dict[Release, Context] = {}
         self._loader = loader
+        self._own_passes: list[str] = []
         self._dialects: dict[str, Dialect | None] = {}
         self.dialect("builtin")
 
@@ -102,6 +104,21 @@ class Context:
     @property
     def dialect_names(self) -> list[str]:
         return sorted({*self._upstream, *self._entries.project, *filter(self._shipped, self._loader.plug_in_dialects)})
+
+    @cached_property
+    def passes(self) -> dict[str, set[str]]:
+        """The options of each, by its flag: the project's own, and upstream's in every release."""
+        found: dict[str, set[str]] = {}
+        for flag, options in (each for release in Release for each in shipped_passes(release).items()):
+            found.setdefault(flag, set()).update(options)
+        for flag, _, option in (each.partition("=") for each in self._own_passes):
+            found.setdefault(flag, set()).update([option] if option else [])
+        return found
+
+    def add_passes(self, names: Iterable[str]) -> None:
+        """In place of any earlier ones: each flag, and each `flag=option`."""
+        self._own_passes = [*names]
+        vars(self).pop("passes", None)
 
     def is_catalogued(self, name: str) -> bool:
         return any(name in shipped_dialects(release) for release in (CURRENT, self.release))

@@ -8,8 +8,9 @@ import re
 from pathlib import Path
 
 from ..tablegen.reader import Reader, includes_of
-from .catalogue import ABSENT, Json, shipped_dialects, shipped_entry
+from .catalogue import ABSENT, PASSES, Json, shipped_dialects, shipped_entry, shipped_passes
 from .extraction.dialects import catalogue
+from .extraction.passes import passes
 from .extraction.records import Records
 from .releases import CURRENT
 
@@ -51,6 +52,9 @@ def write_catalogue(include_dir: Path, output_dir: Path, as_changes: bool = Fals
     for name, dialect in dialects.items():
         if content := changes(shipped_entry(name), dialect) if as_changes else dialect:
             (output_dir / f"{name}.json").write_text(render(content), "utf-8")
+    known = shipped_passes(CURRENT) if as_changes else {}
+    own = {flag: options for flag, options in passes(roots).items() if known.get(flag) != options}
+    (output_dir / f"{PASSES}.json").write_text(render({"passes": own}), "utf-8")
     if as_changes:
         absent = sorted(shipped_dialects(CURRENT) - dialects.keys())
         (output_dir / f"{ABSENT}.json").write_text(json.dumps(absent) + "\n", "utf-8")

@@ -7,10 +7,10 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ..base.stamps import Stamps
-from ..ods.catalogue import Json
+from ..ods.catalogue import PASSES, Json
 from ..ods.extraction.cpp_names import definitions_in
 from ..ods.extraction.dialects import catalogue
-from ..ods.extraction.documentation import documentation
+from ..ods.extraction.documentation import documentation, pass_documentation
 from ..ods.extraction.records import Record, Records
 from ..tablegen.reader import Reader, Reading
 from .dependencies import Dependency
@@ -60,7 +60,7 @@ def _dialects(
             section.update({key: {"opaque": True} for key in section})
     return {
         "entries": entries,
-        "documentation": documentation(roots, is_own),
+        "documentation": documentation(roots, is_own) | pass_documentation(roots, is_own),
         "homes": homes,
         "faults": _faults(readings, mlir is None, includes.unreadable),
         "unreadable": [FileFault(str(file), 0, f"not read: {reason}") for file, reason in includes.unreadable.items()],
@@ -77,6 +77,11 @@ def upstream(mlir: Mlir) -> tuple[Json, Stamps]:
 def upstream_documentation(mlir: Mlir, dialect: str) -> tuple[Json, Stamps]:
     """Reads only the roots that can see the dialect."""
     includes, reader = _includes(mlir), Reader()
+    if dialect == PASSES:
+        readings = _read(
+            reader, includes, [file for file in mlir.files if "mlir/Pass/PassBase.td" in includes.text(file)]
+        )
+        return pass_documentation(map(Records, readings), lambda _: True), reader.inputs
     names_it = re.compile(rf'\blet name\s*=\s*"{re.escape(dialect)}"').search
     homes = {file for file in mlir.files if names_it(includes.text(file))}
     roots = [root for root in includes.roots if not homes.isdisjoint(includes.closure(root))]

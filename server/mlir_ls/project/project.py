@@ -71,8 +71,14 @@ class Project:
         self._discovery, self.settings, self.definitions = discovery, discovery.settings, definitions
         self.release, self.is_loaded = discovery.release, True
         vars(self).pop("_includes", None)
+        self.context.add_passes(key[2:] for key in definitions.documentation if key.startswith("--"))
         self.context.documentation = ChainMap(definitions.documentation, self.upstream_documentation)
         return self.context.redefine(definitions.entries)
+
+    @property
+    def program_folders(self) -> list[Path]:
+        """Where its builds put their tools."""
+        return [build / name for build in self.discovery.builds for name in ("bin", "tools")]
 
     def close(self) -> None:
         if "context" in vars(self):

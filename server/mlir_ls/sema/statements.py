@@ -23,6 +23,9 @@ _match_op = re.compile(r'(?:%[%:\d,]*=)?"?([A-Za-z_][\w$.]*)').match
 _starts_statement = re.compile(
     r'%[\w$.:, %-]+=(?!\s*%)|[}^]|"[\w$.]+"\s*\(|[a-z_]\w*\.[A-Za-z_]|[#!][\w$-]+\s*=|\{-#|#-\}'
 ).match
+_match_header = re.compile(
+    rf"(?:[\w$]+\.)+(?!call|launch)[\w$]+(?: \w+)* (?P<symbol>@(?:[\w$.-]+|{LOOSE_STRING})) ?\((?=\)|%[\w$.-]+:|[^%])"
+).match
 _LONGEST_EXPANSION = 100_000
 
 
@@ -160,3 +163,13 @@ def _end_of_parentheses(text: str, start: int) -> int | None:
         if not depth:
             return found.end()
     return None
+
+
+def pieces_of(code: str) -> list[str]:
+    """Every second one is a string, an alias, or the name of a value or a block."""
+    return _split(code)
+
+
+def function_header(code: str) -> re.Match[str] | None:
+    """Up to the bracket after its `symbol`. Any op that starts so is taken for a function."""
+    return _match_header(code)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import os
 import re
 import shutil
@@ -10,20 +9,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from subprocess import Popen
-from tempfile import TemporaryFile
 
-from ..base.scheduler import wait
 from ..ods.releases import Release
-from .processes import stop
+from .programs import Invocation, Outcome, ProgramError, encoded
 
 _DEFAULT_TIMEOUT = 10
-_LONGEST_LOG = 1 << 20
-_LONGEST_REASON = 300
-
-
-class CompilerError(Exception):
-    """Its message is for the user."""
 
 
 @dataclass(frozen=True)
@@ -42,27 +32,27 @@ class Compiler:
             return None
         arguments, timeout = arguments or [], _DEFAULT_TIMEOUT if timeout is None else timeout
         if not isinstance(name, str):
-            raise CompilerError("mlir-ls.compiler must be a string: the path of a program such as mlir-opt")
+            raise ProgramError("mlir-ls.compiler must be a string: the path of a program such as mlir-opt")
         if not isinstance(arguments, list) or not all(isinstance(each, str) for each in arguments):
-            raise CompilerError("mlir-ls.compilerArguments must be a list of strings")
+            raise ProgramError("mlir-ls.compilerArguments must be a list of strings")
         if isinstance(timeout, bool) or not isinstance(timeout, int | float) or not timeout > 0:
-            raise CompilerError("mlir-ls.compilerTimeout must be a number of seconds above 0")
+            raise ProgramError("mlir-ls.compilerTimeout must be a number of seconds above 0")
         path = Path(shutil.which(os.path.expanduser(name)) or os.path.expanduser(name))
         # A relative path would name a file of whichever checkout is open.
         if not path.is_absolute():
-            raise CompilerError(f"mlir-ls.compiler must be an absolute path or a program on PATH, and '{name}' is not")
+            raise ProgramError(f"mlir-ls.compiler must be an absolute path or a program on PATH, and '{name}' is not")
         return Compiler(path, tuple(arguments), timeout)
 
     def check(self, text: str) -> str:
         """What it reports on the text, whose parts are split at `// -----`."""
-        status, _, log = self._run(_encoded(text), "--split-input-file", "-o", os.devnull)
+        status, _, log = outcome = self._run(encoded(text), "--split-input-file", "-o", os.devnull)
         if status != 0 and not (status == 1 and ": error: " in log):
-            raise self._failure(status, log)
+            raise self.invocation().failure(outcome)
         return log
 
     def release(self) -> Release | None:
         """None if it does not say, or was built between two releases that we know."""
-        with suppress(CompilerError):
+        with suppress(ProgramError):
             _, output, _ = self._run(b"", "--version")
             if found := re.search(rb"LLVM version (\d{1,4})\.(\d{1,4})", output):
                 release = Release.of_version(int(found[1]))
@@ -73,46 +63,16 @@ class Compiler:
         return (self._convert(bytecode, "--mlir-print-debuginfo")).decode(errors="replace")
 
     def to_bytecode(self, source: str | bytes) -> bytes:
-        return self._convert(_encoded(source) if isinstance(source, str) else source, "--emit-bytecode")
+        return self._convert(encoded(source) if isinstance(source, str) else source, "--emit-bytecode")
 
     def _convert(self, source: bytes, option: str) -> bytes:
-        status, output, log = self._run(source, option)
-        if status != 0:
-            raise self._failure(status, log)
-        return output
+        if (outcome := self._run(source, option)).status != 0:
+            raise self.invocation().failure(outcome)
+        return outcome.output
 
-    def _run(self, source: bytes, *options: str) -> tuple[int, bytes, str]:
-        """Files stand in for pipes, which a wrapper script's children could hold open."""
+    def _run(self, source: bytes, *options: str) -> Outcome:
         fixed = ("--allow-unregistered-dialect", "--mlir-print-op-on-diagnostic=false")
-        with TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
-            stdin.write(source)
-            stdin.seek(0)
-            try:
-                process = Popen(
-                    [self.path, *self.arguments, *fixed, *options],
-                    stdin=stdin,
-                    stdout=stdout,
-                    stderr=stderr,
-                    cwd=self.path.parent,  # So that no relative path in its arguments leads into a checkout.
-                )
-            except (OSError, ValueError) as error:
-                raise CompilerError(f"cannot run {self.path}: {getattr(error, 'strerror', error)}") from None
-            try:
-                status = wait(asyncio.to_thread(process.wait), self.timeout)
-            except TimeoutError:
-                message = f"{self.path.name} was stopped after {self.timeout:g} s; see mlir-ls.compilerTimeout"
-                raise CompilerError(message) from None
-            finally:
-                stop(process)
-            stdout.seek(0)
-            stderr.seek(0)
-            return status, stdout.read(), stderr.read(_LONGEST_LOG).decode(errors="replace")
+        return self.invocation(*fixed, *options).run(source, self.timeout)
 
-    def _failure(self, status: int, log: str) -> CompilerError:
-        ending = f"crashed (signal {-status})" if status < 0 else f"failed (status {status})"
-        reason = log.strip().partition("\n")[0][:_LONGEST_REASON]
-        return CompilerError(f"{self.path.name} {ending}" + f": {reason}" * bool(reason))
-
-
-def _encoded(text: str) -> bytes:
-    return text.removeprefix("\ufeff").encode(errors="replace")
+    def invocation(self, *arguments: str) -> Invocation:
+        return Invocation(self.path, (*self.arguments, *arguments))

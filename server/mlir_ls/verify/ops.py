@@ -12,6 +12,7 @@ from ..ods.releases import CURRENT
 from ..sema.places import definition_place
 from ..sema.reads import Reads
 from ..sema.views import Op, Problems, outline
+from ..syntax.tree.complaints import RedefinedSymbol
 from ..syntax.tree.nodes import OpNode
 from ..syntax.tree.problems import Note, Problem
 from . import constraints, traits
@@ -70,7 +71,9 @@ def check_symbol(node: OpNode, name: str, reads: Reads) -> Problem | None:
     if first is node or table is None or "SymbolTable" not in table.traits:
         return None
     notes = (Note(definition_place(first, name), "see existing symbol definition here"),)
-    return Problem(Code.REDEFINED, f"redefinition of symbol named '{name[1:]}'", Op(node, reads).place, notes)
+    return Problem(
+        Code.REDEFINED, RedefinedSymbol(f"redefinition of symbol named '{name[1:]}'"), Op(node, reads).place, notes
+    )
 
 
 def _run(op: Op, checks: tuple[Check, ...]) -> tuple[Problem | None, tuple[Check, ...]]:

@@ -20,7 +20,7 @@ TWO_RUNS = """\
 
 def variable(marked):
     opened, position = at_cursor(marked)
-    return variable_at(opened.lines, position)
+    return variable_at(opened, position)
 
 
 def lines(ranges):

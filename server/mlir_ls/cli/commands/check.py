@@ -157,5 +157,5 @@ def _diagnose(project: Project, file: Input, content: bytes) -> tuple[list[str],
 
         definitions = TableGenDocument(Path(file.path), text, project, Reader())
         return definitions.lines, tablegen_diagnostics(definitions)
-    document = Document(text, project.context)
+    document = Document(text, project.context, file.location)
     return document.lines, sorted(diagnostics(document) + affine_findings(document), key=lambda each: each.range)

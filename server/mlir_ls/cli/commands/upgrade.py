@@ -31,7 +31,7 @@ def _edits(file: Input, document: Document) -> list[Edit]:
     from ...ide.refactoring.upgrades import todays_context, upgrades
 
     edits = upgrades(document)
-    upgraded = Document("\n".join(applied(document.lines, edits)[0]), todays_context(document), document.name)
+    upgraded = Document("\n".join(applied(document.lines, edits)[0]), todays_context(document), document.path)
     for each in diagnostics(upgraded):
         if isinstance(each, Report) and each.problems[0].complaint.bygone:
             complain(f"{file.name}:{each.range.start.line + 1}: left as it is: {each.message}")

@@ -124,7 +124,9 @@ class DumpText:
             return
         strays = [n for n in self._at_margin if op.start < n < op.stop and not _may_be_in_op(lines[n])]
         last = lines[op[-1]]
-        self.is_pretty = is_pretty = "loc(" not in last and bool(_trailing.search(last[: code_end(last)].rstrip()[-_LONGEST_PLACE:]))
+        self.is_pretty = is_pretty = "loc(" not in last and bool(
+            _trailing.search(last[: code_end(last)].rstrip()[-_LONGEST_PLACE:])
+        )
         if strays or is_pretty or "{...}" in last:
             lines = self.lines = [*lines]
         for number in strays:

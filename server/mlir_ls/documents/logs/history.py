@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ...sema.lexical import code_end
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from itertools import zip_longest
 from typing import Literal
 
 from ...analysis.matching.difference import Difference
+from ...sema.lexical import code_end
 from ...sema.statements import Aliases, find_aliases, joined_lines, statement
 from .banners import Banner
 from .dump_text import DumpText

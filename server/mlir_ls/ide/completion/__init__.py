@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ...base.positions import Position, Range
 from ...documents.document import Document
 from ..fuzzy import LONGEST_WORD
+from ..lit.comments import choices_at
 from .catalogue import parameters
 from .offers import Kind, Offer, matcher
 from .reading import NOTHING, readings
@@ -32,6 +33,13 @@ class Completions(NamedTuple):
 def complete(document: Document, position: Position, is_asked_for: bool = True) -> Completions | None:
     """Unless it `is_asked_for`, the user is just typing, and a list on a finished word would take the next Enter."""
     line, column = position
+    if choices := choices_at(document, position):
+        typed = document.lines[line][choices.range.start.column : column]
+        fitting = [
+            Offer(label, choices.kind, detail) for label, detail in choices.labels.items() if matcher(typed)(label)
+        ]
+        is_finished = not is_asked_for and typed in choices.labels
+        return Completions(choices.range, [] if is_finished else fitting[:MOST_OFFERS], len(fitting) > MOST_OFFERS)
     start = word_start(document.lines[line], column)
     if start is None or column - start > LONGEST_WORD:
         return None

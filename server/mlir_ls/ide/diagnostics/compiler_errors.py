@@ -26,10 +26,14 @@ class CompilerReport(Diagnostic):
 
 def compiler_input(document: Document) -> str:
     """Its lines and columns are the document's. The compiler splits it just where we do, and expects nothing."""
-    lines = [line.replace("// -----", "// - - -") for line in document.lines]
+    lines = [line.replace("// -----", "// - - -") for line in _ir_of(document)]
     for fragment in document.fragments[1:]:
         lines[fragment.span.start] = "// -----"
     return re.sub(r"expected-(?=error|warning|remark|note)", "expected_", "\n".join(lines))
+
+
+def _ir_of(document: Document) -> list[str]:
+    return [line for each in document.fragments for line in each.lines] if document.is_log else document.lines
 
 
 def read_errors(log: str, document: Document) -> list[CompilerReport]:

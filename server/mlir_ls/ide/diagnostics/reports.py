@@ -11,6 +11,7 @@ from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagno
 from ...base.positions import Range
 from ...base.spelling import did_you_mean
 from ...documents.document import Document
+from ...documents.kinds import PASS_CLUES, LitTest
 from ...ods.releases import CURRENT, Release
 from ...project.preferences import ReleaseChoice
 from ...sema import Node, Note, Problem, Semantics
@@ -58,6 +59,10 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
         found += [_error(sema, *same) for same in by_cause(sema, policy.settle(sema, standing))]
     if document.is_log:
         found += messages(document)
+    elif isinstance(document.kind, LitTest) or document.lines_holding(*PASS_CLUES):
+        from .lit_tests import in_test
+
+        found = in_test(document, found)
     if policy.newer_at:
         found.append(Diagnostic(policy.newer_at, "hint", Code.NEWER_MLIR, _IS_NEWER))
     if room < 0 and found:

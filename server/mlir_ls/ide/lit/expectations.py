@@ -6,19 +6,34 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ...base import regex
+from ...base.diagnostics import Code
+from ...base.positions import Position
 from ...documents.document import Document
 from ...documents.fragment import Fragment
-from ...sema import BlockNode, MissingTerminator, Node, Problem
+from ...documents.run_lines import Script
+from ...sema import BlockNode, MissingTerminator, Node, OpNode, Problem, RedefinedSymbol
 
 _COMMENT = re.compile(
     r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *+"
     r"(?:@(?:(?P<offset>[+-][0-9]{1,9})|(?P<place>above|below|unknown)))? *\{\{(?=(?P<text>.*)\}\}$)"
 )
 _UNREACHED = "the compiler stops at the expected error before it finds this one"
+_OF_THE_PARSER = (
+    Code.SYNTAX, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.NON_AFFINE, Code.UNKNOWN_OP, Code.UNDEFINED,
+    Code.TYPE_MISMATCH, Code.REDEFINED,
+)  # fmt: skip
+_RUN_NO_PASS = (
+    "verify-diagnostics",
+    "split-input-file",
+    "allow-unregistered-dialect",
+    "mlir-print",
+    "mlir-disable",
+    "o",
+)
 _OTHER_WORDS = "an error is expected here, and mlir-ls rejects the op in other words"
 
 
@@ -66,7 +81,35 @@ class ExpectedErrors:
             node = node.block.region.owner
             if self._has_met(node):
                 return _UNREACHED
-        return None
+        return _UNREACHED if self._stops_before(problem) else None
+
+    def _stops_before(self, problem: Problem) -> bool:
+        """The parser stops at its first error, and the verifier starts only once the parser is done."""
+        stop, is_in_parser = self._stop
+        if stop is None or (not is_in_parser and is_of_the_parser(problem)):
+            return False
+        sema = self._fragment.sema
+        # A name is known to be undefined, and a region to be unclosed, only further down.
+        is_late = not is_of_the_parser(problem) or problem.code is Code.UNDEFINED
+        is_late |= any(body.limit is not None for body in problem.place.node.bodies)
+        return is_late or sema.extent_of(problem.place.node).end.line >= stop
+
+    @cached_property
+    def _stop(self) -> tuple[int | None, bool]:
+        """The first line at which the compiler may stop before any pass runs, and whether its parser may do so."""
+        sema, problems = self._fragment.sema, [each for own in self._fragment.problems.values() for each in own]
+        stops = [(sema.line_of(each.place.node), is_of_the_parser(each)) for each in problems if self.is_met_by(each)]
+        for target in self._targets:
+            node = sema.node_at(Position(target, len(sema.line(target)))) if target in sema.lines else None
+            template = node.template if isinstance(node, OpNode) else None
+            if (
+                not (template and template.definition and template.definition.dialect.is_upstream)
+                or any(key[0] == "?" for key in template.mentions)
+                or self._fragment.context.has_own_dialects
+            ):
+                stops.append((target, True))
+        in_parser = [line for line, is_in_parser in stops if is_in_parser]
+        return min(in_parser or [line for line, _ in stops], default=None), bool(in_parser)
 
     def _has_met(self, node: Node) -> bool:
         return any(map(self.is_met_by, self._fragment.problems.get(node, ())))
@@ -76,6 +119,26 @@ class ExpectedErrors:
 
     def _aims_between(self, first: int, last: int) -> bool:
         return bisect_left(self._targets, first) < bisect_left(self._targets, last + 1)
+
+
+def is_of_the_parser(problem: Problem) -> bool:
+    """Rather than of the verifier, which alone knows symbols."""
+    is_about_symbol = (problem.misspelt or " ")[0] == "@" or isinstance(problem.complaint, RedefinedSymbol)
+    return problem.place.node.template.error is not None or (problem.code in _OF_THE_PARSER and not is_about_symbol)
+
+
+def runs_no_pass(script: Script) -> bool:
+    """Whether some command verifies the diagnostics, and all that do so only parse the test."""
+    verifying = [each for each in script.commands if each.has("verify-diagnostics")]
+    flags = [
+        each.lstrip("-").partition("=")[0] for command in verifying for each in command.arguments if each[0] == "-"
+    ]
+    is_plain = all(each.is_opt and not each.has_unknown_substitution for each in verifying)
+    return (
+        bool(verifying)
+        and is_plain
+        and all(each in _RUN_NO_PASS or each.startswith(_RUN_NO_PASS[3:5]) for each in flags)
+    )
 
 
 def is_expected(document: Document, line: int, message: str) -> bool:

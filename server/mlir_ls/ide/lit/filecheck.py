@@ -1,100 +1,147 @@
-"""The FileCheck directives in a lit test's comments, and the variables in them."""
+"""The FileCheck directives of a lit test, and the calls of FileCheck that read them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from ...base.positions import Position, Range
-from ...sema.lexical import code_end
+from ...documents.document import Document
+from ...documents.run_lines import Command
+from ...project.lit_config import filecheck_options
+from .patterns import Part, parts_of
 
-Kind = Literal["directive", "pattern", "definition", "use"]
-
-NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-_COMMAND = re.compile("RUN:|DEFINE:")
-_INVOCATION = re.compile(r"filecheck((?:[^|&;\n'\"]|'.*?'|\".*?\")*)", re.I)
-_PREFIX_OPTION = re.compile(r"""\s--?check-prefix(?:es)?(?:=|\s+)["']?([\w,-]+)""")
-_DIRECTIVE = re.compile(
-    r"(?<![\w-])(?P<prefix>[A-Za-z][\w-]*?)(?:-(?:NEXT|SAME|DAG|NOT|LABEL|EMPTY|COUNT-\d+))?(?P<literal>\{LITERAL\})?:"
-)
-_LIT_KEYWORDS = frozenset({"RUN", "COM", "DEFINE", "REDEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL"})
-# In `[[[`, the first bracket is plain text. A pattern may hold brackets of its own, as in `[[N:[0-9]]]`.
-_SUBSTITUTION = re.compile(
-    r"""\{\{.*?\}\}+
-      | \[\[(?!\[)(?P<inside>(?:\\.|\[(?:\\.|\[:\w+:\]|[^\]])*+\]|[^\[\]])*+)\]\]
-      | (?P<unclosed>\{\{|\[\[(?!\[))""",
-    re.X,
-)
-_STRING_VARIABLE = re.compile(rf"(?P<name>\$?{NAME})(?:(?P<colon>:).*)?")
-_NUMERIC_VARIABLE = re.compile(rf"(?<![\w@%.$])(?<!%#)(?P<name>\$?{NAME})\b(?!\s*\()\s*(?P<colon>:)?", re.A)
+SUFFIXES = ("NEXT", "SAME", "DAG", "NOT", "LABEL", "EMPTY")
+LIT_KEYWORDS = ("RUN", "COM", "DEFINE", "REDEFINE", "REQUIRES", "UNSUPPORTED", "XFAIL")
+_SUFFIX = "|".join(SUFFIXES)
+_COMBINED = "NOT-(?:DAG|NEXT|SAME|EMPTY)|(?:DAG|NEXT|SAME|EMPTY)-NOT"
+_has_column = re.compile(r'(?:\]\]|\}\}|\.mlir"?|<stdin>"?):\d+:\d|@LINE[^\]]*\]\]:\d|\}\}:\d+(?::|\))|\^~').search
 
 
 class Token(NamedTuple):
     range: Range
-    kind: Kind
+    kind: Literal["directive", "pattern", "definition", "use"]
     prefix: str
     name: str = ""
     """A global variable's has its `$`, though its range leaves that out."""
 
 
+class Directive(NamedTuple):
+    line: int
+    head: re.Match[str]
+
+    @property
+    def prefix(self) -> str:
+        return self.head["prefix"]
+
+    @property
+    def suffix(self) -> str:
+        return self.head["suffix"] or ""
+
+    @property
+    def pattern(self) -> str:
+        return self.head.string[self.head.end() :].strip()
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return () if self.head["literal"] else parts_of(self.head.string, self.head.end())
+
+    def range_of(self, start: int, end: int) -> Range:
+        return Range(Position(self.line, start), Position(self.line, end))
+
+
+class Run(NamedTuple):
+    """One call of FileCheck."""
+
+    prefixes: tuple[str, ...]
+    command: Command | None
+    """None where the call is out of sight, and only guessed."""
+    comments: tuple[str, ...] = ("COM", "RUN")
+
+
 class Checks:
     """Lines are searched only when there is a directive to read."""
 
-    def __init__(self, lines: list[str]) -> None:
-        self._lines = lines
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self._lines = document.lines
 
     @cached_property
-    def runs(self) -> list[frozenset[str]]:
-        """The prefixes that each call of FileCheck reads."""
-        commands = (_COMMAND.split(line, 1)[1].strip() for line in self._lines if "RUN:" in line or "DEFINE:" in line)
-        script = "\n".join(commands).replace("\\\n", " ")
-        options = (",".join(_PREFIX_OPTION.findall(call)) for call in _INVOCATION.findall(script))
-        runs = [frozenset((each or "CHECK").split(",")) for each in options]
-        # A substitution may call FileCheck, with the options that follow it.
-        unclaimed = {prefix for each in _PREFIX_OPTION.findall(script) for prefix in each.split(",")}.difference(*runs)
-        return [*(runs or [frozenset({"CHECK"})]), *(frozenset({prefix}) for prefix in sorted(unclaimed))]
+    def runs(self) -> list[Run]:
+        commands, runs = self.document.script.commands, []
+        for command in commands:
+            prefixes = listed(command, "check-prefix", "check-prefixes")
+            if command.is_filecheck and any(each == "%s" for each in command.arguments):
+                comments = listed(command, "comment-prefixes") or ("COM", "RUN")
+                runs.append(
+                    Run(prefixes or ("CHECK",), None if command.has_unknown_substitution else command, comments)
+                )
+            elif command.is_filecheck:  # Its file may be made from this one.
+                runs.append(Run(prefixes or ("CHECK",), None))
+            else:  # A substitution may call FileCheck.
+                runs += [Run((prefix,), None) for prefix in prefixes]
+        is_hidden = not commands or self.document.script.is_open
+        return runs + [Run(("CHECK",), None)] * (is_hidden and all("CHECK" not in run.prefixes for run in runs))
 
     @cached_property
-    def _prefixes(self) -> frozenset[str]:
-        return _LIT_KEYWORDS.union(*self.runs)
+    def prefixes(self) -> tuple[str, ...]:
+        return (*dict.fromkeys(prefix for run in self.runs for prefix in run.prefixes),)
+
+    def has_option(self, command: Command, flag: str) -> bool:
+        path = self.document.path
+        return command.has(flag) or bool(path and not command.values(flag) and flag in filecheck_options(path.parent))
+
+    def directives(self, run: Run | None = None) -> list[Directive]:
+        """That one call reads, or that any does."""
+        prefixes, comments = (run.prefixes, run.comments) if run else (self.prefixes, ("COM", "RUN"))
+        numbers = self.document.lines_holding(*prefixes) if prefixes else ()
+        heads = ((number, _head(self._lines[number], prefixes + comments)) for number in numbers)
+        return [Directive(number, head) for number, head in heads if head and head["prefix"] not in comments]
+
+    def directive_on(self, line: int) -> Directive | None:
+        """Or a line for lit."""
+        head = _head(self._lines[line], self.prefixes + LIT_KEYWORDS) if "//" in self._lines[line] else None
+        return Directive(line, head) if head and head.start() > self._lines[line].find("//") else None
 
     def tokens(self, line: int) -> Iterator[Token]:
-        text = self._lines[line]
-        candidates = _DIRECTIVE.finditer(text, code_end(text))
-        directive = next((each for each in candidates if each["prefix"] in self._prefixes), None)
-        if directive is None:
-            return
-        prefix = directive["prefix"]
-        yield Token(_range(line, *directive.span()), "directive", prefix)
-        if prefix in _LIT_KEYWORDS or directive["literal"]:
-            return
-        for substitution in _SUBSTITUTION.finditer(text, directive.end()):
-            if substitution["unclosed"]:  # FileCheck reads no further either.
-                return
-            if substitution["inside"] is None:
-                yield Token(_range(line, *substitution.span()), "pattern", prefix)
-            for variable in _variables(text, *substitution.span("inside")):
-                name, end = variable["name"], variable.end("name")
-                where = _range(line, end - len(name.lstrip("$")), end)
-                yield Token(where, "definition" if variable["colon"] else "use", prefix, name)
+        """In the order in which FileCheck evaluates them."""
+        if directive := self.directive_on(line):
+            yield Token(directive.range_of(*directive.head.span()), "directive", directive.prefix)
+            for part in directive.parts if directive.prefix not in LIT_KEYWORDS else ():
+                if part.kind != "fault":
+                    yield Token(directive.range_of(part.start, part.end), part.kind, directive.prefix, part.text)
 
     def label_lines(self) -> list[int]:
-        return [number for number, line in enumerate(self._lines) if "-LABEL" in line and any(self.tokens(number))]
+        return [each.line for each in self.directives() if each.suffix == "LABEL"]
 
     def variables(self) -> list[Token]:
-        lines = (number for number, line in enumerate(self._lines) if "[[" in line)
-        return [token for line in lines for token in self.tokens(line) if token.name]
+        return [token for line in self.document.lines_holding("[[") for token in self.tokens(line) if token.name]
+
+    def depend_on_columns(self) -> bool:
+        """As those do that match a location, or the source line under an error."""
+        return bool(self.document.script.pipelines) and any(_has_column(each.pattern) for each in self.directives())
 
 
-def _variables(text: str, start: int, end: int) -> list[re.Match[str]]:
-    if start < 0:
-        return []
-    if not text.startswith("#", start):
-        return list(filter(None, [_STRING_VARIABLE.fullmatch(text, start, end)]))
-    return list(_NUMERIC_VARIABLE.finditer(text, start + 1, end))
+def listed(command: Command, *flags: str) -> tuple[str, ...]:
+    values = (value for flag in flags for value in command.values(flag, may_follow=True))
+    return (*(each for value in values for each in value.split(",") if each),)
 
 
-def _range(line: int, start: int, end: int) -> Range:
-    return Range(Position(line, start), Position(line, end))
+@lru_cache(maxsize=16_384)
+def _head(line: str, prefixes: tuple[str, ...]) -> re.Match[str] | None:
+    """The first on the line, with the forms that FileCheck knows only in order to refuse them."""
+    found = _heads(prefixes).finditer(line)
+    return next((each for each in found if each["prefix"] not in LIT_KEYWORDS or each[0] == f"{each['prefix']}:"), None)
+
+
+@lru_cache(maxsize=64)
+def _heads(prefixes: tuple[str, ...]) -> re.Pattern[str]:
+    names = "|".join(map(re.escape, sorted(prefixes, key=len, reverse=True)))
+    return re.compile(
+        rf"""(?<![\w-])(?P<prefix>(?>{names}))
+        (?:(?P<dash>[-_])(?:(?P<combined>{_COMBINED}):|(?P<suffix>{_SUFFIX}|COUNT-[1-9]\d*(?=[:{{]))|(?P<count>COUNT-)))?
+        (?(combined)|(?(count)|(?P<literal>\{{\s*LITERAL\s*\}})?:))""",
+        re.X | re.A,
+    )

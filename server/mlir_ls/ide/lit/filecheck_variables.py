@@ -7,7 +7,9 @@ from bisect import bisect
 from collections import defaultdict
 
 from ...base.positions import Position, Range
-from .filecheck import NAME, Checks, Token
+from ...documents.document import Document
+from .filecheck import Checks, Token
+from .patterns import NAME
 
 
 class Variable:
@@ -29,7 +31,7 @@ class Variable:
         while fresh:
             found |= fresh
             fresh = {other for each in fresh for other in self._links[each]} - found
-        return [t.range for t in self._all if t.range in found and (include_definition or t.kind == "use")]
+        return sorted(t.range for t in self._all if t.range in found and (include_definition or t.kind == "use"))
 
     def refusal(self, new_name: str) -> str | None:
         """Why its references cannot all take this name."""
@@ -53,7 +55,7 @@ class Variable:
     def _link(self, tokens: list[Token]) -> dict[Range, set[Range]]:
         """Each use's definitions, and each definition's uses."""
         links: dict[Range, set[Range]] = defaultdict(set)
-        for prefixes in self._checks.runs:
+        for prefixes in {run.prefixes for run in self._checks.runs}:
             latest: dict[str, Range] = {}
             for token in (each for each in tokens if each.prefix in prefixes):
                 if token.kind == "definition":
@@ -64,9 +66,9 @@ class Variable:
         return links
 
 
-def variable_at(lines: list[str], position: Position) -> Variable | None:
-    if "[[" not in lines[position.line]:
+def variable_at(document: Document, position: Position) -> Variable | None:
+    if "[[" not in document.lines[position.line]:
         return None
-    checks = Checks(lines)
+    checks = Checks(document)
     token = next((each for each in checks.tokens(position.line) if each.name and each.range.holds(position)), None)
     return Variable(checks, token) if token else None

@@ -2,33 +2,24 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 from ...base.positions import Position, Range
 from ...documents.document import Document
 from ...sema import OpNode, Role
 from ...sema.lexical import dialect_names
+from ..lit.comments import Named, named_at
 
 
-class DefinedName(NamedTuple):
-    """The name of an op, or the key of a type or attribute, such as `!llvm.ptr`."""
-
-    key: str
-    range: Range
-
-    @property
-    def dialect(self) -> str:
-        return self.key.lstrip("!#").partition(".")[0]
-
-
-def defined_name_at(document: Document, position: Position) -> DefinedName | None:
+def defined_name_at(document: Document, position: Position) -> Named | None:
+    """An op, a pass, or a dialect's type or attribute."""
+    if named := named_at(document, position):
+        return named
     found = document.occurrence_at(position)
     if found and found.role is Role.OP_NAME and isinstance(found.node, OpNode):
-        return DefinedName(found.node.template.name, found.range)
+        return Named(found.node.template.name, found.range, found.node.template.name.partition(".")[0])
     line, column = position
     for key, (start, end) in dialect_names(document.lines[line]):
         if start <= column <= end:
-            return DefinedName(key, Range(Position(line, start), Position(line, end)))
+            return Named(key, Range(Position(line, start), Position(line, end)), key[1:].partition(".")[0])
     return None
 
 

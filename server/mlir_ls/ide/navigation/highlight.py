@@ -16,7 +16,7 @@ class Highlight(NamedTuple):
 
 
 def highlights(document: Document, position: Position) -> list[Highlight]:
-    if variable := variable_at(document.lines, position):
+    if variable := variable_at(document, position):
         uses = set(variable.references(include_definition=False))
         return [Highlight(where, where not in uses) for where in variable.references()]
     home = definition(document, position)

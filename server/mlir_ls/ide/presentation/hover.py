@@ -20,6 +20,7 @@ from ..navigation.definitions import defined_name_at
 from .affine_hover import explain_structure, explain_value
 from .markdown import code, code_block, description, escaped
 from .op_hover import describe_op
+from .op_syntax import op_syntax
 from .signatures import function_signature
 
 
@@ -37,7 +38,7 @@ def hover(document: Document, position: Position) -> Hover | None:
     if site:
         return Hover("\n\n".join([code_block(str(site.structure)), *explain_structure(site)]), site.range)
     named = defined_name_at(document, position)
-    if named and (paragraphs := _value_documentation(document.context, named.key)):
+    if named and (paragraphs := _documentation(document.context, named.key)):
         return Hover("\n\n".join([f"**{code(named.key)}**", *paragraphs]), named.range)
     return None
 
@@ -133,7 +134,17 @@ def _identifier(identifier: Identifier) -> str:
     return f"{code_block(identifier.name)}\n\n{kind} {identifier.position}{printed}."
 
 
-def _value_documentation(context: Context, key: str) -> list[str]:
+def _documentation(context: Context, key: str) -> list[str]:
+    if key.startswith("--"):
+        options = joined(map(code, sorted(context.passes.get(key[2:], ()))))
+        return (_prose(context, key) or ["An option." if "=" in key else "A pass."]) + [f"Options: {options}"] * bool(
+            options
+        )
+    if op := context.op(key):
+        return [
+            *(_prose(context, key) or filter(None, [escaped(op.summary)])),
+            *map(code_block, filter(None, [op_syntax(op)])),
+        ]
     definition = context.attr_or_type(key)
     names = joined(map(code, definition.parameters)) if definition else ""
     return _prose(context, key) + [f"Parameters: {names}"] * bool(names)

@@ -71,14 +71,14 @@ _SYMBOL_KINDS = {"module": Kind.NAMESPACE, "function": Kind.FUNCTION, "variable"
 
 def tokens_between(document: Document, first: int, stop: int) -> list[tuple[int, Batch]]:
     """Batches in order, each with its first line."""
-    checks = Checks(document.lines)
+    checks = Checks(document)
     shown = document.fragments_on(range(first, stop))
     return [(lines.start, _Painter(fragment.sema, checks).batch(lines)) for fragment, lines in shown]
 
 
 def all_tokens(document: Document) -> list[tuple[int, Batch]]:
     """The same for the whole text. Only what edits have affected since the last call is painted."""
-    checks = Checks(document.lines)
+    checks = Checks(document)
     return [pair for fragment in document.fragments for pair in fragment.sema.follower(_Canvas).refresh(checks)]
 
 

@@ -13,6 +13,7 @@ from ...syntax.tokens import BARE_RESULTS, opening
 from ...syntax.tree.nodes import AliasNode, BlockNode, Node, OpNode, RegionNode
 from ...syntax.tree.templates import Template
 from ..edits import Edit
+from ..lit.filecheck import Checks
 from .spacing import Spacer
 
 STEP = 2
@@ -24,10 +25,10 @@ _line = attrgetter("line")
 def formatting_edits(document: Document, lines: range | None = None) -> list[Edit]:
     """One for each of these lines that changes; by default, of all."""
     edits: list[Edit] = []
-    if document.is_log:  # The parser does not see all of its text.
+    if document.is_log or Checks(document).depend_on_columns():  # The parser does not see all of a log's text.
         return edits
     lines = range(len(document.lines)) if lines is None else lines
-    for fragment, shared in document.fragments_on(lines):
+    for fragment, shared in (each for each in document.fragments_on(lines) if each[0].is_checked):
         wanted = range(*map(fragment.map.inner_line, (shared.start, shared.stop)))
         for own_line, text in _Formatter(fragment, wanted).changed.items():
             line = fragment.map.outer_line(own_line)

@@ -13,6 +13,7 @@ from ...sema import Role
 from ...sema.lexical import is_name, name_of, token_end
 from ..edits import Edit
 from ..lit.filecheck_variables import variable_at
+from ..lit.symbol_mentions import mentions_in_comments
 from .rename_scopes import Plan, Refusal, plan
 
 _SUFFIX_RULE = "digits alone, or letters, digits and _ $ . - with no digit first"
@@ -64,7 +65,7 @@ def _named_in_code(document: Document, position: Position) -> Target | None:
 
 
 def _filecheck_variable(document: Document, position: Position) -> Target | None:
-    variable = variable_at(document.lines, position)
+    variable = variable_at(document, position)
     if variable is None:
         return None
 
@@ -88,6 +89,11 @@ def _edits(document: Document, sigil: str, old: str, change: Plan, typed: str) -
         # `%0-1` is a subtraction, but `%i-1` is one name.
         would_join = token_end(token + text[where.end.column :][:1], 0) > len(token)
         edits.append(Edit(where, token + " " * would_join))
+    if sigil == "@" and edits:
+        mentions = {*mentions_in_comments(document, edits[0].range.start.line, old[1:])}
+        if mentions and new[1] == '"':
+            raise Refusal("the test's comments name this symbol, so its new name must need no quotes")
+        edits += [Edit(where, new[1:]) for where in sorted(mentions)]
     return edits
 
 

@@ -22,7 +22,7 @@ def on_hover(file: MlirFile, params: types.HoverParams) -> Json | None:
 @handles(types.TEXT_DOCUMENT_DEFINITION)
 def on_definition(file: MlirFile, params: types.DefinitionParams) -> list[Json]:
     document, position = file.document, file.position(params.position)
-    if variable := variable_at(document.lines, position):
+    if variable := variable_at(document, position):
         return [file.location(where) for where in variable.definitions()]
     found = navigation.definition(document, position)
     return [file.location(found)] if found else []
@@ -31,7 +31,7 @@ def on_definition(file: MlirFile, params: types.DefinitionParams) -> list[Json]:
 @handles(types.TEXT_DOCUMENT_REFERENCES)
 def on_references(file: MlirFile, params: types.ReferenceParams) -> list[Json]:
     position, with_definition = file.position(params.position), params.context.include_declaration
-    if variable := variable_at(file.document.lines, position):
+    if variable := variable_at(file.document, position):
         return [file.location(where) for where in variable.references(with_definition)]
     return [file.location(where) for where in navigation.references(file.document, position, with_definition)]
 

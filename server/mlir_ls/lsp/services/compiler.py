@@ -17,7 +17,8 @@ from ...base.scheduler import Priority, Scheduler, Slots
 from ...base.size import within_limit
 from ...documents.document import Document
 from ...ide.diagnostics.encoding import bytecode_error, is_bytecode
-from ...toolchain.compiler import Compiler, CompilerError
+from ...toolchain.compiler import Compiler
+from ...toolchain.programs import ProgramError
 from ..conversion import Json, MlirFile
 from ..transport.connection import Connection
 from ..transport.protocol import RequestFailed
@@ -43,7 +44,7 @@ class CompilerRuns:
     def __init__(
         self, connection: Connection, scheduler: Scheduler, settings: EditorSettings, files: Files, publisher: Publisher
     ) -> None:
-        self._compiler: Compiler | None = None
+        self.compiler: Compiler | None = None
         self._connection = connection
         self._scheduler = scheduler
         self._files = files
@@ -58,28 +59,29 @@ class CompilerRuns:
         connection.feature("mlir/convertToBytecode")(self._request(self._to_bytecode))
 
     def _configure(self, settings: Json) -> None:
-        before = self._compiler
+        before = self.compiler
         try:
-            self._compiler = Compiler.from_settings(settings)
-        except CompilerError as error:
-            self._compiler = None
+            self.compiler = Compiler.from_settings(settings)
+        except ProgramError as error:
+            self.compiler = None
             self._complain(error)
-        if self._compiler != before:
+        if self.compiler != before:
             self._results.clear()
             for file in self._files.open.values():
                 self._scheduler.cancel(file.uri, "compile")
                 self._publisher.publish_soon(file)
 
     def _did_save(self, params: types.DidSaveTextDocumentParams) -> None:
-        if self._compiler and (file := self._text_file(params.text_document.uri)):
+        file = self._text_file(params.text_document.uri)
+        if self.compiler and file and len(file.document.checked_fragments) == len(file.document.fragments):
             self._scheduler.start(
-                partial(self._check, self._compiler, file, file.version), Priority.SCREEN, file.uri, "compile"
+                partial(self._check, self.compiler, file, file.version), Priority.SCREEN, file.uri, "compile"
             )
 
     def _amend(self, file: MlirFile, ours: list[Diagnostic]) -> list[Diagnostic]:
         """The compiler's errors last until the next edit, which may have put them right."""
         if is_bytecode(file.document.lines[0]):
-            return [bytecode_error("convert it with your compiler" if self._compiler else _SET_COMPILER)]
+            return [bytecode_error("convert it with your compiler" if self.compiler else _SET_COMPILER)]
         result = self._results.get(file)
         if result is None or result.version != file.version:
             return ours
@@ -94,12 +96,16 @@ class CompilerRuns:
             with self._slots.taking():
                 log = compiler.check(compiler_input(file.document)) if file.version == version else ""
             self._last_complaint = ""
-        except CompilerError as error:
+        except ProgramError as error:
             log = ""
             self._complain(error)
+        self.show(file, version, partial(read_errors, log))
+
+    def show(self, file: MlirFile, version: int, read: Callable[[Document], list[CompilerReport]]) -> None:
+        """For a job: what some program has said of that version of the file."""
         self._files.wait_until_read(file.uri)
         if file.version == version:
-            self._results[file] = _Result(version, read_errors(log, file.document))
+            self._results[file] = _Result(version, read(file.document))
             self._publisher.publish_soon(file)
 
     def _from_bytecode(self, compiler: Compiler, uri: str) -> str:
@@ -113,11 +119,11 @@ class CompilerRuns:
         async def answer(params: Any) -> Json:
             if not isinstance(uri := getattr(params, "uri", None), str):
                 raise JsonRpcInvalidParams("expected a 'uri'")
-            if self._compiler is None:
+            if self.compiler is None:
                 raise RequestFailed(_NO_COMPILER)
             try:
-                return {"output": await self._scheduler.answer(partial(convert, self._compiler, uri))}
-            except CompilerError as error:
+                return {"output": await self._scheduler.answer(partial(convert, self.compiler, uri))}
+            except ProgramError as error:
                 raise RequestFailed(str(error)) from None
 
         return answer
@@ -127,7 +133,7 @@ class CompilerRuns:
         is_ir = file and isinstance(file.document, Document) and file.document.is_mlir
         return file if file and is_ir and not is_bytecode(file.document.lines[0]) else None
 
-    def _complain(self, error: CompilerError) -> None:
+    def _complain(self, error: ProgramError) -> None:
         """Once, however many saves meet the same fault."""
         if str(error) != self._last_complaint:
             self._last_complaint = str(error)
@@ -140,4 +146,4 @@ def _read(uri: str) -> bytes:
     try:
         return within_limit(path).read_bytes()
     except OSError as error:
-        raise CompilerError(f"cannot read {path}: {error.strerror}") from None
+        raise ProgramError(f"cannot read {path}: {error.strerror}") from None

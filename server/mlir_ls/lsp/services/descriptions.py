@@ -16,6 +16,7 @@ from lsprotocol import types
 from ...base.scheduler import Priority, Scheduler, wait
 from ...documents.document import Document
 from ...ide.navigation.definitions import defined_name_at
+from ...ods.catalogue import PASSES
 from ...project.definitions import upstream_documentation
 from ...project.installations import Mlir
 from ...project.project import Project
@@ -48,7 +49,7 @@ class Descriptions:
         """What a request has to wait for, if it is about an upstream dialect that is yet to be read."""
         is_ir = isinstance(file.document, Document)
         named = defined_name_at(file.document, file.position(params.position)) if is_ir else None
-        if named is None or not file.project.context.is_upstream(named.dialect):
+        if named is None or not (named.dialect == PASSES or file.project.context.is_upstream(named.dialect)):
             return None
         reading = self._reading(file.project, named.dialect, Priority.REQUEST)
         return None if reading.done() else asyncio.wait([reading])
@@ -93,4 +94,5 @@ def _dialects_in(document: Document) -> list[str]:
     """The commonest of upstream's, going by a sample of the lines."""
     sample = document.lines[:: len(document.lines) // _SAMPLED_LINES + 1]
     counts = Counter(_find_prefixes("\n".join(line[:_SAMPLED_COLUMNS] for line in sample)))
-    return [name for name, _ in counts.most_common() if document.context.is_upstream(name)][:_MOST_AHEAD]
+    dialects = [name for name, _ in counts.most_common() if document.context.is_upstream(name)][:_MOST_AHEAD]
+    return dialects + [PASSES] * bool(document.script.pipelines)

@@ -100,7 +100,7 @@ class Files:
             self._projects.open_texts[document.path] = document.lines
             self._projects.note_edit(document.path)
         else:
-            document = Document(text, project.context, uri)
+            document = Document(text, project.context, path)
         self.open[uri] = OpenFile(uri, version, document, project, self._connection.client)
         if isinstance(document, Document):
             document.read()

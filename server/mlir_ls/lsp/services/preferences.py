@@ -7,7 +7,8 @@ from functools import partial
 
 from ...base.scheduler import Priority, Scheduler
 from ...project.preferences import editor_preferences
-from ...toolchain.compiler import Compiler, CompilerError
+from ...toolchain.compiler import Compiler
+from ...toolchain.programs import ProgramError
 from ..conversion import Json
 from ..transport.connection import Connection
 from .editor_settings import EditorSettings
@@ -30,7 +31,7 @@ class UserPreferences:
         for fault in faults:
             self._connection.warn_once(fault)
         before, self._compiler = self._compiler, None
-        with suppress(CompilerError):  # The service that runs it says what is wrong.
+        with suppress(ProgramError):  # The service that runs it says what is wrong.
             self._compiler = Compiler.from_settings(settings)
         if self._compiler == before:
             preferences = preferences._replace(compiler_release=self._projects.workspace.preferences.compiler_release)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from uuid import uuid4
 
@@ -23,23 +24,26 @@ class Progress:
         self._scheduler = scheduler
 
     @contextmanager
-    def of(self, title: str) -> Iterator[None]:
-        """The work does not wait for the client to accept the token."""
-        owner = object()
+    def of(self, title: str) -> Iterator[Callable[[float], None]]:
+        """Gives a function to tell the share that is done. The work does not wait for the client to accept the token."""
+        owner, shares = object(), deque[float](maxlen=1)
         if self._connection.client.supports("window.work_done_progress"):
-            self._scheduler.start(lambda: self._show(title), Priority.REQUEST, owner, after=_PATIENCE)
+            self._scheduler.start(lambda: self._show(title, shares), Priority.REQUEST, owner, after=_PATIENCE)
         try:
-            yield
+            yield shares.append
         finally:
             self._scheduler.cancel(owner)
 
-    def _show(self, title: str) -> None:
+    def _show(self, title: str, shares: deque[float]) -> None:
         """Until it is cancelled."""
         progress, token = self._connection.work_done_progress, str(uuid4())
         with suppress(JsonRpcException):
             wait(asyncio.shield(progress.create_async(token)))
-            progress.begin(token, types.WorkDoneProgressBegin(title))
+            progress.begin(token, types.WorkDoneProgressBegin(title, percentage=0 if shares else None))
             try:
-                wait(asyncio.Event().wait())
+                while True:
+                    wait(asyncio.sleep(_PATIENCE / 2))
+                    if shares:
+                        progress.report(token, types.WorkDoneProgressReport(percentage=int(100 * min(shares.pop(), 1))))
             finally:
                 progress.end(token, types.WorkDoneProgressEnd())

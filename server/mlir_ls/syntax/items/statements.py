@@ -38,7 +38,7 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
     node, p = first = _read(source, line, column, dialect, depth, source.context.release)
     error, release = node.template.error, source.context.second_release
     is_cut_short = not p.starts_line and (p.token == "<" or (p.kind == WORD and "." not in p.token))
-    if release is None or (error.misspelt or error.code is Code.LIMIT if error else not is_cut_short):
+    if release is None or (_is_final(error, source.lines[line]) if error else not is_cut_short):
         return first
     other, q = second = _read(source, line, column, dialect, depth, release)
     is_new_name = error is not None and isinstance(error.complaint, UnknownOp | UnknownMnemonic)
@@ -51,6 +51,11 @@ def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int
     template.mentions |= rival.aliases.keys()
     template.reach = max(template.reach, rival.reach, _overreach(second[1], first[1]) - line)
     return first
+
+
+def _is_final(error: ParseError, line: str) -> bool:
+    """Whether it holds in every release. A location's alias may be defined further down."""
+    return error.code is Code.LIMIT or bool(error.misspelt and f"loc({error.misspelt})" not in line)
 
 
 def _parser(source: OpSource, line: int, column: int, dialect: str, depth: int, release: Release) -> OpParser:

@@ -64,9 +64,11 @@ class MainOpParser(OpParser):
             self._entry(part)
 
     def _part(self) -> Part | None:
-        """`layout_a` is `layoutA`."""
+        """`layout_a` is `layoutA`, and `fastmath` is the one that holds a `#llvm.fastmath`."""
         word = self.token.replace("_", "").lower() if self.kind == WORD else None
-        alike = (part for name, part in self.definition.attributes.items() if name.replace("_", "").lower() == word)
+        parts = self.definition.attributes.values()
+        alike = [part for part in parts if part.name.replace("_", "").lower() == word]
+        alike += [part for part in parts if (part.constraint.class_key or "").endswith(f".{self.token}")]
         return next((part for part in alike if part.name not in self.attributes), None)
 
     def _bracketed(self) -> None:

@@ -63,6 +63,10 @@ class Worded(Complaint):
         return self.text
 
 
+class RedefinedSymbol(Worded):
+    pass
+
+
 @dataclass(frozen=True, eq=False)
 class MissingToken(Worded):
     token: str

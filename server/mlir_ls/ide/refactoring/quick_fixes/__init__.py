@@ -13,8 +13,9 @@ from ....documents.document import Document
 from ....ir.base import Type
 from ....sema import Problem, TypeMismatch
 from ...diagnostics.reports import Report, diagnostics
-from ...edits import Action
-from .insertion import expecting
+from ...edits import Action, Edit
+from ...lit.dead_checks import Misspelling
+from .expecting import expecting
 from .names import spellings, wanted_words
 from .ops import op_names, upgraded
 from .terminators import terminators
@@ -35,14 +36,19 @@ _Complaint = tuple[Code, str]
 def quick_fixes(document: Document, selection: Range) -> list[Action]:
     """For the errors on the selection's lines."""
     first, last = selection.start.line, selection.end.line
-    errors = [
-        each
-        for each in diagnostics(document)
-        if isinstance(each, Report) and each.range.start.line <= last and first <= each.range.end.line
-    ]
+    found = diagnostics(document)
+    near = [each for each in found if each.range.start.line <= last and first <= each.range.end.line]
+    errors = [each for each in near if isinstance(each, Report)]
     errors.sort(key=lambda each: not each.range.holds(selection.start))
     errors[1:] = [each for each in errors[1:] if len(document.lines[each.range.start.line]) <= _LONGEST_SHARED_LINE]
-    return [action._replace(diagnostic=each) for each in errors[:_MOST_ERRORS] for action in _fixes(document, each)]
+    fixes = [action._replace(diagnostic=each) for each in errors[:_MOST_ERRORS] for action in _fixes(document, each)]
+    fixes += [
+        Action(f"Change to '{meant}'", [Edit(each.range, meant)], each, each.is_sure)
+        for each in near
+        if isinstance(each, Misspelling)
+        for meant in each.meant[:_MOST_OFFERS]
+    ]
+    return [*fixes, *expecting(document, errors, found)]
 
 
 def _fixes(document: Document, error: Report) -> list[Action]:
@@ -50,7 +56,7 @@ def _fixes(document: Document, error: Report) -> list[Action]:
     for upgrade in upgraded(document, error):
         trial = Trial(document.fragment_at(error.range.start.line), error.problems[0].place.node, upgrade.edits)
         if not trial.of(upgrade.edits).in_new_lines:
-            return [upgrade, *expecting(document, error)]
+            return [upgrade]
     groups = [
         list({tuple(each.edits): each for kind in kinds for each in kind(document, error)}.values())[:_MOST_GUESSES]
         for kinds in ((spellings, wanted_words, op_names), (retypings,), (terminators,))
@@ -59,10 +65,7 @@ def _fixes(document: Document, error: Report) -> list[Action]:
     if edits := [edit for guesses in groups for guess in guesses for edit in guess.edits]:
         trial = Trial(document.fragment_at(error.range.start.line), error.problems[0].place.node, edits)
         fixes = [fix for guesses in groups for fix in _best(trial, error.problems[0], guesses)]
-    return [
-        *(fix._replace(is_preferred=fix.is_preferred and len(fixes) == 1) for fix in fixes),
-        *expecting(document, error),
-    ]
+    return [fix._replace(is_preferred=fix.is_preferred and len(fixes) == 1) for fix in fixes]
 
 
 def _best(trial: Trial, problem: Problem, guesses: list[Action]) -> list[Action]:
