@@ -1,7 +1,7 @@
 """Times every request and command on generated inputs, beside upstream's tools where they are installed.
 
-It prints Markdown tables. Figures are milliseconds of wall time, unless a row says otherwise. The parts `tablegen` and
-`own` need MLIR's development package, and are left out without it. Each part starts with an empty cache on disk.
+It prints Markdown tables. Figures are milliseconds of wall time, unless a row says otherwise. The parts `tablegen`,
+`own`, `log` and `lit` need MLIR's development package, and are left out without it. Each starts with an empty cache.
 """
 
 from __future__ import annotations
@@ -19,13 +19,25 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmark_editor import COMPILER, Figures, bytecode, editing, editing_tablegen, endurance, start_up, upgrading
+from benchmark_editor import (
+    COMPILER,
+    PASSES,
+    Figures,
+    bytecode,
+    editing,
+    editing_tablegen,
+    editing_test,
+    endurance,
+    reading_log,
+    start_up,
+    upgrading,
+)
 from benchmark_inputs import KINDS, OWN_OPS, generate, tablegen
 from lsp_client import OURS
 
 PEER, TABLEGEN, TABLEGEN_PEER, CONFIG = "mlir-lsp-server-22", "llvm-tblgen-22", "tblgen-lsp-server-22", "llvm-config-22"
 EMPTY_SERVER = (sys.executable, "-c", "from pygls.lsp.server import LanguageServer as S; S('empty', '1').start_io()")
-PARTS = ["start-up", *KINDS, "folder", "tablegen", "memory"]
+PARTS = ["start-up", *KINDS, "folder", "log", "lit", "tablegen", "memory"]
 
 
 def main() -> None:
@@ -38,7 +50,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5, help="samples of each request and command")
     options = parser.parse_args()
     for part in options.parts:
-        if part in ("own", "tablegen") and not shutil.which(CONFIG):
+        if part in ("own", "log", "lit", "tablegen") and not shutil.which(CONFIG):
             continue
         with TemporaryDirectory() as scratch:
             os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "cache"))
@@ -54,6 +66,9 @@ def measure(part: str, folder: Path, options: argparse.Namespace) -> None:
             table("Start-up, beside an empty server", start_up(OURS, rounds), start_up(EMPTY_SERVER, rounds), "pygls")
         case "folder":
             measure_folder(folder, files)
+        case "log" | "lit":
+            for lines in options.lines:
+                (measure_log if part == "log" else measure_test)(folder, lines, rounds)
         case "tablegen":
             for ops in options.ops:
                 measure_tablegen(folder / "Own.td", ops, rounds)
@@ -84,6 +99,31 @@ def measure_ir(path: Path, kind: str, lines: int, rounds: int) -> None:
     else:
         ours = chain(ours, beside(COMPILER, bytecode(path)))
     table(f"`{kind}`, {lines:,} lines", ours, theirs)
+
+
+def measure_log(folder: Path, lines: int, rounds: int) -> None:
+    source, log = folder / "input.mlir", folder / "passes.log"
+    source.write_text(generate("loops", lines), "utf-8")
+    with log.open("w") as output:
+        command = [COMPILER, str(source), *PASSES, "--mlir-print-ir-after-all", "-o", folder / "output.mlir"]
+        subprocess.run(command, stderr=output, check=True)
+    ours = chain(
+        reading_log(log, source, rounds),
+        run("log", folder, [[*OURS, "log", log]], rounds),
+        run("diff", folder, [[*OURS, "diff", source, source]], rounds),
+    )
+    table(f"A log of {len(PASSES)} passes on {lines:,} lines", ours, chain())
+
+
+def measure_test(folder: Path, lines: int, rounds: int) -> None:
+    test = folder / "test.mlir"
+    test.write_text(f"// RUN: mlir-opt %s --cse | FileCheck %s\n{generate('varied', lines)}", "utf-8")
+    ours = chain(
+        run("update-checks", folder, [[*OURS, "update-checks", "--compiler", COMPILER, test]]),
+        run("check", folder, [[*OURS, "check", test]], rounds),
+        editing_test(test, rounds),
+    )
+    table(f"A lit test of {lines:,} lines, and as many checks", ours, chain())
 
 
 def measure_folder(folder: Path, files: int) -> None:

@@ -16,6 +16,7 @@ from lsp_client import OURS, Document, Json, Place, Session, position, span
 Figures = Iterator[tuple[str, float]]
 """A name comes once for each sample."""
 COMPILER = "mlir-opt-22"
+PASSES = ["--cse", "--lower-affine", "--canonicalize", "--convert-scf-to-cf", "--cse"]
 _BURST = 10
 _LINES_IN_VIEW = 60
 _OPERAND = r"arith\.addf %\w+"
@@ -70,6 +71,34 @@ def upgrading(path: Path, rounds: int) -> Figures:
             yield "mlir-ls/release", session.elapsed
             session.request("codeAction/resolve", {"title": "", "data": {"uri": document.uri}})
             yield "codeAction/resolve, to upgrade the file", session.elapsed
+
+
+def reading_log(log: Path, source: Path, rounds: int) -> Figures:
+    with Session(OURS, log.parent, {"compiler": COMPILER}) as session:
+        about = {"uri": log.as_uri()}
+        session.request("mlir-ls/dumps", about)
+        yield "the list of dumps, from disk", session.elapsed
+        document = _open(session, log)
+        yield "open", session.elapsed
+        for method in ("documentSymbol", "codeLens"):
+            document.ask(method)
+            yield method, session.elapsed
+        for place in random.Random(0).choices(_places(document, r"= arith\.ad")[-100:], k=rounds):
+            document.ask("hover", place)
+            yield "hover, with the op's origin", session.elapsed
+            session.request("mlir-ls/difference", about | {"line": place[0]})
+            yield "a difference", session.elapsed
+        session.request("mlir-ls/runPasses", {"uri": _open(session, source).uri, "flags": " ".join(PASSES)})
+        yield "running the passes", session.elapsed
+
+
+def editing_test(path: Path, rounds: int) -> Figures:
+    with Session(OURS, path.parent) as session:
+        document = _open(session, path)
+        yield "open", session.elapsed
+        for use in random.Random(0).choices(_places(document, r"arith\.addf %\[\[\w"), k=rounds):
+            yield from _insert_and_undo("keystroke in a check", document, use, "_", breaks=True)
+            yield from _navigation(document, use)
 
 
 def start_up(command: Sequence[str], rounds: int) -> Figures:

@@ -32,7 +32,7 @@ FILES = {
     "../llvm-project/build/include/mlir/IR/OpBase.td": "",
 }
 """Those that the examples take for granted."""
-OTHERS_PROGRAMS = {"code", "mkdir", "pip", "pipx", "tar", "uv"}
+OTHERS_PROGRAMS = {"git", "code", "mkdir", "pip", "pipx", "tar", "uv"}
 OTHERS_SETTINGS = {"mlir.enable", "mlir.server_path", "lsp"}
 
 

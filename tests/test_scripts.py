@@ -36,8 +36,11 @@ def test_compare_counts_each_part(tmp_path):
 def test_the_benchmark_times_every_request_and_command():
     require("mlir-lsp-server-22")
     sizes = ["--lines", "50", "--ops", "2", "--files", "10", "--edits", "10", "--rounds", "1"]
-    result = run("benchmark.py", "--parts", "start-up", "loops", "own", "tablegen", "memory", *sizes)
+    result = run("benchmark.py", "--parts", "start-up", "loops", "own", "log", "lit", "tablegen", "memory", *sizes)
     assert result.returncode == 0, result.stderr
     rows = {line.split("|")[1].strip().split(",")[0] for line in result.stdout.splitlines() if line.startswith("|")}
     requests = {route.method.removeprefix("textDocument/") for route in all_routes()}
-    assert requests | {f"mlir-ls {module.name}" for module in pkgutil.iter_modules(commands.__path__)} <= rows
+    assert (
+        requests | {f"mlir-ls {module.name.replace('_', '-')}" for module in pkgutil.iter_modules(commands.__path__)}
+        <= rows
+    )

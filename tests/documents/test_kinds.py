@@ -21,7 +21,7 @@ def test_a_dump_of_a_module_is_whole():
 
 @pytest.mark.parametrize("flag", ['--split-input-file="// cut here"', "-split-input-file='// cut here'"])
 def test_a_lit_test_may_name_its_separator(flag):
-    assert errors(f"// RUN: mlir-opt %s {flag} | FileCheck %s\n" + TWICE.format("// cut here")) == []
+    assert errors(f"// RUN: mlir-opt %s {flag}\n" + TWICE.format("// cut here")) == []
     assert len(errors(TWICE.format("// cut here"))) == 1
 
 

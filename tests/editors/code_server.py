@@ -45,6 +45,7 @@ class Window:
         self.cursor = page.locator('[id="status.editor.selection"]')
         self.language = page.locator('[id="status.editor.mode"]')
         self.status = page.locator('[id="mlir-ls.mlir-ls.status"]')
+        self.tab = page.locator(".editor-group-container.active .tab.active")
         self.suggestions = page.locator(".suggest-widget.visible .monaco-list-row .label-name")
 
     def press(self, *keys):
@@ -63,6 +64,22 @@ class Window:
 
     def command(self, title):
         self.pick(f">{title}", title)
+
+    def answer(self, question, text):
+        """In an input box, or in a list that takes what is typed."""
+        box = self.page.locator(".quick-input-box input")
+        expect(box).to_have_attribute("aria-label", re.compile(question))
+        self.type(text)
+        expect(
+            self.page.locator(".quick-input-list .focused:visible, .quick-input-message:visible").first
+        ).to_contain_text(re.compile(f"{text}|{question}"))
+        self.press("Enter")
+
+    def look(self, name):
+        """For a person to judge: a picture in the folder that `MLIR_LS_PICTURES` names."""
+        if folder := os.environ.get("MLIR_LS_PICTURES"):
+            self.page.wait_for_timeout(1500)
+            self.page.screenshot(path=Path(folder, f"{name}.png"))
 
     def open(self, name):
         self.pick(str(self.workspace / name), Path(name).name)

@@ -12,7 +12,9 @@ from pathlib import Path
 
 import pytest
 
+import lit_project
 from editors.file_kinds import FILES
+from editors.iree_log import TWICE, iree_log
 from mlir_ls import __version__
 from support import mlir_opt, require
 
@@ -375,3 +377,51 @@ def test_the_package_has_the_licence_and_the_notice(package):
     with zipfile.ZipFile(package) as archive:
         assert archive.read("extension/out/LICENSE.txt") == (ROOT / "LICENSE").read_bytes()
         assert archive.read("extension/out/NOTICE") == (ROOT / "NOTICE").read_bytes()
+
+
+def test_a_log_is_followed_and_passes_are_run(start):
+    files = {"iree.log": iree_log(), "twice.mlir": TWICE}
+    with start(files, programs={"mlir-ls": SERVER}, settings={"mlir-ls.compiler": require("mlir-opt-22")}) as window:
+        window.wait_for_status("is running. MLIR 22")
+        window.open("iree.log")
+        expect(window.language).to_contain_text("MLIR")
+        window.command("mlir-ls: Show Passes of This Log")
+        expect(window.page.get_by_role("treeitem").filter(has_text="changed").first).to_be_visible()
+        window.command("mlir-ls: Find the Pass That Makes an Op")
+        window.answer("The op to find", "vector.contract")
+        expect(window.tab).to_contain_text("generic-vectorization")
+        expect(window.page.locator(".monaco-diff-editor .editor.modified")).to_contain_text("vector.transfer_read")
+        window.look("difference")
+        window.command("mlir-ls: Next Pass That Changes the IR")
+        expect(window.tab).not_to_contain_text("generic-vectorization")
+
+        window.open("twice.mlir")
+        window.command("mlir-ls: Run Passes")
+        window.answer("Passes, such as", "--cse")
+        window.page.get_by_role("button", name="Show what cse changed").wait_for()
+        window.look("run")
+        window.page.get_by_role("button", name="Show what cse changed").click()
+        expect(window.page.locator(".monaco-diff-editor .line-delete").first).to_be_attached()
+
+
+def test_a_test_is_run_and_its_checks_updated(start):
+    programs = {"mlir-ls": SERVER, "lit": SERVER.with_name("lit")}
+    settings = {"mlir-ls.compiler": require("mlir-opt-22"), "testing.automaticallyOpenTestResults": "neverOpen"}
+    with start(lit_project.files(), first="double.mlir", programs=programs, settings=settings) as window:
+        window.page.get_by_role("button", name="Run test", exact=True).click()
+        window.page.get_by_role("button", name="Run", exact=True).click()
+        expect(window.errors).to_have_count(1)
+        window.look("failed")
+        window.page.get_by_role("button", name="Update CHECK lines").click()
+        expect(window.text).to_contain_text("%[[SUM:.*]] = arith.addi")
+        window.page.get_by_role("button", name="Run test", exact=True).click()
+        expect(window.page.locator(".statusbar")).to_contain_text("double.mlir passed")
+        window.command("Testing: Focus on Test Explorer View")
+        expect(window.page.get_by_role("treeitem", name=re.compile("double.mlir.*Passed"))).to_be_visible()
+        window.look("passed")
+
+
+def test_nothing_is_run_in_an_untrusted_workspace(start):
+    with start(lit_project.files(), first="double.mlir", programs={"mlir-ls": SERVER}, is_trusted=False) as window:
+        window.page.get_by_role("button", name="Run test", exact=True).click()
+        expect(window.notifications()).to_contain_text("Nothing is run in an untrusted workspace")

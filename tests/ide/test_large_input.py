@@ -78,7 +78,7 @@ def test_columns_far_along_a_line_are_converted(encoding, units):
 
 @pytest.mark.parametrize("opener", ["[[A:{{", "{{", "[[A:["])
 def test_a_directive_ends_at_what_is_not_closed(opener):
-    tokens = Checks(["// CHECK: [[B]] " + opener * 200_000]).tokens(0)
+    tokens = Checks(document("// CHECK: [[B]] " + opener * 200_000)).tokens(0)
     assert [(token.kind, token.name) for token in tokens] == [("directive", ""), ("use", "B")]
 
 

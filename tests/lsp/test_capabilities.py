@@ -50,4 +50,4 @@ def test_related_information(is_taken):
 @pytest.mark.parametrize("actions", [{}, {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}}])
 def test_a_client_that_takes_only_commands_gets_no_actions(actions):
     params = types.CodeActionParams(NAME, types.Range(START, START), types.CodeActionContext([]))
-    assert bool(on_code_action(opened("math.absi %a : i8", codeAction=actions), params)) == bool(actions)
+    assert bool(on_code_action(opened("arith.constantt 1", codeAction=actions), params)) == bool(actions)

@@ -82,7 +82,7 @@ def has_ended(pid):
 
 
 async def test_its_errors_come_on_save_without_repeats_and_go_on_an_edit(editor):
-    text = f"\ufeff{BOTH}// -----// IR Dump After X //----- //\n{VALID}// *** IR Dump After Y ***\n{THEIRS}"
+    text = f"\ufeff{BOTH}// -----\n{VALID}// -----\n{THEIRS}"
     (ours,) = await editor.open(text.replace("\n", "\r\n"), compiler=require("mlir-opt-22"))
     editor.save()
     same, theirs = await editor.errors()

@@ -31,13 +31,13 @@ def test_formatting_is_whole_or_by_lines(file):
 
 
 def test_a_fix_names_its_error_and_counts_the_client_s_columns(file):
-    fix, expectation = on_code_action(file, types.CodeActionParams(NAME, span(1, 0, 1, 0), types.CodeActionContext([])))
+    (fix,) = on_code_action(file, types.CodeActionParams(NAME, span(1, 0, 1, 0), types.CodeActionContext([])))
     (edit,) = fix["edit"]["changes"][URI]
     assert (edit["range"], edit["newText"]) == (fix["diagnostics"][0]["range"], "%value")
-    assert (edit["range"]["start"]["character"], fix["isPreferred"], expectation["isPreferred"]) == (40, True, False)
+    assert (edit["range"]["start"]["character"], fix["isPreferred"]) == (40, True)
 
 
-@pytest.mark.parametrize(("kind", "count"), [(types.CodeActionKind.QuickFix, 2), ("source.organizeImports", 0)])
+@pytest.mark.parametrize(("kind", "count"), [(types.CodeActionKind.QuickFix, 1), ("source.organizeImports", 0)])
 def test_a_client_may_ask_for_one_kind(file, kind, count):
     context = types.CodeActionContext([], only=[kind])
     assert len(on_code_action(file, types.CodeActionParams(NAME, span(1, 0, 1, 0), context))) == count

@@ -93,7 +93,7 @@ from ..sema.op_text import OpText
 from ..sema.views import Block, Op, Problems, Region, Value
 from ..syntax.parsing.op_parser import ALL_OPERANDS, OpParser
 from ..syntax.parsing.parser import Parser
-from ..syntax.tree.complaints import advised
+from ..syntax.tree.complaints import advised, with_echo
 from ..syntax.tree.problems import Problem
 from ..syntax.tree.spans import Span
 from ..syntax.tree.templates import Argument, Use
@@ -154,4 +154,5 @@ __all__ = [
     "reject_unknown_values", "release", "remembered", "shapes_agree", "signature", "signature_attribute_invariant",
     "since", "strided_layout", "string_literal", "summaries", "syntax", "times", "type_of_attribute", "until",
     "value_directive", "value_invariant", "value_syntax", "verify_signature_attribute",
+    "with_echo",
 ]  # fmt: skip

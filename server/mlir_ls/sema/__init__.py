@@ -21,5 +21,6 @@ from .semantics import Semantics
 __all__ = [
     "AliasNode", "AliasTemplate", "BlockNode", "Change", "Identifier", "MissingAttribute", "MissingTerminator",
     "MissingToken", "Node", "Note", "OpNode", "OpTemplate", "Outside", "Place", "Problem", "RedefinedSymbol",
-    "RegionNode",    "RegionTemplate", "Role", "Semantics", "Template", "TypeMismatch", "UnknownOp", "Use", "is_alive", "resolve",
+    "RegionNode", "RegionTemplate", "Role", "Semantics", "Template", "TypeMismatch", "UnknownOp", "Use", "is_alive",
+    "resolve",
 ]  # fmt: skip

@@ -126,14 +126,13 @@ class _OlderText:
         bygone = Bygone(
             release or (fate.last if fate else 0), old_name or (op.template.name if isinstance(op, OpNode) else "")
         )
-        # A parser may notice only at the next line that something is missing.
-        is_beyond = isinstance(op, OpNode) and sema.range_of(problem.place).start >= sema.extent_of(node).end
-        place = Place(op, op.template.name_span) if isinstance(op, OpNode) and is_beyond else problem.place
-        judged = Problem(
-            problem.code, replace(problem.complaint, bygone=bygone), place, problem.notes, problem.misspelt
-        )
+        complaint = replace(problem.complaint, bygone=bygone)
+        judged = Problem(problem.code, complaint, problem.place, problem.notes, problem.misspelt)
         if may_be_older and (not release or _is_respelt(problem, op, release)):
             self.is_older = True
+            # A parser may notice only at the next line that something is missing.
+            if isinstance(op, OpNode) and sema.range_of(problem.place).start >= sema.extent_of(node).end:
+                judged.place = Place(op, op.template.name_span)
             return [_as_older(judged)]
         self.lax.update([judged] * may_be_older)
         return [judged]

@@ -73,11 +73,10 @@ def test_an_unmet_expectation_is_no_error():
     assert shown(function("// expected-error @+1 {{failed to legalize}}", "math.absi %n : index")) == []
 
 
-def test_other_errors_stay():
+def test_errors_stay_only_where_the_compiler_reaches_them():
     text = function("// expected-error @+1 {{must be}}", BAD, BAD)
-    assert shown(text) == [(3, "error")]
-    assert shown(function("// expected-error @+1 {{must be}}", BAD, BAD, BAD, BAD)) == [(3, "error")]
-    assert shown("// expected-error @+1 {{failed to legalize}}\n" + function(BAD)) == [(2, "error")]
+    assert shown(text) == [(3, "hint")]
+    assert [severity for _, severity in shown(f"{text}\n{function(BAD).replace('@f', '@g')}")] == ["hint", "error"]
 
 
 UNFINISHED = [
@@ -98,8 +97,8 @@ def test_the_compiler_agrees(text):
 
 
 def test_expected_errors_do_not_crowd_out_a_real_one():
-    text = "arith.oops // expected-error {{unknown}}\n" * (MOST_OPS_REPORTED + 1) + "arith.oops"
-    assert shown(text) == [(MOST_OPS_REPORTED + 1, "error")]
+    text = "arith.oops // expected-error {{unknown}}\n" * (MOST_OPS_REPORTED + 1) + "// -----\narith.oops"
+    assert shown(text) == [(MOST_OPS_REPORTED + 2, "error")]
 
 
 def test_a_message_from_elsewhere_can_be_expected():

@@ -2,7 +2,7 @@ import pytest
 
 from mlir_ls.ide.lit.filecheck import Checks
 from mlir_ls.ide.lit.filecheck_variables import variable_at
-from support import at_cursor
+from support import at_cursor, document
 
 TWO_RUNS = """\
 // RUN: opt %s | FileCheck %s --check-prefixes=ALL,OLD
@@ -28,7 +28,9 @@ def lines(ranges):
 
 
 def tokens(line):
-    return [(line[each.range.start.column : each.range.end.column], each.kind) for each in Checks([line]).tokens(0)]
+    return [
+        (line[each.range.start.column : each.range.end.column], each.kind) for each in Checks(document(line)).tokens(0)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +39,7 @@ def tokens(line):
         ("%[[A:.*]] = add %[[B]]", [("A", "definition"), ("B", "use")]),
         ("[[A:[0-9]]][[[B]]]", [("A", "definition"), ("B", "use")]),
         ("[[A:%[[:alnum:]_]+]], [[$G]]", [("A", "definition"), ("G", "use")]),
-        ("{{[[a]]{2}}} [[B]]", [("{{[[a]]{2}}}", "pattern"), ("B", "use")]),
+        ("{{([[a]]{2})}} [[B]]", [("{{([[a]]{2})}}", "pattern"), ("B", "use")]),
         ("[[#%#x, A:]] [[#B + 1]] [[#max(C,0xF)]]", [("A", "definition"), ("B", "use"), ("C", "use")]),
         ("[[@LINE+1]] [[#@LINE]] dense<[[1, 2]]> [[", []),
     ],

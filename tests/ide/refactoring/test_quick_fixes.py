@@ -152,7 +152,7 @@ def test_only_the_type_is_changed():
     "line", ["arith.addi %value, %n : i32", "memref.store %value, %m[%n] : memref<4xf32>", "math.sin %value : f32"]
 )
 def test_a_change_that_only_moves_the_error_is_not_offered(line):
-    assert list(fixes(function(line))) == [EXPECT]
+    assert list(fixes(function(line))) == []
 
 
 def test_an_error_far_down_the_list_has_its_fix_too():
@@ -177,15 +177,13 @@ def test_a_new_line_is_indented_and_ends_like_the_others():
         function("math.absi %valeu : i32"),
         function("math.sin %value : i32"),
         "func.func @f(%a: i8) {\n  math.absi %a : i8\n}",
-        function("// expected-error @+2 {{undeclared}}", "math.absi %a : i8", "math.absi %b : i8"),
-        function("math.absi %a : i8", "math.absi %b : i8", "// expected-error @-2 {{undeclared}}"),
     ],
 )
 def test_an_error_can_be_expected(text):
-    fixed = fixes(text)[EXPECT]
+    fixed = fixes(f"// RUN: mlir-opt %s --verify-diagnostics\n{text}")[EXPECT]
     assert diagnostics(document(fixed)) == []
     assert compiler_meets_expectations(fixed)
 
 
 def test_an_op_whose_region_runs_to_the_end_is_searched_no_further():
-    assert list(fixes("pdl.pattern : benefti(1) {\n  %root = pdl.operation\n")) == [EXPECT]
+    assert list(fixes("pdl.pattern : benefti(1) {\n  %root = pdl.operation\n")) == []

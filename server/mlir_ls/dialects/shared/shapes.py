@@ -17,6 +17,7 @@ from ...api import (
     extents_agree,
     joined,
     quoted,
+    with_echo,
 )
 
 
@@ -52,4 +53,4 @@ def verify_inferred(op: Op, inferred: Sequence[Type]) -> Problems:
     """For an op whose result types follow from the rest of it."""
     if op.result_types != list(inferred):
         message = f"inferred type(s) {quoted(inferred)} are incompatible with return type(s) of operation"
-        yield op.error(f"{message} {quoted(op.result_types)}")
+        yield op.error(with_echo(f"{message} {quoted(op.result_types)}", "failed to infer returned types"))

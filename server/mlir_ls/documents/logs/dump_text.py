@@ -30,7 +30,7 @@ _PLACE = r'(?:\[unknown\]|\#loc\d*|[^\s,()\[\]"]+:\d+:\d+(?:\ to\ \d*:\d+)?|"(?:
 _PRETTY = rf"(?:<[^<>]*>)?\[*{_PLACE}(?:(?:\(|,\ |\])*\[*{_PLACE}(?:\)(?=[,\]]|\)|$))*)*?\]*"
 _trailing = re.compile(rf"(?<=\S)\ {_PRETTY}\)*$|^\ at\ .*", re.X)
 _of_argument = re.compile(
-    rf"(?<=[^\s,=(\[])\ (?:<[^<>]*>)?(?:\[{_PLACE}(?:,\ {_PLACE})+\]|{_PLACE}(?:\({_PLACE}\))?)(?=[,)]|$)", re.X
+    rf"(?<=[^\s,=(\[])\ (?:<[^<>]*>)?(?:\[{_PLACE}(?:,\ {_PLACE})+\]|{_PLACE}(?:\({_PLACE}\))?)(?=[,)]|\ =|$)", re.X
 )
 _is_other_output = re.compile(r"===-|Pass Manager with|[\w.]+\($|\)$|[A-Z][a-z]+ |'").match
 _is_report = re.compile(r"(?:^|: )(?:error|warning|note|remark): ").search
@@ -97,6 +97,7 @@ class DumpText:
         numbers = iter(self._at_margin if not start else [each for each in self._at_margin if each >= start])
         first = next((number for number in numbers if _starts_op(lines[number])), None)
         if first is None:
+            self.is_cut_off |= not start
             return range(0)
         if not _opens(lines[first]):
             return range(first, first + 1)
@@ -165,4 +166,4 @@ def _without_pretty_locations(line: str) -> str:
 
     end = len(line[: code_end(line)].rstrip())
     code = _trailing.sub(blank, line[:end]) if not line[:end].endswith(("{", ":")) else line[:end]
-    return (_of_argument.sub(blank, code) if re.search(r"%[\w$.-]+: ", code) else code) + line[end:]
+    return (_of_argument.sub(blank, code) if re.search(r"%[\w$.-]+(?:: | \S+ = )", code) else code) + line[end:]

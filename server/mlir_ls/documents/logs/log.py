@@ -96,7 +96,7 @@ class StoredLog(Log):
         self._stamps, start, line = [], 0, 0
         if self._has_only_grown():
             start, line = self._extents[-1].start, self.dumps[-1].line
-            if self.dumps[-1].is_cut_off or not self.dumps[-1].op:
+            if self.dumps[-1].is_cut_off:
                 del self.dumps[-1], self._extents[-1]
         else:
             self._history, self._extents = History(), []
@@ -120,7 +120,8 @@ class StoredLog(Log):
                 if self._extents and self._extents[-1][:2] == extent[:2]:
                     self._extents[-1] = extent
                 elif banner_of(_lines(content[: content.find(b"\n") + 1 or None])[0]):
-                    self._add(line, _lines(content))
+                    *whole, last = _lines(content)  # The rest of the last line may be yet to come.
+                    self._add(line, [*whole, last] if last == "}" or not whole else whole)
                     self._extents.append(extent)
                 start, line = start + size, line + line_count
                 report(start)
@@ -162,10 +163,9 @@ def _banners_in(block: bytes) -> Iterator[int]:
 def _in_order(folder: Path) -> list[Path]:
     """`--mlir-print-ir-tree-dir` numbers each file by the passes so far on each op around it, and on its own."""
 
-    def position(file: Path) -> tuple[list[float], Path]:
+    def position(file: Path) -> tuple[list[int], Path]:
         numbers = re.match(r"(?:\d+_)*", file.name)
-        counts = [float(each) for each in re.findall(r"\d+", numbers[0] if numbers else "")]
-        # The passes on its parts come before an op's own of that number.
-        return [*counts, float("inf")], file
+        counts = [int(each) for each in re.findall(r"\d+", numbers[0] if numbers else "")]
+        return counts, file
 
     return sorted(folder.rglob("*.mlir"), key=position)

@@ -51,7 +51,7 @@ class Unit:
             return []
         lines, inner = self.text.lines, self.lines[1:-1]
         margin = len(lines[self.lines.start]) - len(lines[self.lines.start].lstrip()) + 2
-        outermost = [n for n in inner if lines[n][margin : margin + 1] not in " }/" and not lines[n][:margin].strip()]
+        outermost = [n for n in inner if lines[n][margin : margin + 1] not in " }/^" and not lines[n][:margin].strip()]
         children = []
         for start, stop in zip(outermost, [*outermost[1:], inner.stop]):
             if stop - start > 1 or "@" in lines[start] or "sym_name" in lines[start]:

@@ -15,7 +15,7 @@ from ...base.positions import Position
 from ...documents.document import Document
 from ...documents.fragment import Fragment
 from ...documents.run_lines import Script
-from ...sema import BlockNode, MissingTerminator, Node, OpNode, Problem, RedefinedSymbol
+from ...sema import BlockNode, MissingTerminator, Node, OpNode, Problem, RedefinedSymbol, RegionNode
 
 _COMMENT = re.compile(
     r"expected-(?P<kind>error|note|remark|warning)(?P<is_pattern>-re)? *+"
@@ -84,32 +84,35 @@ class ExpectedErrors:
         return _UNREACHED if self._stops_before(problem) else None
 
     def _stops_before(self, problem: Problem) -> bool:
-        """The parser stops at its first error, and the verifier starts only once the parser is done."""
-        stop, is_in_parser = self._stop
-        if stop is None or (not is_in_parser and is_of_the_parser(problem)):
-            return False
-        sema = self._fragment.sema
+        """The parser stops at its first error. The verifier starts after it, and stops in each function by itself."""
+        node, sema = problem.place.node, self._fragment.sema
+        if not is_of_the_parser(problem):
+            return self._parser_stop is not None or node.block.region.scope in self._failed_scopes
         # A name is known to be undefined, and a region to be unclosed, only further down.
-        is_late = not is_of_the_parser(problem) or problem.code is Code.UNDEFINED
-        is_late |= any(body.limit is not None for body in problem.place.node.bodies)
-        return is_late or sema.extent_of(problem.place.node).end.line >= stop
+        is_late = problem.code is Code.UNDEFINED or any(body.limit is not None for body in node.bodies)
+        return self._parser_stop is not None and (is_late or sema.extent_of(node).end.line >= self._parser_stop)
 
     @cached_property
-    def _stop(self) -> tuple[int | None, bool]:
-        """The first line at which the compiler may stop before any pass runs, and whether its parser may do so."""
-        sema, problems = self._fragment.sema, [each for own in self._fragment.problems.values() for each in own]
-        stops = [(sema.line_of(each.place.node), is_of_the_parser(each)) for each in problems if self.is_met_by(each)]
-        for target in self._targets:
-            node = sema.node_at(Position(target, len(sema.line(target)))) if target in sema.lines else None
-            template = node.template if isinstance(node, OpNode) else None
-            if (
-                not (template and template.definition and template.definition.dialect.is_upstream)
-                or any(key[0] == "?" for key in template.mentions)
-                or self._fragment.context.has_own_dialects
-            ):
-                stops.append((target, True))
-        in_parser = [line for line, is_in_parser in stops if is_in_parser]
-        return min(in_parser or [line for line, _ in stops], default=None), bool(in_parser)
+    def _met(self) -> list[Problem]:
+        return [each for own in self._fragment.problems.values() for each in own if self.is_met_by(each)]
+
+    @cached_property
+    def _failed_scopes(self) -> set[RegionNode]:
+        return {each.place.node.block.region.scope for each in self._met}
+
+    @cached_property
+    def _parser_stop(self) -> int | None:
+        """The first line at which it may."""
+        lines = [self._fragment.sema.line_of(each.place.node) for each in self._met if is_of_the_parser(each)]
+        return min([*lines, *filter(self._is_beyond_us, self._targets)], default=None)
+
+    def _is_beyond_us(self, line: int) -> bool:
+        """Whether C++ that we do not know has a say in it."""
+        sema = self._fragment.sema
+        node = sema.node_at(Position(line, len(sema.line(line)))) if line in sema.lines else None
+        definition = node.template.definition if isinstance(node, OpNode) else None
+        is_foreign = node is None or any(key[0] == "?" for key in node.template.mentions)
+        return is_foreign or not definition or not definition.dialect.is_upstream or sema.context.has_own_dialects
 
     def _has_met(self, node: Node) -> bool:
         return any(map(self.is_met_by, self._fragment.problems.get(node, ())))

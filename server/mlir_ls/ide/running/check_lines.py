@@ -114,7 +114,7 @@ class Output:
                 done[at] = f"%[[{name}:{'.*' if len(new) == 1 and position == 0 and not pieces[0] else '[^ ,:)]+'}]]"
         # `%1` at the end of a line would also match `%10`.
         ends_in_name = len(pieces) > 1 and not pieces[-1] and pieces[-2][0] != '"'
-        return self._literal(pieces, block.aliases, done) + "{{$}}" * ends_in_name
+        return self._literal(pieces, block.aliases, done) + "{{ *$}}" * ends_in_name
 
     def _literal(self, pieces: list[str], used: set[str], done: dict[int, str] | None = None) -> str:
         texts = []

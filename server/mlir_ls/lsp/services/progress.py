@@ -25,7 +25,7 @@ class Progress:
 
     @contextmanager
     def of(self, title: str) -> Iterator[Callable[[float], None]]:
-        """Gives a function to tell the share that is done. The work does not wait for the client to accept the token."""
+        """Gives a function to tell the share that is done. The work does not wait for the client."""
         owner, shares = object(), deque[float](maxlen=1)
         if self._connection.client.supports("window.work_done_progress"):
             self._scheduler.start(lambda: self._show(title, shares), Priority.REQUEST, owner, after=_PATIENCE)

@@ -186,6 +186,7 @@ def _unknown_op(op: OpParser, spelt: str, is_bare: bool) -> None:
         suggestion=Suggestion(meant=(*meant,)),
         caveat=" (unless C++ defines it)" * is_doubted,
         is_doubted=is_doubted,
+        echoes=() if dialect else (("note", "Available dialects"),),
     )
     raise ParseError(unknown, template.name_span, Code.UNKNOWN_OP)
 

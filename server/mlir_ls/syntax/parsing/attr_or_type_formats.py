@@ -20,6 +20,7 @@ from ...ods.model.printing import struct_members
 from ...ods.predicates.evaluation import is_known_class
 from ...ods.releases import CURRENT
 from ..tokens import BANG, HASH, INTEGER, STRING, WORD
+from ..tree.complaints import with_echo
 from ..tree.parse_error import ParseError
 from ..tree.spans import Span
 
@@ -89,7 +90,7 @@ def parse_enum(p: Parser, enum: Enum, message: str | None = None) -> str | froze
         spellings = [each.strip() for each in text.split(separator)] if separator else [text]
         if enum.number(spellings) is None:
             offer = f"expected one of [{', '.join(enum.cases)}] for {enum.label or enum.cpp}, got: {text}"
-            p.fail(message or offer, start, suggestion=suggestion)
+            p.fail(with_echo(message, "failed to parse") if message else offer, start, suggestion=suggestion)
         return spellings
 
     separator = (enum.separator or "").strip()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...base.diagnostics import Code
@@ -67,7 +68,9 @@ def float_fault(literal: str, type: FloatType) -> str | Complaint | None:
         return None
     if "x" not in literal:
         words = "unexpected decimal integer literal for a floating point value"
-        return advised(words, "add a trailing dot to make it a float")
+        return replace(
+            advised(words, "add a trailing dot to make it a float"), echoes=(("note", "add a trailing dot"),)
+        )
     if literal[0] == "-":
         return "hexadecimal float literal should not have a leading minus"
     return "hexadecimal float constant out of range for type" if int(literal, 16).bit_length() > type.width else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...base.spelling import did_you_mean
 from ...ir.base import Attribute, Type
@@ -39,6 +39,8 @@ class Complaint:
     """Why it may not hold after all."""
     is_doubted: bool = False
     """Whether C++ that we cannot see may well make it false."""
+    echoes: tuple[tuple[Literal["error", "note"], str], ...] = ()
+    """What else the compiler says at the same place."""
     bygone: Bygone | None = None
     types: tuple[Type, ...] = ()
     """Those that it names."""
@@ -168,6 +170,11 @@ class MissingTerminator(Complaint):
 def advised(words: str, advice: str) -> Complaint:
     """The compiler's words, and then help of ours."""
     return Worded(words, advice=f"; {advice}")
+
+
+def with_echo(words: str, echo: str) -> Complaint:
+    """For a fault that the compiler reports twice, in other words."""
+    return Worded(words, echoes=(("error", echo),))
 
 
 def complaint(message: str | Complaint) -> Complaint:
