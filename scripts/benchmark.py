@@ -105,7 +105,7 @@ def measure_log(folder: Path, lines: int, rounds: int) -> None:
     source, log = folder / "input.mlir", folder / "passes.log"
     source.write_text(generate("loops", lines), "utf-8")
     with log.open("w") as output:
-        command = [COMPILER, str(source), *PASSES, "--mlir-print-ir-after-all", "-o", folder / "output.mlir"]
+        command = [COMPILER, str(source), *PASSES, "--mlir-print-ir-after-all", "-o", os.devnull]
         subprocess.run(command, stderr=output, check=True)
     ours = chain(
         reading_log(log, source, rounds),

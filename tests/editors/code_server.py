@@ -70,9 +70,8 @@ class Window:
         box = self.page.locator(".quick-input-box input")
         expect(box).to_have_attribute("aria-label", re.compile(question))
         self.type(text)
-        expect(
-            self.page.locator(".quick-input-list .focused:visible, .quick-input-message:visible").first
-        ).to_contain_text(re.compile(f"{text}|{question}"))
+        expect(box).to_have_value(text)
+        self.page.wait_for_timeout(500)  # For a list, which the extension fills.
         self.press("Enter")
 
     def look(self, name):

@@ -93,7 +93,7 @@ async function foldUnchanged(asking: Asking): Promise<void> {
 }
 
 async function findPass(asking: Asking, uri = placeOf()?.uri): Promise<void> {
-  const op = await vscode.window.showInputBox({ prompt: "The op to find", placeHolder: "vector.contract" });
+  const op = await vscode.window.showInputBox({ placeHolder: "The op to find, such as vector.contract" });
   const found = uri && op ? await asking.ask<Dump[]>("dumps", { uri, op: op.trim() }) : undefined;
   if (found?.length) await showDifference(asking, { uri: uri!, index: found[0].index });
   else if (found) void vscode.window.showInformationMessage(`No dump has a ${op}.`);

@@ -32,7 +32,8 @@ def filecheck(tmp_path, text, output, *options):
         "CHECK-NEXT: a", "CHECK-DAG: a\n// CHECK-SAME: b", "CHECK: [[A]]", "CHECK: [[#N+1]]", "CHECK-LABEL: [[A:a]]",
         "CHECK: [[A:a", "CHECK: {{a", "CHECK: {{a(}}", "CHECK: {{*}}", "CHECK: {{a|}}", "CHECK: {{[z-a]}}",
         "CHECK: {{a{3,1} }}", "CHECK: {{[[:word:]]}}", "CHECK_NOT: a", "CHECK-DAG-NOT: a", "CHECK-COUNT-0: a",
-        "CHECK:", "CHECK: a\n// CHECK-EMPTY: b", "CHECK: [[1A:a]]", "CHECK: [[A B]]", "CHECK: [[A:a] ]]", "no directive",
+        "CHECK:",
+        "CHECK: a\n// CHECK-EMPTY: b", "CHECK: [[1A:a]]", "CHECK: [[A B]]", "CHECK: [[A:a] ]]", "no directive",
     ],
 )  # fmt: skip
 def test_what_filecheck_refuses_is_an_error_in_its_words(tmp_path, checks):
@@ -43,7 +44,8 @@ def test_what_filecheck_refuses_is_an_error_in_its_words(tmp_path, checks):
 @pytest.mark.parametrize(
     "checks",
     [
-        "CHECK: [[A:[a-z]]] [[A]]", "CHECK: {{a{1} ?}}", "CHECK-NOT: x[[A]]\n// CHECK: [[A:a]]", "CHECK{LITERAL}: [[1]]",
+        "CHECK: [[A:[a-z]]] [[A]]", "CHECK: {{a{1} ?}}", "CHECK-NOT: x[[A]]\n// CHECK: [[A:a]]",
+        "CHECK{LITERAL}: [[1]]",
         "CHECK: [[#%x,N:]]\n// CHECK-SAME: [[#N+1]]", "CHECK: [[A:]]", "CHECK: a\n// COM: CHECK: [[B]]",
     ],
 )  # fmt: skip

@@ -31,6 +31,7 @@ def substitutions(text):
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.stem)
 def test_substitution_changes_nothing(path):
     valid = [part for part in re.split(SEPARATOR, path.read_text("utf-8")) if "expected-error" not in part]
+    valid = [part for part in valid if "@nameless_ids" not in part]  # Its text leaves an argument out.
     cases = [(name, part, edited) for part in valid for name, edited in substitutions(part)]
     if not cases:
         pytest.skip("it has no valid op in custom form")

@@ -11,6 +11,7 @@ from ...base.positions import Position, Range
 from ...documents.document import Document
 from ...documents.run_lines import Command
 from ...project.lit_config import filecheck_options
+from ...sema.lexical import code_end
 from .patterns import Part, parts_of
 
 SUFFIXES = ("NEXT", "SAME", "DAG", "NOT", "LABEL", "EMPTY")
@@ -103,7 +104,7 @@ class Checks:
     def directive_on(self, line: int) -> Directive | None:
         """Or a line for lit."""
         head = _head(self._lines[line], self.prefixes + LIT_KEYWORDS) if "//" in self._lines[line] else None
-        return Directive(line, head) if head and head.start() > self._lines[line].find("//") else None
+        return Directive(line, head) if head and head.start() > code_end(self._lines[line]) else None
 
     def tokens(self, line: int) -> Iterator[Token]:
         """In the order in which FileCheck evaluates them."""

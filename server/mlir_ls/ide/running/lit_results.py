@@ -11,7 +11,8 @@ from ...documents.document import Document
 from ..diagnostics.compiler_errors import CompilerReport
 
 _find_reports = re.compile(
-    r"^(?:within split at )?(?P<file>.*?):(?:(?P<offset>\d+) offset :)?(?P<line>\d+):\d+: (?P<kind>error|note): (?P<message>.*)\n(?P<source>.*)",
+    r"^(?:within split at )?(?P<file>.*?):(?:(?P<offset>\d+) offset :)?(?P<line>\d+):\d+: "
+    r"(?P<kind>error|note): (?P<message>.*)\n(?P<source>.*)",
     re.M,
 ).finditer
 _NEAREST = ("possible intended match here", "found here", "'next' match was here", "scanning from here")

@@ -65,7 +65,7 @@ class Updater:
             raise ProgramError("no RUN line gives this file to a compiler and the result to FileCheck")
 
     def edits(self, line: int | None = None) -> list[Edit]:
-        """For the function at a line, or for all. Checks that still pass are kept, if the new ones can stand beside them."""
+        """For the function at a line, or for all. Checks that pass are kept, if the new ones fit beside them."""
         text = "\n".join(self._lines)
         outputs = [call.output(text, self._timeout) for call in self._calls]
         if not any(call.complaint(text, output, self._timeout) for call, output in zip(self._calls, outputs)):

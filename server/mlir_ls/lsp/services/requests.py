@@ -27,7 +27,8 @@ class Requests:
         """The handler takes `uri`, and those of the other parameters that are given."""
 
         async def answer(params: Any) -> object:
-            given = {name: getattr(params, name, None) for name in ("uri", *types)}
+            fields: dict[str, object] = getattr(params, "_asdict", dict)()  # pygls makes a named tuple of an object.
+            given = {name: fields.get(name) for name in ("uri", *types)}
             for name, kind in {"uri": str, **types}.items():
                 if not isinstance(given[name], kind) and (given[name] is not None or name == "uri"):
                     raise JsonRpcInvalidParams(f"expected a '{name}'")
