@@ -23,7 +23,7 @@ from mlir_ls.ods.catalogue import shipped_dialects
 from mlir_ls.ods.releases import CURRENT, NAMES, Release
 from mlir_ls.project.preferences import Preferences
 from mlir_ls.project.project import Project
-from mlir_ls.verify.releases import first_on_line
+from mlir_ls.verify.other_releases import first_on_line
 
 FIXTURES = Path(__file__).parents[1] / "tests/dialects/fixtures"
 MARKER = "// -----\n"

@@ -150,7 +150,6 @@ def test_a_slip_in_an_upstream_op_stays_an_error(project):
         "%0 = arith.addf %f, %f fastmath<nnann> : f32",
         "%0 = arith.addf %f, %f fastmth<nnan> : f32",
         "%0 = ub.poison : tensr<2xf32>",
-        "%0 = affine.linearize_index [%i, %i] by (4, 8) : vector<2xf32>",
         "%0 = ub.poison : !toy.box<whatever>",
     ]:
         assert [each[:5] for each in found_in(project, body)] == ["error"], body

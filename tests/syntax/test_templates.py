@@ -5,6 +5,7 @@ import pytest
 from mlir_ls.documents.document import Document
 from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.project.project import Project
+from support import document
 
 HEAD = "func.func @f(%a: index, %b: index, %m: memref<4x4xf32>, %x: f32) {"
 
@@ -92,3 +93,17 @@ def test_each_location_alias_is_looked_up():
         for start, end in (d.range for d in diagnostics(document))
     ]
     assert found == ["#lost", "#number"]
+
+
+def test_an_alias_of_a_location_is_read_as_the_parser_reads_it():
+    lines = ['#a = loc("f.py":1:2)', '#b = loc("name"(#a))', "#c = loc(callsite(#a at #b))"]
+
+    def read(ending):
+        nodes = document("".join(line + ending for line in lines)).fragments[0].sema.root.items
+        return [
+            (node.names, each.marks, each.value, each.aliases, each.mentions, each.end)
+            for node in nodes
+            for each in [node.template]
+        ]
+
+    assert read("\n") == read(" \n")

@@ -42,7 +42,8 @@ def as_text(path: str, diagnostic: Diagnostic, lines: list[str], is_coloured: bo
 
     def entry(where: Range, label: str, message: str) -> str:
         label = f"\x1b[1;{_COLOURS[label]}m{label}\x1b[0m" if is_coloured else label
-        heading = f"{printable(path)}:{first_line + where.start.line + 1}:{where.start.column + 1}: {label}: {printable(message)}"
+        place = f"{printable(path)}:{first_line + where.start.line + 1}:{where.start.column + 1}"
+        heading = f"{place}: {label}: {printable(message)}"
         return f"{heading}\n{_excerpt(lines[where.start.line], where)}" if lines else f"{heading}\n"
 
     main = entry(diagnostic.range, diagnostic.severity, f"{diagnostic.message} [{diagnostic.code}]")

@@ -34,6 +34,7 @@ from .services.requests import Requests
 from .services.symbols import WorkspaceSymbols
 from .transport.connection import Connection
 from .transport.stdio import serve_stdio
+from .warming import warm_up
 
 _LOG_LEVELS = {"error": logging.ERROR, "info": logging.INFO, "verbose": logging.DEBUG}
 
@@ -65,6 +66,7 @@ class Server:
         for method, routes in by_method.items():
             options = next(filter(None, (route.options for route in routes)), None)
             connection.feature(method, options)(self._router(method, routes))
+        warm_up(connection)
 
     def serve(self) -> None:
         serve_stdio(self._connection, self._scheduler)

@@ -39,11 +39,17 @@ def shipped_passes(release: Release) -> dict[str, list[str]]:
 def shipped_entry(name: str, release: Release = CURRENT, current: Json = None) -> Json:
     """`current` saves reading the current release's again, and is the answer if nothing has changed."""
     if current is None:
-        current = json.loads(_files(CURRENT)[name].read_bytes()) if name in _files(CURRENT) else NO_DEFINITIONS
+        current = _current_entry(name)
     if release is CURRENT or name not in _files(release):
         return current
     changes = json.loads(_files(release)[name].read_bytes())
     return patched(current, changes) | {"constraints": current["constraints"] + changes.get("constraints", [])}
+
+
+@cache
+def _current_entry(name: str) -> Json:
+    """Every context shares it, and none changes it."""
+    return json.loads(_files(CURRENT)[name].read_bytes()) if name in _files(CURRENT) else NO_DEFINITIONS
 
 
 def patched(value: Json, patch: Json) -> Json:

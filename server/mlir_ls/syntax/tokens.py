@@ -33,7 +33,8 @@ match_token = re.compile(
 """The number of the group that matched is the token's kind. No match means that the line is used up."""
 
 SIGIL_NAME = rf"[%^]{_SUFFIX}"
-PLAIN_LOCATION = r'(?:#[A-Za-z_][\w$]*+|"[^"\\\r\n]*+":\d{1,9}:\d{1,9})(?=\))'
+FILE_LOCATION = r'"[^"\\\r\n]*+":\d{1,9}:\d{1,9}'
+PLAIN_LOCATION = rf"(?:#[A-Za-z_][\w$]*+|{FILE_LOCATION})(?=\))"
 NAME = re.compile(rf"{SIGIL_NAME}|(?<=loc\(){PLAIN_LOCATION}", re.A)
 """The names of values and blocks, and the usual locations: lines that differ only in these have one template."""
 

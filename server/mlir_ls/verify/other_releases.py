@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from bisect import bisect_left
 
+from ..base.diagnostics import Code
 from ..ods.caches import per_context
 from ..ods.context import Context
 from ..ods.releases import OLDER, Release
-from ..sema import Change, Node, Outside, Semantics
+from ..sema import Change, Node, OpNode, Outside, Problem, Semantics
 from ..sema.excerpts import excerpt
 from ..sema.foreign_dialects import ForeignDialects
+from ..sema.rereading import is_read_by
 from .checker import Checker
 
 _NEAR = 200
@@ -43,13 +45,28 @@ class OtherReleases:
         if node not in self._verdicts or self._verdicts[node][0] is not problems:
             self._verdicts[node] = problems, {}
         verdicts = self._verdicts[node][1]
-        if release not in verdicts:
+        if release not in verdicts and not self._may_accept(node, problems or [], release):
+            verdicts[release] = False
+        elif release not in verdicts:
             start, end = sema.extent_of(node)
             numbers = excerpt(sema, [range(start.line, min(end.line + 1, start.line + _NEAR))])
             own = {bisect_left(numbers, line) for run in sema.own_lines(node) for line in run}
             # An excerpt that has lost the fault says nothing.
             verdicts[release] = not own & self._faults(numbers, release) and bool(own & self._faults(numbers, None))
         return verdicts[release]
+
+    def _may_accept(self, node: Node, problems: list[Problem], release: Release) -> bool:
+        """Far quicker to find out, and so for most of what is half typed."""
+        first = first_on_line(self._sema, node)
+        if node.template.error:
+            return is_read_by(self._sema, first, node, release)
+        if any(
+            each.code in (Code.INVARIANT, Code.UNDEFINED) for each in problems
+        ):  # Its hooks may ask for the release.
+            return True
+        ops = [node, node.block.region.owner, *(note.place.node for each in problems for note in each.notes)]
+        definitions = (each.template.definition for each in ops if isinstance(each, OpNode))
+        return any(each and each.dialect.differs_in(release, each.name) for each in definitions)
 
     def older_ones_around(self, node: Node) -> list[Release]:
         """Those that the text may be from, since they fault nothing near the node that ours accepts."""
@@ -72,3 +89,10 @@ def _faulty_lines(context: Context, lines: tuple[str, ...], outside: Outside) ->
     # It has no verdict on the dialects that came after it.
     nodes += [node for name in foreign.names if context.is_catalogued(name) for node in foreign.mentions(name)]
     return frozenset(line for node in nodes for run in sema.own_lines(node) for line in run)
+
+
+def first_on_line(sema: Semantics, node: Node) -> Node:
+    """What follows an op on its line may be only the part of it that we could not read."""
+    line = sema.line_of(node)
+    before = (each for each in sema.nodes_on(range(line, line + 1)) if each.block is node.block)
+    return next((each for each in before if sema.last_line_of(each) == line), node)

@@ -14,7 +14,7 @@ from ..ods.renames import RESPELT, bygone_name, fate_of
 from ..sema import Node, OpNode, Place, Problem, Semantics
 from ..syntax.tree.complaints import Bygone, UnknownMnemonic, UnknownOp, Worded
 from .newer_words import looks_newer, op_continued_by
-from .other_releases import OtherReleases
+from .other_releases import OtherReleases, first_on_line
 
 _OF_ALL_RELEASES = (Code.DOMINANCE, Code.ISOLATION, Code.LIMIT)
 _OF_ONE_RELEASE = (
@@ -180,10 +180,3 @@ def _is_upstreams(sema: Semantics, problem: Problem) -> bool:
     error, op = node.template.error, first_on_line(sema, node)
     definition = (error and error.definition) or (op.template.definition if isinstance(op, OpNode) else None)
     return problem.code in _OF_ONE_RELEASE and definition is not None and definition.dialect.is_upstream
-
-
-def first_on_line(sema: Semantics, node: Node) -> Node:
-    """What follows an op on its line may be only the part of it that we could not read."""
-    line = sema.line_of(node)
-    before = (each for each in sema.nodes_on(range(line, line + 1)) if each.block is node.block)
-    return next((each for each in before if sema.last_line_of(each) == line), node)

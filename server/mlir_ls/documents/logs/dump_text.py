@@ -20,8 +20,8 @@ _STAND_INS = {
 }
 """Each is as long as what the printer wrote."""
 _starts_op = re.compile(
-    r"""(?:%[\w$.:, %-]+=\ )?(?:"[\w$]+\.[\w$.]+"\(|[a-z_][a-z\d_]*(?:\.[A-Za-z_][\w$]*)+(?![\w$.]*[:/])(?:[ (]|$)
-    |module\ [{@a]|func\ [@p])""",
+    r"""(?:%[\w$.:, %-]+=\ )?(?:"[\w$]+\.[\w$.]+"\(|[a-z_][a-z\d_]*(?:\.[A-Za-z_][\w$]*)+(?![\w$.]*[:/])
+    (?:[ ]|\((?!$)|$)|module\ [{@a]|func\ [@p])""",
     re.X,
 ).match
 _is_alias = re.compile(r"[#!][\w$-]+ = ").match

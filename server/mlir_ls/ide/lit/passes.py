@@ -16,13 +16,15 @@ from ...sema.lexical import code_end
 from .dead_checks import Misspelling
 
 _find_quoted = re.compile(
-    r'^\s*pipeline:\s*"(?P<pipeline>[^"]*)|apply_registered_pass\s+"(?P<name>[\w-]*)(?:"\s+with\s+options\s*=\s*\{(?P<options>[^}]*))?'
+    r'^\s*pipeline:\s*"(?P<pipeline>[^"]*)'
+    r'|apply_registered_pass\s+"(?P<name>[\w-]*)(?:"\s+with\s+options\s*=\s*\{(?P<options>[^}]*))?'
 ).search
 _find_in_pipeline = re.compile(
     r"(?P<options>\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}?)|(?<![^(,\s])(?P<name>[\w-]*+)(?![\w.(])"
 ).finditer
 _find_options = re.compile(
-    r"""(?P<name>[\w-]+)(?:=(?:[^\s"'{\[]|"[^"]*"|'[^']*'|\{(?:[^{}]|\{[^{}]*\})*\}|\[[^\]]*\])*)?|(?<![^ ])(?P<none>)$"""
+    r"""(?P<name>[\w-]+)(?:=(?:[^\s"'{\[]|"[^"]*"|'[^']*'|\{(?:[^{}]|\{[^{}]*\})*\}|\[[^\]]*\])*)?"""
+    r"|(?<![^ ])(?P<none>)$"
 ).finditer
 find_op_list = re.compile(r"\bops\s*\{\s*\[[^\]]*").search
 """As in `transform.structured.match ops{["linalg.matmul"]}`."""

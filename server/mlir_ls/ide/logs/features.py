@@ -29,7 +29,7 @@ def dumps_with_spans(document: Document) -> Iterator[tuple[Dump, range]]:
 
 
 def earlier_definition(document: Document, use: Occurrence) -> Occurrence | None:
-    """A function's dump takes its symbols from the dumps before it. Of one that is only further on, the first counts."""
+    """A function's dump takes its symbols from the dumps before it. Failing those, the first later one counts."""
     if use.role is not Role.SYMBOL_USE or not document.is_log:
         return None
     log, symbol, line = document.log, f"@{use.path[-1]}", use.range.start.line

@@ -1,4 +1,4 @@
-"""A document's outline: its aliases, and its symbols with their nesting."""
+"""A document's outline: its aliases but for locations, and its symbols with their nesting."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Literal
 
 from ...base.positions import Position, Range
 from ...documents.document import Document
+from ...ir.attributes import LocationAttr
 from ...ods.model.definitions import OpDefinition
 from ...sema import AliasNode, Node, OpNode, RegionNode, Semantics
 from ...sema.entities import find_symbol, is_sure_symbol
@@ -46,7 +47,10 @@ def _dump_entries(document: Document) -> Iterator[Entry]:
 def _entries(sema: Semantics, region: RegionNode) -> list[Entry]:
     # An unknown op's region is taken for a symbol table once it holds a sure symbol.
     is_table = not region.form.may_shadow or any(map(is_sure_symbol, region.items))
-    return [entry for node in region.items for entry in _entries_of(sema, node, is_table)]
+    items = (
+        node for node in region.items if type(node) is not AliasNode or type(node.template.value) is not LocationAttr
+    )
+    return [entry for node in items for entry in _entries_of(sema, node, is_table)]
 
 
 def _is_declaration(node: OpNode) -> bool:

@@ -17,6 +17,7 @@ from ...base.scheduler import Job, Priority, Scheduler, wait
 from ...base.size import LARGEST_FILE, TOO_LARGE
 from ...documents.document import Document
 from ...documents.tablegen import TableGenDocument
+from ...ide.navigation.definitions import early_definition
 from ...project.project import Project
 from ..conversion import OpenFile, local_path
 from ..transport.connection import Connection
@@ -51,6 +52,7 @@ class Files:
         connection.listen(types.TEXT_DOCUMENT_DID_OPEN, self._did_open)
         connection.listen(types.TEXT_DOCUMENT_DID_CHANGE, self._did_change)
         connection.listen(types.TEXT_DOCUMENT_DID_CLOSE, self._did_close)
+        connection.protocol.early_answer = self._answer_early
         projects.on_redefined.append(self._follow_definitions)
         projects.on_rearranged.append(lambda: self._rehome_soon(after=0))
 
@@ -103,7 +105,19 @@ class Files:
             document = Document(text, project.context, path)
         self.open[uri] = OpenFile(uri, version, document, project, self._connection.client)
         if isinstance(document, Document):
+            self._connection.protocol.offer_early(uri)
             document.read()
+
+    def _answer_early(self, request: Any) -> object:
+        """While its file is being read."""
+        match request:
+            case {
+                "method": types.TEXT_DOCUMENT_DEFINITION,
+                "params": {"textDocument": {"uri": str(uri)}, "position": {"line": int(line), "character": int(units)}},
+            } if (file := self.open.get(uri)) and isinstance(file.document, Document) and min(line, units) >= 0:
+                found = early_definition(file.document, file.position(types.Position(line, units)))
+                return [file.location(found)] if found else None
+        return None
 
     def _edit(self, file: OpenFile[Any], version: int, params: types.DidChangeTextDocumentParams) -> None:
         document = file.document

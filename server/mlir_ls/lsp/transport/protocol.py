@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from lsprotocol import types
@@ -27,6 +29,7 @@ logging.getLogger("pygls.protocol.json_rpc").addFilter(
 
 class Protocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
+        self.early_answer: Callable[[Any], object] = lambda _: None
         self._held: dict[str, list[Any]] = {}
         super().__init__(*arguments)
 
@@ -37,6 +40,13 @@ class Protocol(LanguageServerProtocol):
     def hold(self, uri: str) -> None:
         """The messages about this document wait until it is released, or closed."""
         self._held.setdefault(uri, [])
+
+    def offer_early(self, uri: str) -> None:
+        """Answers those of its requests that need not wait. None does so behind an edit."""
+        for data in [*takewhile(lambda each: "id" in each, self._held.get(uri, ()))]:
+            if (answer := self.early_answer(data)) is not None:
+                self._held[uri].remove(data)
+                self._send_response(data["id"], answer)
 
     def release(self, uri: str) -> None:
         for data in self._held.pop(uri, ()):
@@ -50,6 +60,7 @@ class Protocol(LanguageServerProtocol):
                 uri in self._held
             ):
                 self._held[uri].append(data)
+                self.offer_early(uri)
             case {"method": types.SHUTDOWN | types.EXIT}:  # What was asked before them is answered first.
                 next(iter(self._held.values())).append(data)
             case {"method": types.CANCEL_REQUEST, "params": {"id": int() | str() as request}} if self._drop(request):

@@ -213,6 +213,13 @@ class Dialect:
         self._variants[release]._additions = self._additions
         return self._variants[release]
 
+    def differs_in(self, release: Release, op: str) -> bool:
+        """Whether that release defines the op otherwise, or any of the dialect's types and attributes."""
+        other: dict[str, dict[str, object]] = self.in_release(release)._entry
+        own: dict[str, dict[str, object]] = self._entry
+        mnemonic = op.partition(".")[2]
+        return other["ops"].get(mnemonic) != own["ops"].get(mnemonic) or other["values"] != own["values"]
+
     @property
     def is_complete(self) -> bool:
         """Whether all its files could be read, so that it has no ops beyond those known."""

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import islice
 
 from ...base.positions import Position
 from ...ir.base import Type
 from ...ods.caches import per_context
 from ...ods.context import Context
+from ..items.location_aliases import read_location_alias
 from ..items.statements import read_item
 from ..parsing.op_parser import DEEPEST_NESTING, OpParser
 from ..recovery.braces import Braces
-from ..tokens import BARE_RESULTS, BLANK, END, opening
+from ..tokens import ALIAS, BARE_RESULTS, BLANK, END, opening
 from ..tree.nodes import AliasNode, BlockNode, Node, OpNode, RegionNode
 from ..tree.spans import ROW_SHIFT
 from ..tree.templates import AliasTemplate, BlockTemplate, OpTemplate, Template
@@ -38,12 +40,19 @@ class TemplateCache:
         """By the default dialect or the op's earlier lines, the blanked line, and the opening of the next line."""
         self.forms: dict[str, LineForm] = {}
         self.types: dict[str, Type] = {}
+        self._last_in_use = 0
 
     def trim(self, in_use: int) -> None:
-        """`in_use` is how many templates the text at hand has; most take an entry or two."""
+        """`in_use` is how many templates the text at hand has; most take an entry or two. The oldest go."""
+        most = _SPARE_TEMPLATES + 2 * max(in_use, self._last_in_use)
         for table in (self.steps, self.forms, self.types):
-            if len(table) > _SPARE_TEMPLATES + 2 * in_use:
-                table.clear()
+            if len(table) > most:
+                for key in [*islice(table, len(table) - most + _SPARE_TEMPLATES // 2)]:
+                    del table[key]  # type: ignore[arg-type]
+
+    def note_reading(self, in_use: int) -> None:
+        """The next text may be much the same, as the dumps of a log are."""
+        self._last_in_use = in_use
 
 
 @per_context
@@ -97,6 +106,10 @@ class Reader(Scanner):
                 items.append(self._parse_item(line, column, dialect, depth))
                 continue
             row = self.row = next(self.rows)
+            if kind == ALIAS and not depth and (alias := read_location_alias(self.lines[line], line, self.alias)):
+                self._aliases.setdefault(alias.names[0], alias.template)
+                items.append(alias)
+                continue
             step = steps.get((dialect, key, row[2]))
             if type(step) is OpTemplate and step.is_direct:
                 items.append(OpNode(step, names, line, column, ()))

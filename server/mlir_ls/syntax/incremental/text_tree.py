@@ -37,6 +37,7 @@ class TextTree:
         change = Change(is_first=True)
         self._reread(change, 0, len(self.lines), 0)
         self._template_count = len(change.new_templates)
+        template_cache(self.context).note_reading(self._template_count)
         return change
 
     def replace(self, start: int, stop: int, new: list[str]) -> Change:

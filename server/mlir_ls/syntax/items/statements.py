@@ -35,12 +35,12 @@ _KEYS: dict[Role, Callable[[Any], str]] = {
 def read_item(source: OpSource, line: int, column: int, dialect: str, depth: int) -> tuple[Node, OpParser]:
     """The node, and a parser at the token after it."""
     give_way()
-    node, p = first = _read(source, line, column, dialect, depth, source.context.release)
+    node, p = first = read_as(source, line, column, dialect, depth, source.context.release)
     error, release = node.template.error, source.context.second_release
     is_cut_short = not p.starts_line and (p.token == "<" or (p.kind == WORD and "." not in p.token))
     if release is None or (_is_final(error, source.lines[line]) if error else not is_cut_short):
         return first
-    other, q = second = _read(source, line, column, dialect, depth, release)
+    other, q = second = read_as(source, line, column, dialect, depth, release)
     is_new_name = error is not None and isinstance(error.complaint, UnknownOp | UnknownMnemonic)
     is_read = is_new_name or not q.template.is_tolerant
     if not other.template.error and is_read and (error or (q.line, q.start) > (p.line, p.start)):
@@ -64,7 +64,7 @@ def _parser(source: OpSource, line: int, column: int, dialect: str, depth: int, 
     return p
 
 
-def _read(
+def read_as(
     source: OpSource, line: int, column: int, dialect: str, depth: int, release: Release
 ) -> tuple[Node, OpParser]:
     p = _parser(source, line, column, dialect, depth, release)

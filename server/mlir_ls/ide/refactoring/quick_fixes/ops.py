@@ -10,7 +10,7 @@ from ....ods.context import Context
 from ....ods.releases import CURRENT
 from ....ods.renames import fate_of, todays_name
 from ....sema import OpNode
-from ....verify.releases import first_on_line
+from ....verify.other_releases import first_on_line
 from ...diagnostics.reports import Report
 from ...edits import Action, Edit
 from ..upgrades import upgrade_of

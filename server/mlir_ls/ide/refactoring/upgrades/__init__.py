@@ -14,7 +14,7 @@ from ....ods.releases import CURRENT
 from ....ods.renames import bygone_name, fate_of
 from ....sema import Node, OpNode, Semantics
 from ....sema.lexical import find_names
-from ....verify.releases import first_on_line
+from ....verify.other_releases import first_on_line
 from ...edits import Edit, applied
 from . import tosa as tosa
 from .old_op import NoUpgrade, OldOp

@@ -1,0 +1,29 @@
+"""Whether another release's syntax reads some lines. It costs one parse, and needs no context of that release."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from ..ods.releases import Release
+from ..syntax.incremental.reader import Reader
+from ..syntax.items.statements import read_as
+from ..syntax.recovery.braces import Braces
+from ..syntax.tokens import END
+from ..syntax.tree.nodes import Node
+from .semantics import Semantics
+
+
+def is_read_by(sema: Semantics, first: Node, last: Node, release: Release) -> bool:
+    """The own text of the nodes from the first to the last, with their regions left empty."""
+    numbers = sorted({line for node in (first, last) for run in sema.own_lines(node) for line in run})
+    lines = [*map(sema.line, numbers)]
+    region = first.block.region
+    reader = Reader(
+        lines, Braces(lines), sema.context, partial(sema.tree.alias_at, position=first.position), len(lines)
+    )
+    line, column = 0, first.column
+    while True:
+        node, parser = read_as(reader, line, column, region.dialect, region.depth, release)
+        if node.template.error or parser.kind == END or parser.token == "}":
+            return not node.template.error
+        line, column = parser.line, parser.start
