@@ -37,12 +37,7 @@ def by_cause(sema: Semantics, problems: list[Problem]) -> Iterator[list[Problem]
     for group in groups.values():
         # The compiler names a fault in reading before any that its verifier finds.
         group.sort(key=lambda problem: problem.place.node.template.error is None)
-        is_one = (
-            len(group) > _FLOOD
-            if group[0].code is Code.UNDEFINED and group[0].cause
-            else group[0].cause or len(group) >= _FLOOD
-        )
-        yield from [group] if is_one else ([problem] for problem in group)
+        yield from [group] if group[0].cause or len(group) >= _FLOOD else ([problem] for problem in group)
 
 
 def _complaints(tree: TextTree, problem: Problem) -> Iterator[Hashable]:
