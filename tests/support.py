@@ -27,7 +27,7 @@ def stock_context():
 
 def document(text):
     opened = Document(text, stock_context())
-    opened.read()
+    opened.check()
     return opened
 
 

@@ -41,7 +41,26 @@ def test_a_closed_project_is_freed():
     context = weakref.ref(project.context)
     project.close()
     del project
+    gc_policy.sweep()
     gc.unfreeze()
     while gc.collect():
         pass
     assert context() is None
+
+
+def test_a_sweep_frees_discarded_trees_with_no_collection():
+    nest = "scf.execute_region {\n  cf.br ^a\n^a:\n  scf.yield\n}\n"
+    gc_policy.sweep()
+    gc.disable()
+    try:
+        before, edited = ops_in_memory(), document("module {\n" + nest * 1000 + "}\n")
+        edited.check()
+        edited.edit(Range(Position(1, 0), Position(2501, 0)), "")
+        edited.fragments[0].findings.settle()
+        gc_policy.sweep()
+        assert ops_in_memory() - before < 1510
+        del edited
+        gc_policy.sweep()
+        assert ops_in_memory() - before < 10
+    finally:
+        gc.enable()

@@ -91,8 +91,8 @@ def test_a_changed_alias_reaches_its_users():
 
 def test_a_fault_of_ours_in_an_edit_loses_nothing(monkeypatch, caplog):
     edited = Document("%a = arith.constant 1 : i8\n", Project(is_strict=False).context)
-    edited.read()
-    monkeypatch.setattr(Checker, "_update", lambda *_: 1 / 0)
+    edited.check()
+    monkeypatch.setattr(Checker, "_affected", lambda *_: 1 / 0)
     edited.set_text("%a = arith.constant 1 : i8\nmath.absi %b : i8\n")
     assert [each.code for each in diagnostics(edited)] == ["undefined"]
     assert "ZeroDivisionError" in caplog.text

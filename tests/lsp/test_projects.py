@@ -138,7 +138,8 @@ def test_ir_follows_while_one_keeps_typing_in_a_td_file(folder):
 def test_a_long_opening_shows_progress_and_closing_ends_it(tmp_path):
     endless = (
         "from mlir_ls.documents.fragment import Fragment; from mlir_ls.base.jobs import give_way\n"
-        "Fragment.read = lambda _: any(iter(give_way, 0))\n"
+        "read = Fragment.read\n"
+        "Fragment.read = lambda it: read(it) if any(it.lines) else any(iter(give_way, 0))\n"
     )
     with Editor(None, capabilities={"window": {"workDoneProgress": True}}, prelude=endless) as editor:
         document = editor.open(tmp_path / "big one.mlir", "")

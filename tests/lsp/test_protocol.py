@@ -152,7 +152,7 @@ def test_a_big_file_holds_up_only_the_messages_about_itself():
     answers = {each["id"]: str(each["result"]) for each in sent if each.get("id")}
     assert [*answers] == ["small", "big", "shutdown"]
     assert "%c7" in answers["small"] and "%new" in answers["big"]
-    assert [each["params"]["version"] for each in sent if each.get("params", {}).get("uri") == "big"] == [0, 1]
+    assert [each["params"]["version"] for each in sent if each.get("params", {}).get("uri") == "big"][-1] == 1
     assert status == 0
 
 
@@ -177,3 +177,20 @@ def test_a_refusal_is_not_logged():
     messages = framed(initialize(), opening, {"id": 1, "method": "textDocument/rename", "params": rename})
     run = subprocess.run(SERVER, input=messages, capture_output=True, timeout=60)
     assert (b"Cannot rename" in run.stdout, run.stderr) == (True, b"")
+
+
+def test_a_value_is_found_and_its_errors_shown_while_the_rest_is_read():
+    lines = ["%lost = arith.negf %gone : f32", *(f"%c{n} = arith.constant {n} : i32" for n in range(30_000))]
+    place = {"textDocument": {"uri": "big"}, "position": {"line": len(lines), "character": 12}}
+    _, sent = exchange(
+        opening("big", "\n".join([*lines, "math.absi %c7 : i32\n"])),
+        {"id": "outline", "method": "textDocument/documentSymbol", "params": place},
+        {"id": "definition", "method": "textDocument/definition", "params": place},
+        {"id": "shutdown", "method": "shutdown"},
+        {"method": "exit"},
+    )
+    answers = {each["id"]: each["result"] for each in sent if each.get("id")}
+    assert [*answers] == ["definition", "outline", "shutdown"]
+    assert answers["definition"][0]["range"]["start"] == {"line": 8, "character": 0}
+    published = [each["params"]["diagnostics"] for each in sent if "diagnostics" in each.get("params", {})]
+    assert published and all(len(each) == 1 for each in published)

@@ -69,6 +69,11 @@ class Scheduler:
             self._wake(job)
         return job
 
+    def hurry(self, job: Job[Any]) -> None:
+        """Gives a job that has just been started its first turn at once."""
+        self._ready[job.priority].remove(job)
+        self._run(job)
+
     async def answer(self, work: Callable[[], T], priority: Priority = Priority.REQUEST) -> T:
         """For a request that takes long. Cancelling it cancels the work, and a fault in the work is raised here."""
         job = self.start(work, priority)

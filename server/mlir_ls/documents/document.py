@@ -83,6 +83,10 @@ class Document:
             give_way()
             fragment.read()
 
+    def check(self) -> None:
+        for fragment in self.checked_fragments:
+            _ = fragment.problems
+
     def lines_holding(self, *words: str) -> list[int]:
         """After the first call for these words, it costs nothing."""
         if words not in self._marked:
@@ -114,7 +118,13 @@ class Document:
 
     def follow_buffer(self) -> None:
         """After any number of edits to it."""
-        splices = self.buffer.take_splices()
+        try:
+            self._follow_all(self.buffer.take_splices())
+        except BaseException:  # Its job was cancelled half way.
+            self.fragments = self._split(0, len(self.lines), [])
+            raise
+
+    def _follow_all(self, splices: list[Splice]) -> None:
         for start, stop, shift in splices:
             for marked in self._marked.values():
                 marked.replace(start, stop - shift, self.lines[start:stop])

@@ -21,7 +21,7 @@ _logger = logging.getLogger(__name__)
 
 
 class Fragment:
-    """It is parsed and checked when something first needs that."""
+    """It is parsed, and later checked, when something first needs that."""
 
     def __init__(self, first_line: int, lines: list[str], context: Context, outside: Outside) -> None:
         self.map = PositionMap(first_line)
@@ -54,6 +54,10 @@ class Fragment:
         return self.sema.follower(Checker).problems
 
     @property
+    def problems_so_far(self) -> dict[Node, list[Problem]]:
+        return self.sema.follower(Checker).found
+
+    @property
     def findings(self) -> Findings:
         return self.sema.follower(Findings)
 
@@ -64,14 +68,14 @@ class Fragment:
                 for kind in (Checker, Findings, ForeignDialects, OtherReleases):
                     sema.follower(kind)
                 # The tree is in cycles, so its own end would be noticed only by the collection that this is to cause.
-                self._note_discarded = weakref.finalize(self, gc_policy.note_discarded, len(sema.read().added))
-                self._note_discarded.atexit = False
+                self._discard = weakref.finalize(self, gc_policy.discard, len(sema.read().added), sema.tree.dismantle)
+                self._discard.atexit = False
                 self._sema = sema
         return self._sema
 
     def drop(self) -> None:
         if self._sema:
-            self._note_discarded()
+            self._discard()
         self._sema = None
 
     def expectation_lines(self) -> Iterator[int]:
@@ -97,7 +101,7 @@ class Fragment:
         try:
             if sema:
                 with gc_policy.building():
-                    gc_policy.note_discarded(len(sema.replace(start, stop, new).removed))
+                    sema.replace(start, stop, new)
                 self._sema = sema
                 return
         except Exception:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls.uris import to_fs_path
@@ -85,6 +86,10 @@ class OpenFile(Generic[T]):
         self.last_completion: tuple[int, Position] | None = None
         """The version and the place for which completion was last requested."""
         self._states: dict[object, object] = {}
+
+    @property
+    def name(self) -> str:
+        return unquote(self.uri.rpartition("/")[2])
 
     @property
     def folders(self) -> list[Path]:

@@ -27,6 +27,7 @@ from .services.logs import Logs
 from .services.pipelines import Pipelines
 from .services.plug_ins import PlugInMessages
 from .services.preferences import UserPreferences
+from .services.previews import Previews
 from .services.progress import Progress
 from .services.projects import Projects
 from .services.publishing import Publisher
@@ -49,9 +50,10 @@ class Server:
         projects = Projects(connection, scheduler, progress, preferences)
         UserPreferences(connection, scheduler, settings, projects)
         self._files = files = Files(connection, scheduler, progress, projects)
-        publisher = Publisher(connection, scheduler, files)
+        self._previews = Previews(connection, files)
+        publisher = Publisher(connection, scheduler, progress, files)
         self._descriptions = Descriptions(scheduler, projects, files)
-        IdleWork(connection, scheduler, publisher)
+        IdleWork(connection, scheduler, files, publisher)
         compilers = CompilerRuns(connection, scheduler, settings, files, publisher)
         requests, consent = Requests(connection, scheduler, files), Consent(connection)
         LitTests(requests, consent, compilers, projects)
@@ -73,7 +75,7 @@ class Server:
 
     def _router(self, method: str, routes: list[Route]) -> Callable[..., Any]:
         def route(params: Any) -> Generator[Any, Any, Any]:
-            file = self._files.open.get(_uri_in(params))
+            file = self._previews.file_for(_uri_in(params))
             if file is None or (type(file.document) is Document and not file.document.is_mlir):
                 return params if isinstance(params, types.CodeAction) else None
             if method in Descriptions.METHODS and (pending := self._descriptions.pending(file, params)):

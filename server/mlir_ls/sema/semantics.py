@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from operator import attrgetter
 from typing import Protocol, TypeVar, cast
 
+from ..base import gc_policy
+from ..base.jobs import give_way
 from ..base.positions import Position, PositionMap, Range
 from ..ods.context import Context
-from ..syntax.incremental.grafting import Change
+from ..syntax.incremental.grafting import Change, dismantle
 from ..syntax.incremental.text_tree import TextTree
 from ..syntax.tree.nodes import AliasNode, Anchor, Node, Outside, RegionNode
 from ..syntax.tree.problems import Place
@@ -53,7 +56,15 @@ class Semantics:
         """Whole lines."""
         change = self.tree.replace(self.map.inner_line(start), self.map.inner_line(stop), new)
         change.rebound = rebound_by(self.tree.pages, change)
+        if change.removed:
+            gc_policy.discard(len(change.removed), partial(dismantle, change.removed))
         return self._tell(change)
+
+    def index(self) -> None:
+        """Gathers ahead of need what each page mentions."""
+        for page in [*self.tree.pages]:
+            page.mentions()
+            give_way()
 
     def _tell(self, change: Change) -> Change:
         for follower in self._followers.values():

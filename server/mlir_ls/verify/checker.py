@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import logging
+from contextlib import suppress
 from operator import attrgetter
 
+from ..base import gc_policy
 from ..base.diagnostics import Code
 from ..base.jobs import give_way
 from ..sema.reads import Reads
@@ -24,62 +26,85 @@ _QUICKLY_RESOLVED_SHARE, _FEW = 0.1, 20
 """With more nodes to check than these, a quick walk over the whole tree costs less than looking up each one's names."""
 
 
+class _Superseded(Exception):
+    """The text was edited while its checks had given way."""
+
+
 class Checker:
+    """A change only notes what is to be checked. That is done when the problems are asked for."""
+
     def __init__(self, sema: Semantics) -> None:
         self._tree = tree = sema.tree
         self._reads = Reads(tree.context)
         self._declarations = Declarations(tree.pages)
         self._later = LaterDefinitions(tree.pages)
-        self.problems: dict[Node, list[Problem]] = {}
+        self._waiting: set[Node] = set()
+        self._is_all_waiting = False
+        self._version = 0
+        self.found: dict[Node, list[Problem]] = {}
+        """The problems so far."""
+
+    @property
+    def problems(self) -> dict[Node, list[Problem]]:
+        while self._is_all_waiting or self._waiting:
+            with suppress(_Superseded), gc_policy.building():
+                self._check_waiting()
+        return self.found
 
     def follow(self, change: Change) -> None:
-        if change.is_first:
-            self._check_all(change)
-        else:
-            self._update(change)
-        self._reads.subject = None
-
-    def _check_all(self, change: Change) -> None:
-        self._declarations.update(change)
-        resolve_quickly(self._tree.root, self._check)
-
-    def _update(self, change: Change) -> None:
-        for node in change.removed:
-            self.problems.pop(node, None)
+        self._version += 1
         self._later = LaterDefinitions(self._tree.pages)
+        if change.is_first or self._is_all_waiting:
+            self._is_all_waiting = True
+            self._declarations.update(change)
+            self.found.clear()
+            return
+        for node in change.removed if self.found or self._waiting else ():
+            self.found.pop(node, None)
+            self._waiting.discard(node)
         affected = set(filter(is_alive, self._affected(change)))
-        for node in affected if self.problems else ():
-            self.problems.pop(node, None)
-        if len(affected) > max(len(self._tree.lines) * _QUICKLY_RESOLVED_SHARE, _FEW):
-            resolve_quickly(
-                self._tree.root, lambda node, is_plain: self._check(node, is_plain) if node in affected else None
-            )
+        for node in self.found.keys() & affected:
+            del self.found[node]
+        self._waiting |= affected
+
+    def _check_waiting(self) -> None:
+        waiting, version = self._waiting, self._version
+
+        def check(node: Node, has_plain_names: bool = False) -> None:
+            give_way()
+            if version != self._version:
+                raise _Superseded
+            if self._is_all_waiting or node in waiting:
+                self._check(node, has_plain_names)
+                waiting.discard(node)
+
+        if self._is_all_waiting or len(waiting) > max(len(self._tree.lines) * _QUICKLY_RESOLVED_SHARE, _FEW):
+            resolve_quickly(self._tree.root, check)
         else:
-            for node in sorted(affected, key=attrgetter("line", "column")):
-                self._check(node)
+            for node in sorted(waiting, key=attrgetter("line", "column")):
+                check(node)
+        waiting.clear()
+        self._is_all_waiting, self._reads.subject = False, None
 
     def _affected(self, change: Change) -> set[Node]:
         rebound = change.rebound.copy()
         if change.rewired:  # In a block that is no longer reached, errors can only go.
             rebound.update(
-                node for node, found in self.problems.items() if any(each.code is Code.DOMINANCE for each in found)
+                node for node, found in self.found.items() if any(each.code is Code.DOMINANCE for each in found)
             )
-        if self.problems:
+        if self.found:
             # An undefined name is matched with a later definition anywhere.
             names = {name for node in change.added + change.removed for name in node.names}
-            rebound.update(node for node in self.problems if not names.isdisjoint(node.names) or self._is_stale(node))
+            rebound.update(node for node in self.found if not names.isdisjoint(node.names) or self._is_stale(node))
         keys = {*self._declarations.update(change), *change.symbols, *change.removed, *change.edited, *rebound}
         return {*change.added, *rebound, *self._tree.pages.mentioning(keys)}
 
     def _is_stale(self, node: Node) -> bool:
         """Whether one of its problems points at a node that has gone."""
-        places = (
-            place for problem in self.problems[node] for place in (problem.place, *(n.place for n in problem.notes))
-        )
+        places = (place for problem in self.found[node] for place in (problem.place, *(n.place for n in problem.notes)))
         return not all(is_alive(place.node) for place in places)
 
     def _check(self, node: Node, has_plain_names: bool = False) -> None:
-        give_way()
         self._reads.subject = node
         try:
             if type(node) is OpNode:
@@ -94,7 +119,7 @@ class Checker:
         if node.template.declarations:
             found += self._declarations.check(node)
         if found:
-            self.problems[node] = found
+            self.found[node] = found
         if (recorded := self._reads.keys) or node.reads:
             keys = set(recorded)
             recorded.clear()

@@ -42,7 +42,7 @@ class ReleasePolicy:
         newer, sifted, in_vain = [others.first_newer], list[Problem](), 0
         older = _OlderText(sema, others)
         for node, own in problems.items():
-            if in_vain > _MOST_IN_VAIN or all(map(_is_of_all_releases, own)) or _is_projects(node):
+            if in_vain > _MOST_IN_VAIN or all(map(is_of_all_releases, own)) or _is_projects(node):
                 sifted += own
             elif context.second_release and others.accepts(node, context.second_release):
                 newer.append(node)
@@ -82,7 +82,7 @@ class ReleasePolicy:
         return [
             each
             for each in settled
-            if each.code is Code.NEWER_MLIR or each.place.node.line not in doubted_lines or _is_of_all_releases(each)
+            if each.code is Code.NEWER_MLIR or each.place.node.line not in doubted_lines or is_of_all_releases(each)
         ]
 
 
@@ -106,7 +106,7 @@ class _OlderText:
         if sema.context.release < CURRENT:
             return None
         if node.line <= self._reported:
-            return [*filter(_is_of_all_releases, problems)]
+            return [*filter(is_of_all_releases, problems)]
         unknown = problem.complaint if isinstance(problem.complaint, UnknownOp) else None
         old_name = unknown and bygone_name(unknown.spelt)
         fate = fate_of(old_name) if old_name else None
@@ -162,7 +162,7 @@ def _outline(definition: OpDefinition, shared: Container[str]) -> object:
     return arities, definition.required_attributes, kinds, "SameOperandsAndResultRank" in definition.traits
 
 
-def _is_of_all_releases(problem: Problem) -> bool:
+def is_of_all_releases(problem: Problem) -> bool:
     return problem.code in _OF_ALL_RELEASES or (problem.misspelt or "@")[0] != "@"
 
 

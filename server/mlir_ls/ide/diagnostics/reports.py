@@ -11,14 +11,14 @@ from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagno
 from ...base.positions import Range
 from ...base.spelling import did_you_mean
 from ...documents.document import Document
-from ...documents.kinds import PASS_CLUES, LitTest
+from ...documents.kinds import PASS_CLUES, LitTest, PlainIr
 from ...ods.releases import CURRENT, Release
 from ...project.preferences import ReleaseChoice
 from ...sema import Node, Note, Problem, Semantics
 from ...sema.entities import visible_lookalike
 from ...sema.foreign_dialects import ForeignDialects
 from ...verify.causes import by_cause
-from ...verify.releases import ReleasePolicy
+from ...verify.releases import ReleasePolicy, is_of_all_releases
 from ..lit.expectations import ExpectedErrors
 from ..logs.messages import messages
 from .bygones import bygone_message
@@ -72,6 +72,17 @@ def diagnostics(document: Document, honours_expectations: bool = True) -> list[D
     misspelt = ((n, each) for n, each in enumerate(found) if isinstance(each, Report) and each.problems[0].misspelt)
     for index, error in islice(misspelt, _MOST_SUGGESTIONS):
         found[index] = replace(error, message=error.message + did_you_mean(meant_by(error.problems[0])))
+    return found
+
+
+def diagnostics_so_far(document: Document) -> list[Diagnostic]:
+    """While it is being checked: those errors that nothing further down can excuse."""
+    found: list[Diagnostic] = []
+    for fragment in document.fragments if type(document.kind) is PlainIr else ():
+        if (problems := fragment.problems_so_far) and not any(True for _ in fragment.expectation_lines()):
+            nodes = heapq.nsmallest(MOST_OPS_REPORTED - len(found), problems, key=lambda node: node.position)
+            sure = [each for node in nodes if all(map(is_of_all_releases, problems[node])) for each in problems[node]]
+            found += [_error(fragment.sema, *same) for same in by_cause(fragment.sema, sure)]
     return found
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from ...base.positions import Position, Range
 from ...documents.document import Document
 from ...sema import OpNode, Role
-from ...sema.glance import definition_at_a_glance
 from ...sema.lexical import dialect_names
 from ..lit.comments import Named, named_at
 
@@ -38,12 +37,3 @@ def references(document: Document, position: Position, include_definition: bool)
     if found is None:
         return []
     return sorted({each.range for each in found.fellows()} - ({None} if include_definition else {found.definition}))
-
-
-def early_definition(document: Document, position: Position) -> Range | None:
-    """Before the document is read. None if the answer has to wait for that."""
-    if not document.is_mlir or document.is_log:
-        return None
-    fragment = document.fragment_at(position.line)
-    found = definition_at_a_glance(fragment.lines, fragment.map.inner(position))
-    return Range(*map(fragment.map.outer, found)) if found else None

@@ -26,8 +26,8 @@ from .files import Files
 from .projects import Projects
 
 _logger = logging.getLogger(__name__)
-_PAUSE = 0.5
-"""Seconds after a file's first diagnostics, which the requests that follow an opening have to themselves."""
+_PAUSE = 2.0
+"""Seconds without an opening or an edit, which have the machine to themselves."""
 _SAMPLED_LINES, _SAMPLED_COLUMNS = 500, 200
 _MOST_AHEAD = 8
 _find_prefixes = re.compile(r"(?<![\w%@^.])([a-z]\w*+)\.[A-Za-z]").findall
@@ -43,6 +43,7 @@ class Descriptions:
         self._readings: WeakKeyDictionary[Project, dict[str, asyncio.Future[None]]] = WeakKeyDictionary()
         self._sources: WeakKeyDictionary[Project, Mlir | None] = WeakKeyDictionary()
         files.on_read.append(lambda _: self._read_ahead())
+        files.on_changed.append(lambda _: self._read_ahead() if scheduler.has(self, "ahead") else None)
         projects.on_redefined.append(lambda project, _: self._follow(project))
 
     def pending(self, file: OpenFile[Any], params: types.HoverParams) -> Awaitable[object] | None:

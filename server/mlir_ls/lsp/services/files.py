@@ -17,7 +17,6 @@ from ...base.scheduler import Job, Priority, Scheduler, wait
 from ...base.size import LARGEST_FILE, TOO_LARGE
 from ...documents.document import Document
 from ...documents.tablegen import TableGenDocument
-from ...ide.navigation.definitions import early_definition
 from ...project.project import Project
 from ..conversion import OpenFile, local_path
 from ..transport.connection import Connection
@@ -52,7 +51,6 @@ class Files:
         connection.listen(types.TEXT_DOCUMENT_DID_OPEN, self._did_open)
         connection.listen(types.TEXT_DOCUMENT_DID_CHANGE, self._did_change)
         connection.listen(types.TEXT_DOCUMENT_DID_CLOSE, self._did_close)
-        connection.protocol.early_answer = self._answer_early
         projects.on_redefined.append(self._follow_definitions)
         projects.on_rearranged.append(lambda: self._rehome_soon(after=0))
 
@@ -108,17 +106,6 @@ class Files:
             self._connection.protocol.offer_early(uri)
             document.read()
 
-    def _answer_early(self, request: Any) -> object:
-        """While its file is being read."""
-        match request:
-            case {
-                "method": types.TEXT_DOCUMENT_DEFINITION,
-                "params": {"textDocument": {"uri": str(uri)}, "position": {"line": int(line), "character": int(units)}},
-            } if (file := self.open.get(uri)) and isinstance(file.document, Document) and min(line, units) >= 0:
-                found = early_definition(file.document, file.position(types.Position(line, units)))
-                return [file.location(found)] if found else None
-        return None
-
     def _edit(self, file: OpenFile[Any], version: int, params: types.DidChangeTextDocumentParams) -> None:
         document = file.document
         for change in params.content_changes:
@@ -127,22 +114,33 @@ class Files:
                 self._refuse(file.uri, isinstance(document, TableGenDocument))
                 return
         file.version = version
-        document.follow_buffer()
+        self._scheduler.cancel(file.uri, "publish")
         if isinstance(document, TableGenDocument):
+            document.follow_buffer()
             self._projects.note_edit(document.path)
+            self._tell(self.on_changed, file)
+            return
+        job = self._scheduler.start(document.follow_buffer, Priority.EDIT, file.uri, "read")
+        self._scheduler.hurry(job)
+        if not job.outcome.done():
+            self._await_reading(file.uri, job)
         elif not document.is_read:
             self._start_reading(file.uri, document.read)
-            return
-        self._tell(self.on_changed, file)
+        else:
+            self._tell(self.on_changed, file)
 
     def _start_reading(self, uri: str, read: Callable[[], None]) -> None:
         def work() -> None:
             with self._progress.of(f"Reading {unquote(uri.rpartition('/')[2])}"):
                 read()
 
+        self._await_reading(uri, self._scheduler.start(work, Priority.SCREEN, uri, "read"))
+
+    def _await_reading(self, uri: str, job: Job[None]) -> None:
         self._connection.protocol.hold(uri)
         self._scheduler.cancel(uri, "analysis")
-        job = self._readings[uri] = self._scheduler.start(work, Priority.SCREEN, uri, "read")
+        self._scheduler.cancel(uri, "publish")
+        self._readings[uri] = job
         job.outcome.add_done_callback(lambda _: self._finish_reading(uri, job))
 
     def _finish_reading(self, uri: str, job: Job[None]) -> None:

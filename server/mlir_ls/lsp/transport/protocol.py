@@ -29,7 +29,8 @@ logging.getLogger("pygls.protocol.json_rpc").addFilter(
 
 class Protocol(LanguageServerProtocol):
     def __init__(self, *arguments: Any) -> None:
-        self.early_answer: Callable[[Any], object] = lambda _: None
+        self.need_not_wait: Callable[[Any], bool] = lambda _: False
+        """Of a request about a document that is held. If it says so, the request is handled at once."""
         self._held: dict[str, list[Any]] = {}
         super().__init__(*arguments)
 
@@ -44,9 +45,12 @@ class Protocol(LanguageServerProtocol):
     def offer_early(self, uri: str) -> None:
         """Answers those of its requests that need not wait. None does so behind an edit."""
         for data in [*takewhile(lambda each: "id" in each, self._held.get(uri, ()))]:
-            if (answer := self.early_answer(data)) is not None:
-                self._held[uri].remove(data)
-                self._send_response(data["id"], answer)
+            self._offer(uri, data)
+
+    def _offer(self, uri: str, request: Any) -> None:
+        if self.need_not_wait(request):
+            self._held[uri].remove(request)
+            self._handle(request)
 
     def release(self, uri: str) -> None:
         for data in self._held.pop(uri, ()):
@@ -60,7 +64,8 @@ class Protocol(LanguageServerProtocol):
                 uri in self._held
             ):
                 self._held[uri].append(data)
-                self.offer_early(uri)
+                if all("id" in each for each in self._held[uri]):
+                    self._offer(uri, data)
             case {"method": types.SHUTDOWN | types.EXIT}:  # What was asked before them is answered first.
                 next(iter(self._held.values())).append(data)
             case {"method": types.CANCEL_REQUEST, "params": {"id": int() | str() as request}} if self._drop(request):

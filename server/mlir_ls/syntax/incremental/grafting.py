@@ -229,5 +229,20 @@ def _discard(change: Change, gone: list[Anchor], items: list[Node]) -> None:
                 _discard(change, gone, body.items)
 
 
+def dismantle(nodes: list[Node]) -> None:
+    """Empties the list, whose nodes have left the tree with all that is in their regions."""
+    while nodes:
+        node = nodes.pop()
+        node.reads = ()
+        if not len(nodes) % 256:
+            give_way()
+        if type(node) is BlockNode:
+            del node.block, node.region, node.last
+        for body in node.bodies:
+            if getattr(body, "owner", None) is node:
+                entry, body.items, body.labels, body.names, body.repeated = body.entry, [], (), {}, ()
+                del body.owner, entry.block, entry.region, entry.last
+
+
 def is_alive(anchor: Anchor) -> bool:
     return anchor.page is not GONE

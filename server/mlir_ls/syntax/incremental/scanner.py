@@ -78,13 +78,15 @@ class Scanner:
                     if count > 1 and (names[0] == names[1] if count == 2 else len({*names}) < count):
                         key = with_equalities(key, names)
                     yield first + index, form.indentation, form.opening, key, names
-            line = first + len(forms)
+            line = first + self._batch_size
         yield from repeat((len(self.lines), 0, END_OF_TEXT, None, ()))
 
     def _scan(self, first: int) -> tuple[list[LineForm], list[int], tuple[str, ...]]:
         """The forms of a batch of lines, where the names of each start, and all the names."""
         give_way()
         lines = self.lines[first : first + self._batch_size]
+        if not any(lines):  # As most of a preview is.
+            return [], [], ()
         parts = _split_at_names(_flagged("\n".join(lines)))
         blanked = "%".join(parts[::2]).split("\n")
         known = self._forms.get

@@ -15,7 +15,7 @@ from ..tree.nodes import GONE, NEW, AliasNode, Node, OpNode, Outside, RegionNode
 from ..tree.pages import Pages
 from ..tree.problems import Place
 from ..tree.templates import AliasTemplate, OpTemplate, RegionTemplate, Template
-from .grafting import Change, can_replace, graft, is_alive, swap_template
+from .grafting import Change, can_replace, dismantle, graft, is_alive, swap_template
 from .reader import Reader, template_cache
 
 _line = attrgetter("line")
@@ -50,6 +50,13 @@ class TextTree:
         self._reread(change, start, stop, shift)
         self._follow_aliases(change)
         return change
+
+    def dismantle(self) -> None:
+        """When it is no longer needed."""
+        for page in self.pages:
+            anchors, page.anchors, page.keys = page.anchors, [], None
+            dismantle([each for each in anchors if isinstance(each, Node)])
+        dismantle([self.root.owner])
 
     def alias_at(self, name: str, position: Position) -> AliasTemplate | None:
         definition = self.root.names.get(name)

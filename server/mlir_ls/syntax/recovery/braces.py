@@ -57,14 +57,14 @@ class Braces:
         return [line for line in before.keys() | self.faults.keys() if before.get(line) != self.faults.get(line)]
 
     def _cannot_matter(self, start: int, old: list[str], new: list[str]) -> bool:
-        if any(_unpaired(one) != _unpaired(other) for one, other in zip(old, new)):
+        if any(unpaired(one) != unpaired(other) for one, other in zip(old, new)):
             return False
         if all(
             (indentation(one), opening(one)) == (indentation(other), opening(other)) for one, other in zip(old, new)
         ):
             return True
         above = next((line for line in range(start - 1, -1, -1) if opening(self._lines[line])), 0)
-        if any(map(_unpaired, new)) or any(brace.opens_dictionary for brace in _unpaired(self._lines[above])):
+        if any(map(unpaired, new)) or any(brace.opens_dictionary for brace in unpaired(self._lines[above])):
             return False
         return self._precedes_statement(start + len(new) - 1)
 
@@ -82,7 +82,7 @@ class Braces:
             return
         opened: list[Position] = []
         for number in [number for number, line in enumerate(self._lines) if "{" in line or "}" in line]:
-            for column, opens, leads, opens_dictionary in _unpaired(self._lines[number]):
+            for column, opens, leads, opens_dictionary in unpaired(self._lines[number]):
                 if surplus > 0 and opens_dictionary and self._is_left_open(number):
                     self._add(number, column)
                     surplus -= 1
@@ -147,7 +147,7 @@ def _balance(lines: Sequence[str]) -> int:
 
 
 @lru_cache(maxsize=4096)
-def _unpaired(line: str) -> tuple[_Brace, ...]:
+def unpaired(line: str) -> tuple[_Brace, ...]:
     """The braces that the line does not pair itself."""
     found: list[_Brace] = []
     for match in _find_braces(line):

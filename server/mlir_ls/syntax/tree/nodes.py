@@ -33,6 +33,14 @@ class Page:
         self.keys: set[object] | None = None
         """All that its nodes mention, gathered when first asked for."""
 
+    def mentions(self) -> set[object]:
+        if self.keys is None:
+            self.keys = keys = set[object]()
+            for node in self.anchors:
+                if isinstance(node, Node):
+                    keys.update(node.names, node.reads, node.template.mentions)
+        return self.keys
+
 
 NEW = Page(0)
 """Holds what has been read and is not yet in the tree."""

@@ -65,9 +65,7 @@ class Pages:
         """Those on which a node mentions one of the keys."""
         stop = None if last_line is None else self._index(last_line) + 1
         for page in self._pages[self._index(first_line) : stop]:
-            if page.keys is None:
-                page.keys = _keys(page)
-            if not keys.isdisjoint(page.keys):
+            if not keys.isdisjoint(page.mentions()):
                 yield page
 
     def mentioning(self, keys: Set[object], first_line: int = 0, last_line: int | None = None) -> Iterator[Node]:
@@ -95,11 +93,3 @@ class Pages:
 def _blank_pages(first: int, stop: int) -> list[Page]:
     """At least one. The last takes the remainder, so that adding a line does not make a page of its own."""
     return [Page(line) for line in range(first, max(stop - _LINES_PER_PAGE // 2, first + 1), _LINES_PER_PAGE)]
-
-
-def _keys(page: Page) -> set[object]:
-    keys: set[object] = set()
-    for node in page.anchors:
-        if isinstance(node, Node):
-            keys.update(node.names, node.reads, node.template.mentions)
-    return keys
