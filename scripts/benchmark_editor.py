@@ -20,6 +20,12 @@ PASSES = ["--cse", "--lower-affine", "--canonicalize", "--convert-scf-to-cf", "-
 _BURST = 10
 _LINES_IN_VIEW = 60
 _OPERAND = r"arith\.addf %\w+"
+_SLOW_EDITS = [
+    ("a changed alias", r"-> \(d0", " + 1"),
+    ("a changed signature", r"@callee\(", "i8, "),
+    ("a changed header", r"@main\(", "%added: i8, "),
+    ("a moved brace", r"@main\(.*\{", " return } func.func @second(%a: !buffer, %x: f32) {"),
+]
 
 
 def editing(command: Sequence[str], path: Path, rounds: int) -> Figures:
@@ -211,7 +217,20 @@ def _hard_edits(document: Document, top: Place) -> Figures:
     if _places(document, r"#map\("):  # Only this kind of input uses the alias and the callee.
         yield from _insert_and_undo("a changed alias", document, _places(document, r"-> \(d0")[0], " + 1")
         yield from _insert_and_undo("a changed signature", document, _places(document, r"@callee\(")[0], "i8, ")
+        header = _places(document, r"@main\(")[0]
+        yield from _insert_and_undo("a changed header", document, header, "%added: i8, ", breaks=False)
+        operand = _places(document, _OPERAND)[-1]
+        for name, pattern, text in _SLOW_EDITS:
+            yield from _answer_after(name, document, _places(document, pattern)[0], text, (operand[0], operand[1] - 1))
     yield from _insert_and_undo("10,000 lines pasted or deleted", document, top, pasted, breaks=False)
+
+
+def _answer_after(name: str, document: Document, start: Place, text: str, asked: Place) -> Figures:
+    """The request follows the edit at once."""
+    document.session.send(document.change(start, start, text))
+    document.ask("definition", asked)
+    yield f"a definition, right after {name}", document.session.elapsed
+    _expect_errors(False, document.edit(start, (start[0], start[1] + len(text)), ""))
 
 
 def _burst(document: Document, place: Place) -> Figures:

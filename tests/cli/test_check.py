@@ -172,3 +172,15 @@ def test_settings_that_cannot_be_read_get_one_message(tmp_path, capsys, monkeypa
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mlir-ls.toml").write_bytes(content)
     assert check(capsys, ".") == (2, "", f"mlir-ls: {tmp_path / 'mlir-ls.toml'}:{fault}\n")
+
+
+def test_sections_on_several_cores_give_what_one_core_does(tmp_path, capsys, monkeypatch):
+    unknown, newer = '"demo.op"() : () -> ()\n', "%m = memref.alloc() alignment = 64 : memref<4xf32>\n"
+    path = write(
+        tmp_path, "many.mlir", "// -----\n".join([GOOD, unknown, BAD, GOOD, unknown, newer, "module {\n", GOOD])
+    )
+    alone = check(capsys, path)
+    monkeypatch.setattr("mlir_ls.cli.sections.BYTES_PER_WORKER", 10)
+    monkeypatch.setattr("mlir_ls.toolchain.processes.usable_cores", lambda: 2)
+    assert check(capsys, path) == alone
+    assert alone[1].count("error:") == 2

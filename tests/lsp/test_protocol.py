@@ -129,11 +129,12 @@ def test_an_edit_past_the_limit_is_refused_until_a_whole_text_fits(changes, is_r
     assert [each["result"] is None for each in sent if each.get("id") == 1] == [is_refused]
 
 
-def test_a_big_file_holds_up_only_the_messages_about_itself():
-    def opening(uri, text):
-        document = {"uri": uri, "languageId": "mlir", "version": 0, "text": text}
-        return {"method": "textDocument/didOpen", "params": {"textDocument": document}}
+def opening(uri, text):
+    document = {"uri": uri, "languageId": "mlir", "version": 0, "text": text}
+    return {"method": "textDocument/didOpen", "params": {"textDocument": document}}
 
+
+def test_a_big_file_holds_up_only_the_messages_about_itself():
     def hover(uri):
         return {"id": uri, "method": "textDocument/hover", "params": {"textDocument": {"uri": uri}, "position": START}}
 

@@ -14,6 +14,7 @@ from ..base.diagnostics import Code
 from ..sema import BlockNode, Node, OpNode, Role, Semantics
 from ..sema.occurrences import occurrences
 from ..syntax.recovery.braces import unpaired
+from ..syntax.tokens import BLANK, STATEMENT_STARTS, opening
 from .document import Document
 from .kinds import PlainIr
 from .run_lines import DEFAULT_MARKER
@@ -22,6 +23,7 @@ _MOST_LINES = 600
 _NAME = r"[%#!@][\w$.-]++"
 _find_names = re.compile(_NAME, re.A).findall
 _match_defined = re.compile(rf" *+(?:(?:{_NAME}(?::\d+)?(?:, |(?= = )))+|\^.*|[\w. ]*+@[\w$.-]++)", re.A).match
+_STARTS = STATEMENT_STARTS | {BLANK}
 _OF_READING = (Code.SYNTAX, Code.UNKNOWN_OP, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.REDEFINED, Code.LIMIT)
 
 
@@ -45,7 +47,7 @@ def preview(document: Document, wanted: range, need: Need) -> Document | None:
         return None
     try:
         kept = _Selection(lines, is_deep).around(wanted)
-    except _Unsure:
+    except (_Unsure, RecursionError):
         return None
     # Below the wanted lines there are only closing braces, which may as well move up.
     text = "".join(
@@ -138,3 +140,6 @@ class _Selection:
                 raise _Unsure
             for closer in self._closers.get(number, ()):
                 self._keep(closer)
+            for start, other in ((number, number - 1), (number + 1, number + 1)):
+                if 0 < start < len(self._lines) and opening(self._lines[start]) not in _STARTS:
+                    self._keep(other)  # An op goes on from one to the other.

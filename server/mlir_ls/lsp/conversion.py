@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from pathlib import Path
+from time import perf_counter
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar, cast
 from urllib.parse import unquote
 
@@ -83,6 +84,7 @@ class OpenFile(Generic[T]):
         self.document = document
         self.client = client
         self.project = project
+        self.opened_at = perf_counter()
         self.last_completion: tuple[int, Position] | None = None
         """The version and the place for which completion was last requested."""
         self._states: dict[object, object] = {}

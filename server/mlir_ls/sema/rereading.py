@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from functools import partial
 
+from ..ods.catalogue import shipped_dialects
 from ..ods.releases import Release
 from ..syntax.incremental.reader import Reader
 from ..syntax.items.statements import read_as
 from ..syntax.recovery.braces import Braces
 from ..syntax.tokens import END
-from ..syntax.tree.nodes import Node
+from ..syntax.tree.nodes import Node, OpNode
 from .semantics import Semantics
 
 
 def is_read_by(sema: Semantics, first: Node, last: Node, release: Release) -> bool:
-    """The own text of the nodes from the first to the last, with their regions left empty."""
+    """The own text of the nodes from the first to the last, which has an error, with their regions left empty."""
+    if not (_may_differ(sema, first, release) or _may_differ(sema, last, release)):
+        return False
     numbers = sorted({line for node in (first, last) for run in sema.own_lines(node) for line in run})
     lines = [*map(sema.line, numbers)]
     region = first.block.region
@@ -27,3 +30,13 @@ def is_read_by(sema: Semantics, first: Node, last: Node, release: Release) -> bo
         if node.template.error or parser.kind == END or parser.token == "}":
             return not node.template.error
         line, column = parser.line, parser.start
+
+
+def _may_differ(sema: Semantics, node: Node, release: Release) -> bool:
+    if release is sema.context.second_release and node.template.error:  # The parser has tried that one.
+        return False
+    if node.template.asks_release or release is Release.MAIN or not isinstance(node, OpNode):
+        return True
+    prefix = node.template.name.partition(".")[0]
+    dialect = sema.context.dialect(prefix)
+    return dialect.differs_in(release, node.template.name) if dialect else prefix in shipped_dialects(release)

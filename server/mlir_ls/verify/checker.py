@@ -14,6 +14,7 @@ from ..sema.semantics import Semantics
 from ..syntax.incremental.grafting import Change, is_alive
 from ..syntax.tree.nodes import BlockNode, Node, OpNode
 from ..syntax.tree.problems import Note, Place, Problem
+from ..syntax.tree.templates import Template
 from .blocks import check_label, check_position
 from .declarations import Declarations
 from .fast_resolve import resolve_quickly
@@ -24,6 +25,7 @@ from .ops import check_op, check_parent, check_symbol
 _logger = logging.getLogger(__name__)
 _QUICKLY_RESOLVED_SHARE, _FEW = 0.1, 20
 """With more nodes to check than these, a quick walk over the whole tree costs less than looking up each one's names."""
+_OFTEN = 4
 
 
 class _Superseded(Exception):
@@ -68,18 +70,33 @@ class Checker:
         self._waiting |= affected
 
     def _check_waiting(self) -> None:
+        """Names come first, as in the compiler, so that their errors can be shown before the rest is checked."""
         waiting, version = self._waiting, self._version
+        put_off: list[Node] = []
+        met: dict[Template, int] = {}
 
         def check(node: Node, has_plain_names: bool = False) -> None:
             give_way()
             if version != self._version:
                 raise _Superseded
+            self._check(node, has_plain_names)
+            waiting.discard(node)
+
+        def visit(node: Node, has_plain_names: bool) -> None:
             if self._is_all_waiting or node in waiting:
-                self._check(node, has_plain_names)
-                waiting.discard(node)
+                template = node.template
+                # Settling a template that comes often speeds up the walk.
+                met[template] = count = met.get(template, 0) + 1
+                if not has_plain_names or (count == _OFTEN and not node.bodies):
+                    check(node, has_plain_names)
+                else:
+                    put_off.append(node)
 
         if self._is_all_waiting or len(waiting) > max(len(self._tree.lines) * _QUICKLY_RESOLVED_SHARE, _FEW):
-            resolve_quickly(self._tree.root, check)
+            resolve_quickly(self._tree.root, visit)
+            for node in put_off:
+                if not node.template.is_settled:
+                    check(node, has_plain_names=True)
         else:
             for node in sorted(waiting, key=attrgetter("line", "column")):
                 check(node)

@@ -12,8 +12,10 @@ from ..sema import Change, Node, OpNode, Outside, Problem, Semantics
 from ..sema.excerpts import excerpt
 from ..sema.foreign_dialects import ForeignDialects
 from ..sema.rereading import is_read_by
+from ..syntax.tree.complaints import Worded
 from .checker import Checker
 
+_OF_ALL_RELEASES = (Code.TYPE_MISMATCH, Code.DOMINANCE, Code.ISOLATION, Code.LIMIT)
 _NEAR = 200
 """In lines: how much of a long op is read, and how far around it the text must suit a release."""
 
@@ -60,9 +62,9 @@ class OtherReleases:
         first = first_on_line(self._sema, node)
         if node.template.error:
             return is_read_by(self._sema, first, node, release)
-        if any(
-            each.code in (Code.INVARIANT, Code.UNDEFINED) for each in problems
-        ):  # Its hooks may ask for the release.
+        if any(map(is_of_all_releases, problems)):
+            return False
+        if any(each.code in (Code.INVARIANT, Code.UNDEFINED) for each in problems):  # Hooks may ask for the release.
             return True
         ops = [node, node.block.region.owner, *(note.place.node for each in problems for note in each.notes)]
         definitions = (each.template.definition for each in ops if isinstance(each, OpNode))
@@ -96,3 +98,9 @@ def first_on_line(sema: Semantics, node: Node) -> Node:
     line = sema.line_of(node)
     before = (each for each in sema.nodes_on(range(line, line + 1)) if each.block is node.block)
     return next((each for each in before if sema.last_line_of(each) == line), node)
+
+
+def is_of_all_releases(problem: Problem) -> bool:
+    if problem.code is Code.REDEFINED:
+        return type(problem.complaint) is Worded and not problem.place.node.template.declarations
+    return problem.code in _OF_ALL_RELEASES or (problem.misspelt or "@")[0] != "@"

@@ -14,9 +14,8 @@ from ..ods.renames import RESPELT, bygone_name, fate_of
 from ..sema import Node, OpNode, Place, Problem, Semantics
 from ..syntax.tree.complaints import Bygone, UnknownMnemonic, UnknownOp, Worded
 from .newer_words import looks_newer, op_continued_by
-from .other_releases import OtherReleases, first_on_line
+from .other_releases import OtherReleases, first_on_line, is_of_all_releases
 
-_OF_ALL_RELEASES = (Code.DOMINANCE, Code.ISOLATION, Code.LIMIT)
 _OF_ONE_RELEASE = (
     Code.SYNTAX, Code.UNKNOWN_OP, Code.INVALID_TYPE, Code.INVALID_ATTRIBUTE, Code.CONSTRAINT, Code.INVARIANT,
 )  # fmt: skip
@@ -160,10 +159,6 @@ def _outline(definition: OpDefinition, shared: Container[str]) -> object:
     arities = [part.arity for part in (*definition.values, *definition.regions)]
     kinds = {name: part.constraint.class_key for name, part in definition.attributes.items() if name in shared}
     return arities, definition.required_attributes, kinds, "SameOperandsAndResultRank" in definition.traits
-
-
-def is_of_all_releases(problem: Problem) -> bool:
-    return problem.code in _OF_ALL_RELEASES or (problem.misspelt or "@")[0] != "@"
 
 
 def _is_projects(node: Node) -> bool:

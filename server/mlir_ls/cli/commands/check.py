@@ -19,6 +19,7 @@ from ...documents.document import Document
 from ...ide.diagnostics.affine_findings import affine_findings
 from ...ide.diagnostics.reports import diagnostics
 from ...ide.diagnostics.severities import with_severities
+from ...ods.context import Context
 from ...project.plug_ins import installed
 from ...project.preferences import Preferences
 from ...project.project import Project
@@ -26,8 +27,7 @@ from ...project.workspace import Workspace
 from ..inputs import Input, Inputs, add_input_arguments
 from ..preferences import preferences_of
 from ..report import as_annotation, as_json, as_text, complain, has_colours, with_progress, working
-
-_BYTES_PER_WORKER = 100_000
+from ..sections import BYTES_PER_WORKER, without_quiet_sections
 
 
 def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
@@ -54,6 +54,7 @@ class _Result(NamedTuple):
 
 def run(options: argparse.Namespace) -> int:
     _workspace.cache_clear()
+    _context.cache_clear()
     place = Path.cwd(), preferences_of(options)
     workspace = _workspace(*place)
     inputs = Inputs(options, workspace)
@@ -63,7 +64,7 @@ def run(options: argparse.Namespace) -> int:
             project.load()
         _report_definitions(project)
     is_coloured = has_colours()
-    check = partial(_check_file, *place, options.format, is_coloured)
+    check = partial(_check_file, *place, options.format, is_coloured, len(inputs.files) == 1)
     has_errors, items, troubles = False, [], set[str]()
     with closing(_results(check, inputs.files)) as results:
         for result in with_progress(results, len(inputs.files), "Checking"):
@@ -108,29 +109,37 @@ def _worker_count(files: list[Input]) -> int:
     if len(files) < 2 or any(file.is_stdin or _is_pipe(file.path) for file in files):
         return 1
     size = sum(os.path.getsize(file.path) for file in files if os.path.isfile(file.path))
-    if size < 2 * _BYTES_PER_WORKER:
+    if size < 2 * BYTES_PER_WORKER:
         return 1
     from ...toolchain.processes import usable_cores
 
-    return min(usable_cores(), len(files), size // _BYTES_PER_WORKER)
+    return min(usable_cores(), len(files), size // BYTES_PER_WORKER)
 
 
 def _is_pipe(path: str) -> bool:
     return os.path.exists(path) and not os.path.isfile(path)
 
 
-def _check_file(folder: Path, preferences: Preferences, format: str, is_coloured: bool, file: Input) -> _Result:
+def _check_file(
+    folder: Path, preferences: Preferences, format: str, is_coloured: bool, is_alone: bool, file: Input
+) -> _Result:
     try:
         content = file.read()
     except OSError as error:
         return _Result(False, [], [f"cannot read {file.path}: {error.strerror}"])
     project = _workspace(folder, preferences).project_of(file.folder).load()
-    lines, found = ([], []) if file.is_other_language(content) else _diagnose(project, file, content)
+    for_workers = partial(_context, folder, preferences, file.folder) if is_alone else None
+    lines, found = ([], []) if file.is_other_language(content) else _diagnose(project, file, content, for_workers)
     found = with_severities(found, project.settings.severity)
     render: Callable[[str, Diagnostic], object] = partial(as_text, lines=lines, is_coloured=is_coloured)
     render = {"json": as_json, "github": as_annotation}.get(format, render)
     output = [render(file.name, each) for each in found]
     return _Result(any(each.severity == "error" for each in found), output, installed().faults)
+
+
+@lru_cache(maxsize=1)
+def _context(folder: Path, preferences: Preferences, home: Path) -> Context:
+    return _workspace(folder, preferences).project_of(home).load().context
 
 
 def _report_definitions(project: Project) -> None:
@@ -142,7 +151,9 @@ def _report_definitions(project: Project) -> None:
         complain(note)
 
 
-def _diagnose(project: Project, file: Input, content: bytes) -> tuple[list[str], list[Diagnostic]]:
+def _diagnose(
+    project: Project, file: Input, content: bytes, for_workers: Callable[[], Context] | None
+) -> tuple[list[str], list[Diagnostic]]:
     """Its lines and its diagnostics. What few files need is imported only for them."""
     try:
         text = content.decode("utf-8-sig")
@@ -157,5 +168,6 @@ def _diagnose(project: Project, file: Input, content: bytes) -> tuple[list[str],
 
         definitions = TableGenDocument(Path(file.path), text, project, Reader())
         return definitions.lines, tablegen_diagnostics(definitions)
-    document = Document(text, project.context, file.location)
-    return document.lines, sorted(diagnostics(document) + affine_findings(document), key=lambda each: each.range)
+    whole = Document(text, project.context, file.location)
+    document = without_quiet_sections(whole, for_workers) if for_workers else whole
+    return whole.lines, sorted(diagnostics(document) + affine_findings(document), key=lambda each: each.range)

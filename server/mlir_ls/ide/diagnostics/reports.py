@@ -18,7 +18,8 @@ from ...sema import Node, Note, Problem, Semantics
 from ...sema.entities import visible_lookalike
 from ...sema.foreign_dialects import ForeignDialects
 from ...verify.causes import by_cause
-from ...verify.releases import ReleasePolicy, is_of_all_releases
+from ...verify.other_releases import is_of_all_releases
+from ...verify.releases import ReleasePolicy
 from ..lit.expectations import ExpectedErrors
 from ..logs.messages import messages
 from .bygones import bygone_message

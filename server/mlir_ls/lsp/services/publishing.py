@@ -5,11 +5,13 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from time import perf_counter
 from typing import Any
 from weakref import WeakSet
 
 from lsprotocol import types
 
+from ...base import gc_policy
 from ...base.diagnostics import Code, Diagnostic
 from ...base.scheduler import Priority, Scheduler, wait
 from ...documents.tablegen import TableGenDocument
@@ -52,7 +54,8 @@ class Publisher:
             self._publish(file)
 
     def _check_first(self, file: MlirFile) -> None:
-        streaming = self._scheduler.start(partial(self._stream, file), Priority.EDIT, file.uri, after=_PATIENCE)
+        patience = max(file.opened_at + _PATIENCE - perf_counter(), 0)
+        streaming = self._scheduler.start(partial(self._stream, file), Priority.EDIT, file.uri, after=patience)
         try:
             with self._progress.of(f"Checking {file.name}"):
                 file.document.check()
@@ -60,17 +63,21 @@ class Publisher:
             self._scheduler.cancel(file.uri, streaming)
 
     def _stream(self, file: MlirFile) -> None:
-        shown: list[Diagnostic] = []
+        shown = 0
         while True:
-            if (found := diagnostics_so_far(file.document)) != shown:
-                self._send(file, shown := found)
-            wait(asyncio.sleep(_PATIENCE))
+            started = perf_counter()
+            count = sum(len(each.problems_so_far) for each in file.document.checked_fragments)
+            if count != shown and (found := diagnostics_so_far(file.document)):
+                self._send(file, found)
+            shown = count
+            wait(asyncio.sleep(0.002 + 10 * (perf_counter() - started)))  # So it takes a tenth of the time at most.
 
     def _publish(self, file: OpenFile[Any]) -> None:
         if isinstance(file.document, TableGenDocument):
             from ...ide.tablegen.diagnostics import diagnostics as tablegen_diagnostics  # It imports parso.
 
-            found = tablegen_diagnostics(file.document)
+            with gc_policy.building():
+                found = tablegen_diagnostics(file.document)
         else:
             if file not in self._published:
                 self._check_first(file)

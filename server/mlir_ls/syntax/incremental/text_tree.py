@@ -179,6 +179,8 @@ class _OldItems:
         self._reader = reader
         self.next = first
         self.has_lined_up = False
+        for node in region.items[first : bisect_left(region.items, edit.stop, first, key=_line)]:
+            self._offer(node)  # An edited op may have lost its start, and left its regions to the op above.
 
     def lines_up(self, position: Position) -> bool:
         items = self._region.items

@@ -81,10 +81,12 @@ def read_as(
             failure = ParseError(TOO_DEEP, p.span, Code.LIMIT)
         template = skim(p, failure.with_traceback(None) if isinstance(failure, ParseError) else None)
         p.aliases |= attempt.aliases
+        p.asks_release |= attempt.asks_release
         template.reach = max(_overreach(attempt, p) - line, 0)
         if template.error and attempt.bodies != p.bodies[: len(attempt.bodies)]:
             template.error.span, template.error.note = template.span_of(Role.OP_NAME) or (column, column), None
     template.marks, template.aliases, template.end = p.marks, p.aliases, p.previous_end
+    template.asks_release = p.asks_release
     template.uses = tuple([(use.slot, use.number or use.type) for use in template.operands])
     if kind is OpNode and len(template.defines) == 1 and not p.template.symbol:
         template.sole_type = template.defines[0][0]

@@ -15,6 +15,7 @@ from ...ods.context import Context
 from ...ods.enums import Enum
 from ...ods.model.definitions import Dialect
 from ...ods.predicates.evaluation import Namespace, is_instance
+from ...ods.releases import Release
 from ..tokens import BANG, HASH, STRING, WORD, string_value
 from ..tree.complaints import WrongKind
 from ..tree.parse_error import ParseError
@@ -57,17 +58,27 @@ class Source(Protocol):
 
 
 class Parser(Cursor):
-    __slots__ = ("aliases", "being_defined", "context", "locations", "release", "source")
+    __slots__ = ("_release", "aliases", "asks_release", "being_defined", "context", "locations", "source")
 
     def __init__(self, source: Source, line: int, column: int) -> None:
         self.source = source
         self.context = source.context
-        self.release = source.context.release
-        """That whose syntax is being tried."""
+        self._release = source.context.release
+        self.asks_release = False
         self.aliases: dict[str, Type | Attribute | None] = {}
         self.locations: list[str] = []
         self.being_defined: list[str] = []
         super().__init__(source.lines, line, column)
+
+    @property
+    def release(self) -> Release:
+        """That whose syntax is being tried."""
+        self.asks_release = True
+        return self._release
+
+    @release.setter
+    def release(self, release: Release) -> None:
+        self._release = release
 
     # Types
 
@@ -195,7 +206,7 @@ class Parser(Cursor):
 
     def find_dialect(self, name: str) -> Dialect | None:
         dialect = self.context.dialect(name)
-        return dialect and dialect.in_release(self.release)
+        return dialect and dialect.in_release(self._release)
 
     def alias(self) -> Type | Attribute:
         name, span = self.token, self.span
@@ -232,7 +243,7 @@ class Parser(Cursor):
 
     def remembered(self, end: int | None, parse: Callable[[], Type]) -> Type:
         """The type whose text runs from the cursor to that column, parsed only the first time."""
-        if end is None or self.being_defined or self.release is not self.context.release:
+        if end is None or self.being_defined or self._release is not self.context.release:
             return parse()
         text, expected_end = self.text[self.start : end], self.span[0] - self.start + end
         type = self.source.types.get(text)

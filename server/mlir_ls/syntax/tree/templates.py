@@ -115,6 +115,8 @@ class Template:
     """How many lines down a failed reading looked, if that is not just to the next token."""
     release: Release | None = None
     """The one that reads it, if the context's own does not."""
+    asks_release: bool = False
+    """Whether its reading asked which release it is for."""
     is_settled: bool = False
     """Nothing can be wrong with a node of this template but its names and locations. `verify` finds that out."""
     is_direct: bool = False
