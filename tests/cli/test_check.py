@@ -183,4 +183,4 @@ def test_sections_on_several_cores_give_what_one_core_does(tmp_path, capsys, mon
     monkeypatch.setattr("mlir_ls.cli.sections.BYTES_PER_WORKER", 10)
     monkeypatch.setattr("mlir_ls.toolchain.processes.usable_cores", lambda: 2)
     assert check(capsys, path) == alone
-    assert alone[1].count("error:") == 2
+    assert alone[1].count("error:") == 1 and "newer-mlir" in alone[1]

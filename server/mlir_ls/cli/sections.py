@@ -28,7 +28,7 @@ def without_quiet_sections(document: Document, make_context: Callable[[], Contex
     sections = ["\n".join(fragment.lines) for fragment in document.fragments]
     with ProcessPoolExecutor(workers) as pool:
         verdicts = [*pool.map(partial(_screen, make_context), sections, chunksize=len(sections) // (8 * workers) + 1)]
-    hinted, texts = set[str](), []
+    hinted, texts = set[str](), list[str]()
     for section, (is_quiet, foreign) in zip(sections, verdicts):
         blank = (section.partition("\n")[0] if texts else "") + "\n" * section.count("\n")
         texts.append(blank if is_quiet and hinted.issuperset(foreign) else section)
