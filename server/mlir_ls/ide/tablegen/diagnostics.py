@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from itertools import islice
+
 from ...base.diagnostics import LONGEST_MESSAGE, MOST_OPS_REPORTED, Code, Diagnostic, Severity
 from ...documents.tablegen import TableGenDocument
 from ...tablegen.checks import field_problems
 from ...tablegen.syntax.source import Place
+from .generators import rejections
 
 
 def diagnostics(document: TableGenDocument) -> list[Diagnostic]:
@@ -29,4 +32,9 @@ def diagnostics(document: TableGenDocument) -> list[Diagnostic]:
     if hidden := own[MOST_OPS_REPORTED:]:
         last = own[MOST_OPS_REPORTED - 1][0]
         own[MOST_OPS_REPORTED:] = [(last, "hint", Code.LIMIT, f"{len(hidden)} more problems below are not shown")]
-    return [Diagnostic(place.range, severity, code, text[:LONGEST_MESSAGE]) for place, severity, code, text in own]
+    of_language = [
+        Diagnostic(place.range, severity, code, text[:LONGEST_MESSAGE]) for place, severity, code, text in own
+    ]
+    return sorted(
+        [*of_language, *islice(rejections(document, reading), MOST_OPS_REPORTED)], key=lambda each: each.range
+    )

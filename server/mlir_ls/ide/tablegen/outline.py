@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ...base.positions import Range
 from ...documents.tablegen import TableGenDocument
 from ...tablegen.evaluation.bodies import declaration, parents_of
 from ...tablegen.syntax.source import Node, Tree
 from ..navigation.outline import Entry, Kind
+from .definitions import extent
 
 _KINDS: dict[str, Kind] = {
     "class": "type",
@@ -38,7 +38,7 @@ def _entries(trees: Iterable[Tree], path: Path) -> Iterator[Entry]:
             text = " ".join(name.first.source.text[name.first.offset : name.last.end].split())
             detail = ", ".join(token.text for token, _ in parents_of(tree)) or tree.rule
             children = list(_entries(tree.children, path))
-            yield Entry(text, detail, _KINDS[tree.rule], _extent(tree), _extent(name), children)
+            yield Entry(text, detail, _KINDS[tree.rule], extent(tree), extent(name), children)
 
 
 def _name(node: Node) -> Tree:
@@ -47,8 +47,3 @@ def _name(node: Node) -> Tree:
         return declaration(node.children[:-1])[1]
     name = node.children[2 if node.rule == "defset" else 1]
     return node.first if name.rule in ("parents", "body") or name.text == ";" else name
-
-
-def _extent(tree: Tree) -> Range:
-    first, last = tree.first, tree.last
-    return Range(first.source.position(first.offset), last.source.position(last.end))

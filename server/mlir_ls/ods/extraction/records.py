@@ -73,6 +73,12 @@ class Record:
         declared, opaque = record.layout.fields[field].type, Record(record.names.opaque(record.token))
         return [opaque] if declared.element else [(opaque, None)] if declared.name == "dag" else None
 
+    def operator_of(self, field: str) -> str | None:
+        """The name of the operator of a dag field."""
+        self[field]
+        dag = None if self.is_opaque else self._record[field]
+        return dag.operator.name if type(dag) is values.Dag and type(dag.operator) is values.Record else None
+
     def text(self, field: str) -> str:
         """A string field, on one line."""
         value = self[field]

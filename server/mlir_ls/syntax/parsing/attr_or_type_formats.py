@@ -14,7 +14,7 @@ from ...ods.catalogue import Json
 from ...ods.enums import Enum
 from ...ods.fit import Fit
 from ...ods.model.definitions import AttrOrTypeDefinition
-from ...ods.model.formats import Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ...ods.model.formats import Broken, Custom, Directive, Element, Group, Literal, Space, Variable, variables
 from ...ods.model.parts import Parameter
 from ...ods.model.printing import struct_members
 from ...ods.predicates.evaluation import is_known_class
@@ -120,6 +120,8 @@ class _FormatRun:
                     self._custom(element)
                 case Group(then, otherwise):
                     self._group(tuple(each for each in then if not isinstance(each, Space)), otherwise)
+                case Broken():
+                    raise Undecided
                 case Directive("struct"):
                     self._struct(struct_members(self._definition, element))
                 case Directive():

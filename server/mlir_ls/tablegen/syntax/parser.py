@@ -90,7 +90,7 @@ class _Parser(BaseParser):
             if self.stack[-1].dfa.is_final and not dropped:
                 self._pop()
             else:
-                dropped[:0] = _leaves(self.stack.pop().nodes)
+                dropped[:0] = leaves(self.stack.pop().nodes)
         in_body = self.stack[-1].nonterminal == "body"
         holds_statements = not in_body and bool(dropped) and dropped[0].text in _STATEMENTS - _RECORDS - {"defvar"}
         depth = sum((each.text == "{") - (each.text == "}") for each in dropped)
@@ -137,7 +137,7 @@ class _Parser(BaseParser):
         return "a name or ':'" if "'?'" in options else " or ".join(options)
 
 
-def _leaves(trees: list[Tree]) -> list[Token]:
+def leaves(trees: list[Tree]) -> list[Token]:
     found, pending = [], trees[::-1]
     while pending:
         tree = pending.pop()
