@@ -231,3 +231,17 @@ def test_it_may_add_to_a_core_trait(site):
     site.install('invariant("Elementwise")(lambda op: [op.error("is banned")])', dialects=["arith"])
     errors, _ = site.check("%a = arith.constant 1 : i32\n%b = arith.addi %a, %a : i32")
     assert errors == [(2, "'arith.addi' op is banned")]
+
+
+def test_a_plug_in_names_ops_by_a_pattern_and_lists_them(site):
+    site.install("""
+        define_dialect("demo")
+        for name in ("x.a", "x.b", "y"):
+            define_op(f"demo.{name}", format="attr-dict")
+
+        @invariant("demo.x.*")
+        def never(op):
+            yield op.error(f"is one of {len(ops_of('demo'))}")
+    """)
+    errors, _ = site.check("demo.y\ndemo.x.a\ndemo.x.b")
+    assert errors == [(2, "'demo.x.a' op is one of 3"), (3, "'demo.x.b' op is one of 3")]

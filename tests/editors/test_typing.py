@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from projects import OPS, OPS_FILE, toy
 from support import mlir_opt, require
 
 try:
@@ -140,3 +141,45 @@ def test_signature_help_goes_with_the_op(window):
     expect(hints.locator(".parameter.active")).to_have_text("%rhs")
     window.type(" %b : i32")
     expect(hints).to_have_count(0)
+
+
+def test_an_op_is_added_broken_mended_and_used(editor):
+    toy(editor.workspace)
+    editor.open(OPS_FILE)
+    editor.press("Control+End")
+
+    def accept(start, word):
+        editor.type(start)
+        wait_for_offer(editor, word, start[-1])
+        expect(focused(editor)).to_have_text(word)
+        editor.press("Enter")
+
+    accept("def Toy_ShowOp : Toy_O", "Toy_Op")
+    accept('"show", [Commut', "Commutative")
+    editor.type("]")
+    editor.press("End")
+    editor.type(" {\n")
+    accept("let argum", "arguments")
+    accept(" = (ins Toy_B", "Toy_Box")
+    editor.type(":$box);\n")
+    accept("let assemblyF", "assemblyFormat")
+    accept(' = "$', "$box")
+    editor.type(' attr-dict";\n}\n')
+    expect(editor.errors).to_have_count(1)
+    editor.go_to(OPS.count("\n") + 3, 9)
+    expect(editor.hover()).to_contain_text("type of operand #0, named 'box', is not buildable")
+    editor.look("format")
+    editor.press("Escape")
+    editor.command("Auto Fix")
+    expect(editor.text).to_contain_text("type($box)")
+    expect(editor.errors).to_have_count(0)
+    editor.go_to(OPS.count("\n") + 1, 7)
+    editor.page.wait_for_timeout(2000)  # The dialect is read again.
+    expect(editor.hover()).to_contain_text("toy.show %box")
+    editor.look("definition")
+
+    (editor.workspace / "use.mlir").touch()
+    editor.open("use.mlir")
+    editor.type("func.func @f(%b: !toy.box<f32>) {\ntoy.show %b : !toy.box<i32>\nreturn\n}")
+    editor.go_to(2, 13)
+    expect(editor.hover()).to_contain_text("expects different type")

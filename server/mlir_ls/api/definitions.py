@@ -33,6 +33,11 @@ def find_op(name: str) -> OpDefinition | None:
     return _dialect(prefix).op(mnemonic)
 
 
+def ops_of(dialect: str) -> list[str]:
+    """Their full names, in order. Undecided if there is no such dialect."""
+    return _dialect(dialect).op_names
+
+
 def find_enum(dialect: str, name: str) -> Enum:
     """An enum by its name in the dialect's catalogue, such as `arith::FastMathFlags`."""
     return _dialect(dialect).enum(name)

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 
 from ..ods.catalogue import NO_DEFINITIONS, Json
 from ..ods.context import Context
-from ..ods.hooks import Hook, Hooks, Spelling
+from ..ods.hooks import Hook, Hooks, Pattern, Spelling
 from ..ods.model.definitions import Dialect
 from ..sema.interfaces import Method
 from . import answers
@@ -19,6 +19,7 @@ from .signatures import Rule
 
 F = TypeVar("F", bound=Hook)
 K = TypeVar("K")
+_Store = Callable[[Hooks, str, Any], object]
 
 
 class Decorator(Protocol):
@@ -68,9 +69,26 @@ def _is_trait(name: str) -> bool:
     return "." not in name and not name.islower()
 
 
-def _marking_ops(store: Callable[[Hooks, str, Any], object], names: Sequence[str], accept: Hook) -> Decorator:
+def _marking_ops(table: str, names: Sequence[str], accept: Hook) -> Decorator:
     _extension().op_names.update(name for name in names if not _is_trait(name))
-    return _marking(store, names, accept)
+    stores = (_among(table), _among(table)) if table.endswith("invariants") else (_in(table), _unless_named(table))
+    return _marking(_for_ops(*stores), names, accept)
+
+
+def _for_ops(store: _Store, store_for_pattern: _Store) -> _Store:
+    """A pattern waits until its dialect is loaded."""
+
+    def store_or_wait(hooks: Hooks, name: str, hook: Any) -> None:
+        if "*" in name:
+            hooks.patterns.append(Pattern(name, lambda op: store_for_pattern(hooks, op, hook), set()))
+        else:
+            store(hooks, name, hook)
+
+    return store_or_wait
+
+
+def _unless_named(table: str) -> Callable[[Hooks, str, Any], None]:
+    return lambda hooks, key, hook: getattr(hooks, table).setdefault(key, hook)
 
 
 def _try_out(name: str, entry: Json, complaint: str) -> None:
@@ -108,8 +126,9 @@ def syntax(*op_names: str, usage: str = "") -> Decorator:
 
     `usage` is what hover shows after the name, such as `%condition (-> types)? {then} (else {else})?`.
     """
-    _register(lambda hooks: hooks.usages.update(dict.fromkeys(op_names, usage)))
-    return _marking_ops(_in("op_syntax"), op_names, answers.parts)
+    store = _for_ops(_in("usages"), _unless_named("usages"))
+    _register(lambda hooks: [store(hooks, name, usage) for name in op_names])
+    return _marking_ops("op_syntax", op_names, answers.parts)
 
 
 def directive(dialect: str, *names: str) -> Decorator:
@@ -122,7 +141,7 @@ def directive(dialect: str, *names: str) -> Decorator:
 
 def inference(*op_names: str) -> Decorator:
     """`(op: OpParser) -> None` sets the types that the custom form does not spell and the definition does not give."""
-    return _marking_ops(_in("inferences"), op_names, answers.parts)
+    return _marking_ops("inferences", op_names, answers.parts)
 
 
 def invariant(*ops_or_traits: str, late: bool = False) -> Decorator:
@@ -130,7 +149,7 @@ def invariant(*ops_or_traits: str, late: bool = False) -> Decorator:
 
     A trait's invariants run before the op's own. `late` ones run last, as the compiler's checks on regions do.
     """
-    return _marking_ops(_among("late_invariants" if late else "invariants"), ops_or_traits, answers.problems)
+    return _marking_ops("late_invariants" if late else "invariants", ops_or_traits, answers.problems)
 
 
 def signature(*op_names: str) -> Decorator:
@@ -143,7 +162,7 @@ def signature(*op_names: str) -> Decorator:
     def decorate(function: F) -> F:
         rule = Rule(function)
         invariant(*op_names)(wraps(function)(partial(rule.check)))
-        _marking(lambda hooks, name, hook: hooks.inferences.setdefault(name, hook), op_names)(
+        _marking(_for_ops(_unless_named("inferences"), _unless_named("inferences")), op_names)(
             wraps(function)(partial(rule.infer))
         )
         return function

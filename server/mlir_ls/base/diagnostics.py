@@ -45,6 +45,7 @@ class Code(StrEnum):
     DIVISION_BY_ZERO = "division-by-zero"
     NEVER_RUNS = "never-runs"
     TABLEGEN = "tablegen"
+    EXAMPLE = "example"
     MISSING_INCLUDE = "missing-include"
 
 

@@ -82,6 +82,13 @@ class OpaqueType(OpaqueValue, Type):
         return f"!{_spell(self.dialect, self.body)}"
 
 
+class LiteralType(OpaqueType):
+    """One that is known to have no other spelling with a body."""
+
+    def may_be(self, other: Interned) -> bool:
+        return not isinstance(other, LiteralType) and super().may_be(other)
+
+
 class OpaqueAttr(OpaqueValue, Attribute):
     type: Type | None = None
 

@@ -2,13 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
 
 from ..documents.document import Document
+from .conversion import OpenFile, local_path
 
 Handler = TypeVar("Handler", bound=Callable[..., Any])
+
+
+class Later(NamedTuple):
+    """A handler's answer that takes a search of the project, and so is worked out by a job."""
+
+    work: Callable[[Editor], object]
+
+
+class Editor(NamedTuple):
+    """What such work may ask of the rest of the server."""
+
+    files: Sequence[OpenFile[Any]]
+    warn: Callable[[str], None]
+
+    @property
+    def texts(self) -> dict[Path, list[str]]:
+        return {path.resolve(): each.document.lines for each in self.files if (path := local_path(each.uri))}
+
+    def uri_of(self, path: Path) -> str:
+        """An open file may have been reached through a link."""
+        uris = (each.uri for each in self.files if (own := local_path(each.uri)) and own.resolve() == path)
+        return next(uris, path.as_uri())
 
 
 class Route(NamedTuple):

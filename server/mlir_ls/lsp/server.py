@@ -11,11 +11,11 @@ from typing import Any
 
 from lsprotocol import types
 
-from ..base.scheduler import Scheduler
+from ..base.scheduler import Priority, Scheduler
 from ..documents.document import Document
 from ..project.preferences import Preferences
 from . import handlers
-from .routing import Route, routes_in
+from .routing import Editor, Later, Route, routes_in
 from .services.compiler import CompilerRuns
 from .services.consent import Consent
 from .services.descriptions import Descriptions
@@ -45,7 +45,7 @@ class Server:
         logging.basicConfig(level=_LOG_LEVELS[log_level])
         self._connection = connection = Connection()
         self._scheduler = scheduler = Scheduler()
-        progress = Progress(connection, scheduler)
+        self._progress = progress = Progress(connection, scheduler)
         settings = EditorSettings(connection, scheduler)
         projects = Projects(connection, scheduler, progress, preferences)
         UserPreferences(connection, scheduler, settings, projects)
@@ -86,9 +86,19 @@ class Server:
             for each in routes:
                 if each.kind is type(file.document) and (answer := each.handler(file, params)):
                     break
+            if isinstance(answer, Later):
+                answer = yield self._work_out, (answer,), {}
             return answer
 
         return route
+
+    async def _work_out(self, later: Later) -> object:
+        def work() -> object:
+            with self._progress.of("Searching the project"):
+                return later.work(Editor([*self._files.open.values()], self._connection.warn))
+
+        # Not as urgent as other requests, or the errors of a keystroke would wait for it.
+        return await self._scheduler.answer(work, Priority.SCREEN)
 
 
 def _uri_in(params: Any) -> str:

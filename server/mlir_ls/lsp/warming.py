@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from ..documents.document import Document
 from ..ide.diagnostics.reports import diagnostics
+from ..project.plug_ins import installed
 from ..project.project import Project
 from .transport.connection import Connection
 
@@ -24,10 +25,12 @@ _MESSAGES = {
 
 def warm_up(connection: Connection) -> None:
     """pygls makes the reader of each kind of message when it first meets one."""
+    for method, params in _MESSAGES.items():
+        connection.protocol.structure_message({"jsonrpc": "2.0", "method": method, "params": params})
+    if not installed().plug_ins.keys().isdisjoint(["builtin", *_DIALECTS]):
+        return  # There is no client yet to tell of a plug-in's fault.
     project = Project(is_strict=False)
     for name in _DIALECTS:
         project.context.dialect(name)
     diagnostics(Document("func.func @f() {\n  return %x : i1\n}", project.context))
     project.close()
-    for method, params in _MESSAGES.items():
-        connection.protocol.structure_message({"jsonrpc": "2.0", "method": method, "params": params})

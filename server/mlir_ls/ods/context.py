@@ -135,6 +135,8 @@ class Context:
                 self._loader.load_built_in(self, name)
                 self._loader.load_plug_ins(self, name)
                 self._loader.check_plug_ins(dialect)
+                if self.hooks.patterns:
+                    self.hooks.match_patterns(dialect.op_names)
         return self._dialects[name]
 
     def op(self, name: str) -> OpDefinition | None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import fnmatch
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, TypeVar
 
 from .catalogue import Json
@@ -19,6 +20,14 @@ class Spelling(NamedTuple):
     show: Callable[..., str]
 
 
+class Pattern(NamedTuple):
+    """A hook for all the ops whose names match."""
+
+    text: str
+    store: Callable[[str], object]
+    done: set[str]
+
+
 H = TypeVar("H", Hook, Spelling)
 
 
@@ -27,6 +36,7 @@ class Hooks:
         self.built_in: set[Hook] = set()
         """Those that are written for the catalogue. The others come from plug-ins, for a project's definitions."""
 
+        self.patterns: list[Pattern] = []
         self.op_syntax: dict[str, Hook] = {}
         """By op name."""
         self.directives: dict[tuple[str, str], Hook] = {}
@@ -76,6 +86,12 @@ class Hooks:
         """These accept ops with no definition, in generic form."""
         self.extended_dialects: set[str] = set()
         """Other projects add ops to these, so only a clear misspelling is an error."""
+
+    def match_patterns(self, op_names: Collection[str]) -> None:
+        for text, store, done in self.patterns:
+            for name in set(fnmatch.filter(op_names, text)) - done:
+                store(name)
+                done.add(name)
 
     def fitting(self, hook: H | None, fit: Fit) -> H | None:
         """The hook, if it holds for a definition of that fit."""

@@ -15,6 +15,7 @@ from .cpp_search import attachments
 from .dependencies import Dependency
 from .discovery import Discovery
 from .disk_cache import cached
+from .given_syntax import GivenSyntax
 from .installations import Mlir
 from .settings import FILE_NAME, FileFault
 from .walk import MOST_FOLDERS
@@ -32,6 +33,10 @@ class Definitions:
     faults: list[FileFault] = field(default_factory=list)
     unreadable: list[FileFault] = field(default_factory=list)
     """The files that could not be read at all."""
+    families: dict[str, list[str]] = field(default_factory=dict)
+    """See `given_syntax`."""
+    setting_faults: list[FileFault] = field(default_factory=list)
+    """The entries of the settings that do not suit these definitions."""
     advice: list[str] = field(default_factory=list)
     """What the user could do for fuller checks."""
     inputs: Stamps = field(default_factory=dict)
@@ -57,13 +62,19 @@ def read_definitions(discovery: Discovery, overlay: Mapping[Path, str]) -> Defin
         more, more_files = _read_dependency(dependency, discovery)
         files = files | more_files
         origins |= dict.fromkeys(_take_in(own, more), dependency.origin)
+    settings, given = discovery.settings, GivenSyntax(own["entries"], own["families"])
+    given.add_formats(settings.formats)
+    given.add_directives(settings.directives)
+    faults = given.faults if discovery.mlir else []  # Without it nothing but names is known.
     return Definitions(
-        Entries(own["entries"], upstream["entries"], discovery.release.release, _attachments(discovery)),
+        Entries(given.entries, upstream["entries"], discovery.release.release, _attachments(discovery)),
         _documentation(own["documentation"]),
         own["homes"],
         origins,
         [FileFault(*each) for each in own["faults"] + upstream["faults"]],
         [FileFault(*each) for each in own["unreadable"]],
+        own["families"],
+        [FileFault(str((settings.folder or Path()) / FILE_NAME), *each) for each in faults],
         _advice(discovery) if own["entries"] else [],
         files,
     )
@@ -89,6 +100,7 @@ def _take_in(own: Json, more: Json) -> list[str]:
         entries[name] = entry
         own["homes"] = {name: more["homes"][name]} | own["homes"] if name in more["homes"] else own["homes"]
     own["documentation"] = more["documentation"] | own["documentation"]
+    own["families"] = more["families"] | own["families"]
     return new
 
 

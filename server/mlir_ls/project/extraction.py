@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..base.stamps import Stamps
 from ..ods.catalogue import PASSES, Json
+from ..ods.checks import mistake_in
 from ..ods.extraction.cpp_names import definitions_in
 from ..ods.extraction.dialects import catalogue
 from ..ods.extraction.documentation import documentation, pass_documentation
@@ -20,6 +21,7 @@ from .installations import Mlir
 from .settings import FileFault
 
 _MOST_FAULTS_A_ROOT = 20
+_find_helper = re.compile(r"\bparse\s*\([^)]*OpAsmParser[^)]*\)\s*\{\s*return\s+(?:[\w:]*::)?(\w+)").search
 
 
 def project(discovery: Discovery, overlay: Mapping[Path, str]) -> tuple[Json, Stamps]:
@@ -46,7 +48,7 @@ def _dialects(
     def is_own(record: Record) -> bool:
         return record.place.path in own
 
-    entries = _mark_incomplete(catalogue(roots, is_own), readings)
+    entries = _mark_incomplete(catalogue(roots, is_own, mistake_in), readings)
     if includes.unreadable:  # Such a file may add to any dialect.
         for entry in entries.values():
             entry["incomplete"] = True
@@ -62,9 +64,20 @@ def _dialects(
         "entries": entries,
         "documentation": documentation(roots, is_own) | pass_documentation(roots, is_own),
         "homes": homes,
+        "families": {key: _families(record) for key, _, record in definitions_in(roots) if _is_hand_written(record)},
         "faults": _faults(readings, mlir is None, includes.unreadable),
         "unreadable": [FileFault(str(file), 0, f"not read: {reason}") for file, reason in includes.unreadable.items()],
     }, reader.inputs
+
+
+def _is_hand_written(record: Record) -> bool:
+    return record.is_a("Op") and bool(record["hasCustomAssemblyFormat"])
+
+
+def _families(op: Record) -> list[str]:
+    """The C++ helper that its parser calls, as `name()`, and its classes, the nearest first."""
+    helper = _find_helper(op.text("extraClassDefinition") + op.text("extraClassDeclaration"))
+    return [f"{helper[1]}()", *op.classes] if helper else op.classes
 
 
 def upstream(mlir: Mlir) -> tuple[Json, Stamps]:

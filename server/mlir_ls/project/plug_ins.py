@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import importlib
 import importlib.util
 import sys
@@ -95,8 +96,8 @@ class ExtensionLoader:
     def check_plug_ins(self, dialect: Dialect) -> None:
         """A hook for an op that does not exist would be skipped in silence."""
         for plug_in, _ in self._library.plug_ins.get(dialect.name, ()) if dialect.is_complete else ():
-            known = {f"{dialect.name}.{mnemonic}" for mnemonic in dialect.mnemonics}
-            for name in sorted(plug_in.op_names - known):
+            known = dialect.op_names
+            for name in sorted(each for each in plug_in.op_names if not fnmatch.filter(known, each)):
                 prefix = name.partition(".")[0]
                 is_elsewhere = prefix in self._library.plug_ins or prefix in dialect.context.dialect_names
                 if prefix == dialect.name or not is_elsewhere:

@@ -6,6 +6,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,8 @@ from .installations import Mlir, mlir_at
 from .preferences import MUST_BE_RELEASE
 
 FILE_NAME = "mlir-ls.toml"
-_KEYS = ("dialects", "exclude", "include", "mlir", "mlir-version", "respect-gitignore", "severity")
+_TABLES = ("directives", "formats", "severity")
+_KEYS = (*_TABLES, "dialects", "exclude", "include", "mlir", "mlir-version", "respect-gitignore")
 _SEVERITIES = ("error", "warning", "hint", "off")
 
 
@@ -32,6 +34,14 @@ class FileFault(NamedTuple):
         return f"{self.path}:{self.line + 1}: {self.message}"
 
 
+class Syntax(NamedTuple):
+    """An entry of `[formats]` or `[directives]`."""
+
+    key: str
+    formats: tuple[str, ...]
+    line: int
+
+
 @dataclass
 class Settings:
     folder: Path | None = None
@@ -43,6 +53,8 @@ class Settings:
     exclude: list[str] = field(default_factory=list)
     respects_gitignore: bool = True
     severity: dict[str, str] = field(default_factory=dict)
+    formats: list[Syntax] = field(default_factory=list)
+    directives: list[Syntax] = field(default_factory=list)
     faults: list[FileFault] = field(default_factory=list)
 
     def excludes(self, path: str) -> bool:
@@ -111,10 +123,13 @@ class _File:
             case "severity", dict():
                 for code, severity in value.items():
                     self._severity(code, severity)
+            case "formats" | "directives", dict():
+                for name, formats in value.items():
+                    self._syntax(key, name, formats)
+            case _ if key in _TABLES:
+                self._fault(f"'{key}' must be a table", key)
             case _ if key in _KEYS:
-                wanted = {"mlir": "a string", "respect-gitignore": "true or false", "severity": "a table"}.get(
-                    key, "a list of strings"
-                )
+                wanted = {"mlir": "a string", "respect-gitignore": "true or false"}.get(key, "a list of strings")
                 self._fault(f"'{key}' must be {wanted}", key)
             case _:
                 self._fault(f"unknown key '{key}'{did_you_mean(closest(key, _KEYS))}", key)
@@ -128,15 +143,32 @@ class _File:
         else:
             self._settings.severity[code] = severity
 
+    def _syntax(self, table: str, name: str, value: Any) -> None:
+        formats = tuple(value) if isinstance(value, list) and table == "formats" else (value,)
+        if isinstance(value, dict):
+            self._fault(f"put a name that has a '.' in quotes, as in \"{name}.…\"", table, name)
+        elif not formats or not all(isinstance(each, str) for each in formats):
+            self._fault(f"the syntax of '{name}' must be a string", table, name)
+        else:
+            getattr(self._settings, table).append(Syntax(name, formats, self._line_of(table, name)))
+
     def _resolved(self, path: str) -> Path:
         return Path(os.path.normpath(self._path.parent / os.path.expanduser(path)))
 
     def _fault(self, message: str, key: str, within: str = "") -> None:
+        self._fault_at(self._line_of(key, within), message)
+
+    def _line_of(self, key: str, within: str) -> int:
         """tomllib keeps no positions, so the line is found by its words."""
-        starts = re.compile(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=.\]]""").match
-        first = next((number for number, line in enumerate(self._lines) if starts(line)), 0)
-        below = (number for number in range(first, len(self._lines)) if within in self._lines[number].partition("#")[0])
-        self._fault_at(next(below, first), message)
+        first = next((number for number, line in enumerate(self._lines) if _starts_with(key, line)), 0)
+        below = range(first, len(self._lines))
+        as_key = (number for number in below if _starts_with(within, self._lines[number]))
+        anywhere = (number for number in below if within in self._lines[number].partition("#")[0])
+        return next(chain(as_key, anywhere), first)
 
     def _fault_at(self, line: int, message: str) -> None:
         self._settings.faults.append(FileFault(str(self._path), line, message))
+
+
+def _starts_with(key: str, line: str) -> bool:
+    return bool(re.match(rf"""[\s\[]*["']?{re.escape(key)}["']?\s*[=.\]]""", line))

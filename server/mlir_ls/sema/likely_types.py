@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..base.positions import Range
 from ..ir.attributes import TypeAttr, type_of_attribute
-from ..ir.base import UNKNOWN, Attribute, Type
+from ..ir.base import UNKNOWN, Attribute, Type, Undecided
 from ..ir.types import FunctionType
 from ..syntax.tree.nodes import Node, OpNode
 from .entities import Entity
@@ -34,7 +34,18 @@ def likely_type(sema: Semantics, entity: Entity, number: int = 0) -> Type | None
         return spelt
     alike = (each for each in uses(sema, entity) if each.use and each.use.number == number)
     used = [type for type in map(_type_at, islice(alike, _MOST_USES)) if type is not UNKNOWN]
-    return used[0] if used and all(type is used[0] for type in used) else spelt
+    is_agreed = used and all(type is used[0] for type in used)
+    return used[0] if is_agreed and not _is_ruled_out(entity, used[0], spelt) else spelt
+
+
+def _is_ruled_out(entity: Entity, type: Type, spelt: Type | None) -> bool:
+    """A use may be mistaken. So the op's definition comes first, and where that is unsure, the op's own text."""
+    op = entity.definer
+    results = op.template.definition.results if isinstance(op, OpNode) and op.template.definition else []
+    try:
+        return bool(results) and not any(part.constraint.admits(type) for part in results)
+    except Undecided:
+        return spelt is not None
 
 
 def spelt_type(sema: Semantics, entity: Entity, number: int = 0) -> tuple[Type | None, bool]:

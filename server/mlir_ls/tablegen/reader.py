@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
+from typing import Any
 from weakref import WeakValueDictionary
 
 from ..base.size import within_limit
@@ -48,6 +49,11 @@ class Reading:
     def lacks_classes(self) -> bool:
         """Whether a record was to derive from a class that is not defined."""
         return any(names.lacks_class for _, names in self.parts)
+
+    @property
+    def table(self) -> Mapping[str, Any]:
+        """Its records and variables by name; its classes as in `class Op`."""
+        return self.parts[-1][1].table if self.parts else {}
 
     @property
     def records(self) -> list[Record]:

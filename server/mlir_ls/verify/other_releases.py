@@ -47,6 +47,8 @@ class OtherReleases:
         if node not in self._verdicts or self._verdicts[node][0] is not problems:
             self._verdicts[node] = problems, {}
         verdicts = self._verdicts[node][1]
+        if release not in verdicts and node.bodies and not node.template.error and not sema.tree.is_balanced:
+            return False  # Its regions may well have swallowed what follows them.
         if release not in verdicts and not self._may_accept(node, problems or [], release):
             verdicts[release] = False
         elif release not in verdicts:

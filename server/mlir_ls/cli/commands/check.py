@@ -134,7 +134,8 @@ def _check_file(
     render: Callable[[str, Diagnostic], object] = partial(as_text, lines=lines, is_coloured=is_coloured)
     render = {"json": as_json, "github": as_annotation}.get(format, render)
     output = [render(file.name, each) for each in found]
-    return _Result(any(each.severity == "error" for each in found), output, installed().faults)
+    troubles = [*installed().faults, *map(str, project.definitions.setting_faults)]
+    return _Result(any(each.severity == "error" for each in found), output, troubles)
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import json
+import sys
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from ...ods.catalogue import Json
@@ -21,6 +24,11 @@ def add_command(add_parser: Callable[..., argparse.ArgumentParser]) -> None:
         help="list the dialects that are known in the current folder",
         description="List the known dialects and their sources. Exit with 1 if a file or a plug-in is at fault.",
     )
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--untested", action="store_true", help="list the project's ops that no MLIR file uses")
+    instead.add_argument(
+        "--suggest", action="store_true", help="propose settings for hand-written syntax, going by the project's tests"
+    )
     parser.set_defaults(run=run)
 
 
@@ -29,8 +37,13 @@ def run(options: argparse.Namespace) -> int:
         project = (
             Workspace([Path.cwd()], is_strict=True, preferences=preferences_of(options)).project_of(Path.cwd()).load()
         )
+    if options.untested or options.suggest:
+        with working("Reading tests"):
+            found = [*(_untested(project) if options.untested else _suggested(project))]
+        sys.stdout.writelines(f"{printable(line)}\n" for line in found)
+        return 0
     definitions = project.definitions
-    faults = project.settings.faults + definitions.unreadable + definitions.faults
+    faults = project.settings.faults + definitions.setting_faults + definitions.unreadable + definitions.faults
     for title, lines in (
         ("Release", [str(project.release)]),
         ("Upstream", list(_upstream(project))),
@@ -42,6 +55,32 @@ def run(options: argparse.Namespace) -> int:
         if lines:
             print(f"{title}:", *(f"  {printable(line)}" for line in lines), sep="\n")
     return int(bool(faults or installed().faults))
+
+
+def _untested(project: Project) -> Iterator[str]:
+    from ...ide.mnemonics.uses import untested_ops
+
+    for name in untested_ops(project):
+        where = project.definitions.documentation[name]
+        yield f"{_short(where.path)}:{where.line + 1}: {name}"
+
+
+def _suggested(project: Project) -> Iterator[str]:
+    """As lines of `mlir-ls.toml`."""
+    from ...ide.mnemonics.suggestions import suggestions
+
+    found = suggestions(project)
+    for table, entries in groupby(found, key=lambda each: each.table):
+        yield f"[{table}]"
+        for _, (key, formats, _), ops, uses in entries:
+            subject = f"For {ops} op{'s' * (ops > 1)}. " * bool(ops)
+            yield f"# {subject}It reads every use in the tests: {uses}."
+            if len(formats) == 1:
+                yield f"{json.dumps(key)} = {json.dumps(formats[0])}"
+            else:
+                yield from (f"{json.dumps(key)} = [", *(f"  {json.dumps(each)}," for each in formats), "]")
+    if not found:
+        yield "# No common format reads the tests of a hand-written op."
 
 
 def _upstream(project: Project) -> Iterator[str]:

@@ -30,13 +30,13 @@ def folds(document: Document, limit: int | None = None) -> list[Fold]:
             Fold(span[0], span[-1], is_unchanged=dump.status == "unchanged")
             for dump, span in dumps_with_spans(document)
         ]
-    longest = _nested({fold.first: fold for fold in sorted(found) if fold.first < fold.last}.values())
+    longest = nested({fold.first: fold for fold in sorted(found) if fold.first < fold.last}.values())
     if limit is not None and len(longest) > limit:
         return sorted(sorted(longest, key=lambda fold: fold.first - fold.last)[:limit])
     return longest
 
 
-def _nested(ordered: Iterable[Fold]) -> list[Fold]:
+def nested(ordered: Iterable[Fold]) -> list[Fold]:
     """Editors cannot show two that cross, as when a region opens on another op's last line. The earlier gives way."""
     kept: list[Fold] = []
     around: list[int] = []

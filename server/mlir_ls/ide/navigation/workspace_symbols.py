@@ -1,17 +1,18 @@
-"""Search for symbols and aliases by name, in the open documents and in the MLIR files on disk."""
+"""Search for symbols and aliases by name, in the open documents and in the files on disk."""
 
 from __future__ import annotations
 
 import io
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from ...base.file_types import MLIR_SUFFIXES, is_other_language
+from ...base.file_types import MLIR_SUFFIXES, TABLEGEN_SUFFIX, is_other_language
 from ...base.jobs import give_way
-from ...base.positions import Range
+from ...base.positions import Position, Range, split_lines
 from ...base.size import within_limit
 from ...base.stamps import stamp
 from ...documents.document import Document
@@ -26,6 +27,8 @@ T = TypeVar("T")
 MOST_RESULTS = 500
 _SECONDS_BETWEEN_LISTINGS = 10
 _MOST_SNIFFED = 100_000
+_SUFFIXES = (*MLIR_SUFFIXES, TABLEGEN_SUFFIX)
+_match_record = re.compile(r"[ \t]*(?:(def|defm)|class|multiclass)[ \t]+(\w+)[ \t]*(?:[:<{;]|$)").match
 
 
 class Symbol(NamedTuple):
@@ -64,6 +67,22 @@ def symbols_of(document: Document) -> Iterator[Symbol]:
     return flattened(outline(document), "")
 
 
+def records_in(text: str) -> Iterator[Symbol]:
+    """And classes, in TableGen."""
+    for number, line in enumerate(split_lines(text)):
+        if found := _match_record(line):
+            where = Range(*(Position(number, column) for column in found.span(2)))
+            yield Symbol(found[2], "constant" if found[1] else "type", "", where, line[: found.end(2)])
+
+
+def mnemonics_of(project: Project) -> Iterator[tuple[Path, Symbol]]:
+    """Its own ops, types, attributes and passes, by their names in IR."""
+    files = {str(file): file for file in project.discovery.files}
+    for key, each in project.definitions.documentation.items():
+        if each.path in files and "=" not in key:
+            yield files[each.path], Symbol(key, "type" if key[0] in "!#" else "function", "", each.range, "")
+
+
 class DiskIndex:
     """The symbols of files that are not open. Parsing a checkout would take minutes, so it reads how lines start."""
 
@@ -79,7 +98,9 @@ class DiskIndex:
                 if seen != (now := stamp(path)):
                     text = within_limit(path).read_text("utf-8-sig", "replace")
                     is_foreign = is_other_language(path.name, io.StringIO(text[:_MOST_SNIFFED]))
-                    symbols = [] if is_foreign else [*map(_symbol, skim(text, project.context))]
+                    is_tablegen = path.suffix == TABLEGEN_SUFFIX
+                    skimmed = records_in(text) if is_tablegen else map(_symbol, skim(text, project.context))
+                    symbols = [] if is_foreign else [*skimmed]
                     files[path] = now, symbols
                 yield path, symbols
 
@@ -87,7 +108,7 @@ class DiskIndex:
         old = self._listings.get(folder)
         if old is None or old.settings != settings or old.expiry < self._clock():
             known = old.files if old else {}
-            files = {path: known.get(path, ("?", [])) for path in Walk(folder, settings, MLIR_SUFFIXES).files}
+            files = {path: known.get(path, ("?", [])) for path in Walk(folder, settings, _SUFFIXES).files}
             self._listings[folder] = _Listing(settings, self._clock() + _SECONDS_BETWEEN_LISTINGS, files)
         return self._listings[folder]
 

@@ -17,6 +17,7 @@ from ...tablegen.evaluation import values
 from ...tablegen.reader import Reading
 from ...tablegen.syntax.parser import leaves
 from .definitions import Definition, definitions_of, key_of, mnemonic_of
+from .examples import faults_in_examples
 
 _verdicts: WeakKeyDictionary[values.Record, tuple[Mistake | None, str | None]] = WeakKeyDictionary()
 """With its name in IR. A record outlives every edit that does not change it."""
@@ -40,10 +41,14 @@ def rejections(document: TableGenDocument, reading: Reading) -> Iterator[Diagnos
         mistake, key = _verdicts[definition.own] if is_own else (None, key_of(record))
         if mistake:
             yield _rejection(document, definition, mistake)
+        elif is_own and key and document.project.is_loaded:
+            yield from faults_in_examples(definition, key.lstrip("!#").partition(".")[0], document.project.context)
         if key and (first := firsts.setdefault(key, definition)) is not definition and is_own:
             where = definition.string_of(mnemonic_of(record)) or definition.own.token.place.range
             message = f"'{key}' is already the name of {first.record.name}"
-            yield Diagnostic(where, "error" if record.is_a("Op") else "warning", Code.TABLEGEN, message)
+            place = first.own.token.place
+            related = ((place.range, "first defined here"),) if place.path == document.path else ()
+            yield Diagnostic(where, "error" if record.is_a("Op") else "warning", Code.TABLEGEN, message, related)
 
 
 def _rejection(document: TableGenDocument, definition: Definition, mistake: Mistake) -> Diagnostic:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 from lsprotocol import types
 
 from ...base.positions import Range
 from ...documents.document import Document
 from ...ide.edits import Action
-from ..conversion import Json, MlirFile
+from ..conversion import Json, MlirFile, OpenFile
 from ..routing import handles
 
 Provider = Callable[[Document, Range], Iterable[Action]]
@@ -44,21 +45,22 @@ def on_code_action(file: MlirFile, params: types.CodeActionParams) -> list[Json]
         if not wanted or f"{kind}.".startswith(wanted)
         for action in provider(file.document, selection)
     ]
-    actions: list[Json] = [
-        {
-            "title": action.title,
-            "kind": kind,
-            "diagnostics": [file.diagnostic(action.diagnostic)] if action.diagnostic else [],
-            "isPreferred": action.is_preferred,
-            "edit": file.workspace_edit(action.edits),
-        }
-        for kind, action in found
-    ]
+    actions = [code_action(file, kind, action) for kind, action in found]
     if any(action.is_upgrade for _, action in found):
         whole = {"title": "Upgrade this file", "kind": _KINDS[0], "data": {"uri": file.uri}}
         is_lazy = "edit" in (file.client.supports("text_document.code_action.resolve_support.properties") or ())
         actions.append(whole if is_lazy else whole | _upgrade(file))
     return actions
+
+
+def code_action(file: OpenFile[Any], kind: str, action: Action) -> Json:
+    return {
+        "title": action.title,
+        "kind": kind,
+        "diagnostics": [file.diagnostic(action.diagnostic)] if action.diagnostic else [],
+        "isPreferred": action.is_preferred,
+        "edit": file.workspace_edit(action.edits),
+    }
 
 
 @handles(types.CODE_ACTION_RESOLVE)

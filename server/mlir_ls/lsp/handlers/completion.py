@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lsprotocol import types
 
 from ...base.positions import to_units
 from ...ide.presentation.markdown import plain
-from ..conversion import Client, Json, MlirFile, markup
+from ..conversion import Client, Json, MlirFile, OpenFile, markup
 from ..routing import handles
 
 if TYPE_CHECKING:
+    from ...ide.completion import Completions
     from ...ide.completion.offers import Offer
+    from ...ide.completion.signature_help import Signature
 
 _KINDS = {
     "dialect": types.CompletionItemKind.Module.value,
@@ -58,15 +60,20 @@ class _Abilities(NamedTuple):
         )
 
 
-@handles(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('%^@#!.<"')))
+@handles(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=list('%^@#!.<"$/')))
 def on_completion(file: MlirFile, params: types.CompletionParams) -> Json | None:
     from ...ide.completion import complete
 
+    if params.context and params.context.trigger_character in ("$", "/"):  # Those are TableGen's.
+        return None
     position = file.position(params.position)
     # The protocol calls a request "invoked" whether a key asked for it or a word was typed. Typing asks only once.
     is_asked_for = params.context is None or file.last_completion == (file.version, position)
     file.last_completion = file.version, position
-    found = complete(file.document, position, is_asked_for)
+    return completion_list(file, complete(file.document, position, is_asked_for))
+
+
+def completion_list(file: OpenFile[Any], found: Completions | None) -> Json | None:
     if found is None:
         return None
     abilities, where = _Abilities.of(file.client), file.range(found.range)
@@ -93,12 +100,15 @@ def _item(offer: Offer, rank: int, where: Json, abilities: _Abilities) -> Json:
 
 @handles(
     types.TEXT_DOCUMENT_SIGNATURE_HELP,
-    types.SignatureHelpOptions(trigger_characters=["(", ",", "%"], retrigger_characters=[" ", ")", "[", "]", ":"]),
+    types.SignatureHelpOptions(trigger_characters=["(", ",", "%", "<"], retrigger_characters=[" ", ")", "[", "]", ":"]),
 )
 def on_signature_help(file: MlirFile, params: types.SignatureHelpParams) -> Json | None:
     from ...ide.completion.signature_help import signature_help
 
-    found = signature_help(file.document, file.position(params.position))
+    return signatures(file, signature_help(file.document, file.position(params.position)))
+
+
+def signatures(file: OpenFile[Any], found: Signature | None) -> Json | None:
     if found is None:
         return None
     abilities = "text_document.signature_help.signature_information"

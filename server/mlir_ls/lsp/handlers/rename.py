@@ -16,19 +16,19 @@ from ..transport.protocol import RequestFailed
 
 @handles(types.TEXT_DOCUMENT_PREPARE_RENAME)
 def on_prepare_rename(file: MlirFile, params: types.PrepareRenameParams) -> Json | None:
-    with _telling_why():
+    with telling_why():
         target = prepare_rename(file.document, file.position(params.position))
     return {"range": file.range(target.range), "placeholder": target.name} if target else None
 
 
 @handles(types.TEXT_DOCUMENT_RENAME)
 def on_rename(file: MlirFile, params: types.RenameParams) -> Json:
-    with _telling_why():
+    with telling_why():
         return file.workspace_edit(rename(file.document, file.position(params.position), params.new_name))
 
 
 @contextmanager
-def _telling_why() -> Iterator[None]:
+def telling_why() -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:

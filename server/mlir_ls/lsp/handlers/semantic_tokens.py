@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from itertools import chain
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from ...base.positions import to_units
 from ...ide.presentation.semantic_tokens import Batch, Kind, Modifier, Row, all_tokens, tokens_between
-from ..conversion import Json, MlirFile
+from ..conversion import Json, MlirFile, OpenFile
 from ..routing import handles
 
 _Pieces = list[list[int]]
@@ -26,7 +27,7 @@ LEGEND = types.SemanticTokensLegend(_protocol_names(Kind), _protocol_names(Modif
 class _Encoder:
     """Turns batches into the protocol's numbers, and remembers the last whole answer for one file."""
 
-    def __init__(self, file: MlirFile) -> None:
+    def __init__(self, file: OpenFile[Any]) -> None:
         kinds = file.client.supports("text_document.semantic_tokens.token_types") or LEGEND.token_types
         modifiers = file.client.supports("text_document.semantic_tokens.token_modifiers")
         self._kinds = {number for number, name in enumerate(LEGEND.token_types) if name in kinds}
@@ -82,7 +83,10 @@ class _Encoder:
 
 @handles(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)
 def on_range(file: MlirFile, params: types.SemanticTokensRangeParams) -> Json:
-    batches = tokens_between(file.document, *file.lines_of(params.range))
+    return as_tokens(file, tokens_between(file.document, *file.lines_of(params.range)))
+
+
+def as_tokens(file: OpenFile[Any], batches: list[tuple[int, Batch]]) -> Json:
     return {"data": _joined(file.state(_Encoder).pieces(file.document.lines, batches))}
 
 

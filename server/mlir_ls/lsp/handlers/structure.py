@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from lsprotocol import types
 
-from ...ide.navigation.folding import folds
+from ...ide.navigation.folding import Fold, folds
 from ...ide.navigation.highlight import highlights
 from ...ide.navigation.selection import selections
-from ..conversion import Json, MlirFile
+from ..conversion import Json, MlirFile, OpenFile
 from ..routing import handles
 
 
@@ -20,12 +22,16 @@ def on_highlight(file: MlirFile, params: types.DocumentHighlightParams) -> list[
 
 @handles(types.TEXT_DOCUMENT_FOLDING_RANGE)
 def on_folding(file: MlirFile, _: types.FoldingRangeParams) -> list[Json]:
+    return as_folds(file, folds(file.document, file.client.supports("text_document.folding_range.range_limit")))
+
+
+def as_folds(file: OpenFile[Any], found: list[Fold]) -> list[Json]:
     kinds = file.client.supports("text_document.folding_range.folding_range_kind.value_set")
     comment, region = ({"kind": kind} if kinds is None or kind in kinds else {} for kind in ("comment", "region"))
     return [
         {"startLine": fold.first, "endLine": fold.last}
         | (comment if fold.is_comment else region if fold.is_unchanged else {})
-        for fold in folds(file.document, file.client.supports("text_document.folding_range.range_limit"))
+        for fold in found
     ]
 
 

@@ -173,6 +173,9 @@ class Projects:
             return
         self._report_settings(project.settings.faults, discovery.settings.faults)
         definitions = self._read(project, discovery, unsaved)
+        if project.definitions.setting_faults or definitions.setting_faults:
+            faults = discovery.settings.faults + definitions.setting_faults
+            self._report_settings(project.definitions.setting_faults, faults)
         following.inputs = inputs
         changed = project.adopt(discovery, definitions)
         for listener in self.on_redefined:

@@ -10,7 +10,7 @@ from lsprotocol import types
 from ...base.jobs import give_way
 from ...base.scheduler import Priority, Scheduler
 from ...documents.document import Document
-from ...ide.navigation.workspace_symbols import DiskIndex, Symbol, search, symbols_of
+from ...ide.navigation.workspace_symbols import DiskIndex, Symbol, mnemonics_of, records_in, search, symbols_of
 from ..conversion import Json, local_path
 from ..transport.connection import Connection
 from .files import Files
@@ -53,9 +53,12 @@ class WorkspaceSymbols:
             if isinstance(file.document, Document) and self._files.is_ready(file):
                 yield from [(file.uri, symbol) for symbol in symbols_of(file.document)]
                 give_way()
+            elif not isinstance(file.document, Document):
+                yield from [(file.uri, symbol) for symbol in records_in("\n".join(file.document.lines))]
         open_paths = {path.resolve() for path in map(local_path, self._files.open) if path}
         workspace = self._projects.workspace
         for given, folder in zip(self._connection.client.folders, workspace.folders):
+            yield from [(path.as_uri(), symbol) for path, symbol in mnemonics_of(workspace.nearest_project(folder))]
             for path, symbols in self._index.symbols(folder, workspace.nearest_project(folder)):
                 if path not in open_paths:
                     open_paths.add(path)  # Folders may nest.

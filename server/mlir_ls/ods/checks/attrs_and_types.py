@@ -57,6 +57,8 @@ class _Check(FormatCheck):
     def run(self) -> None:
         self.walk(self.elements)
         for position, name in enumerate(self._names):
+            if name in self._optional:
+                continue
             if name in self._own_type and name in self._bound:
                 raise Mistake("unexpected self type parameter in assembly format", FORMAT)
             is_repeat = name in self._names[:position] and Directive("params") not in descendants(*self.elements)

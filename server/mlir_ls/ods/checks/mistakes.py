@@ -46,7 +46,7 @@ def unreadable(broken: Broken, text: str) -> Mistake:
 
 
 def check_literal(literal: Literal) -> None:
-    text, bare = literal.text, "_:,=<>()[]{}?+*"
+    text, bare = literal.text, "_:,=<>()[]{}?+-*"
     if text in ("->", "...", *bare) or (len(text) == 1 and text.isalpha()):
         return
     if len(text) == 1:

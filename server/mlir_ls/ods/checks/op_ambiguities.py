@@ -36,7 +36,7 @@ def _neighbours(
         rest = (*elements[position:], *after)
         if isinstance(element, Group | Clauses):
             for branch in element.clauses if isinstance(element, Clauses) else (element.then, element.otherwise):
-                yield from _neighbours(check, branch, rest)
+                yield from _neighbours(check, branch, () if isinstance(element, Clauses) else rest)
         else:
             yield from ((element, each) for each in _firsts(check, rest))
 
@@ -52,6 +52,7 @@ def _firsts(check: OpFormatCheck, elements: Sequence[Element]) -> Iterator[Eleme
                 return
             case Clauses(clauses):
                 yield from (clause[0] for clause in clauses)
+                return
             case Space() | Directive("attr-dict" | "attr-dict-with-keyword"):
                 pass
             case _ if not (part and part.is_optionally_parsed):

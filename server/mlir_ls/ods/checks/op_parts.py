@@ -52,6 +52,8 @@ def declared_parts(op: Record) -> list[DeclaredPart]:
                 noun = "type for result" if field == "results" else f"kind for {field[:-1]}"
                 raise Mistake(f"undefined {noun} #{position}", field, part=name)
             parts.append(part := DeclaredPart(field[:-1], name or "", record, field))
+            if field == "results" and not record.is_a("TypeConstraint"):
+                raise Mistake(f"Record `{record.name}' does not have a field named `cppType'!", field, part=name)
             if record.is_a("VariadicOfVariadic"):
                 raise Mistake("'VariadicOfVariadic' results are currently not supported", field, part=name)
             if part.is_variable_length and field != "results" and position < len(own) - 1:

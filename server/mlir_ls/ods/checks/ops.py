@@ -43,6 +43,22 @@ def _check_names(parts: list[DeclaredPart]) -> None:
                 )
                 raise Mistake(f"op has a conflict with {clash} '{part.name}'", part.field, part=part.name)
             kinds[part.name] = kind
+            if _has_default_accessor(_accessor(part), parts):
+                message = f"generated accessor for `{part.name}` overlaps with a default one"
+                raise Mistake(f"{message}; please rename to avoid overlap", part.field, part=part.name)
+
+
+def _accessor(part: DeclaredPart) -> str:
+    """Its C++ method, without `get`."""
+    return re.sub(r"(?:^|_)([a-z])", lambda found: found[1].upper(), part.name)
+
+
+def _has_default_accessor(name: str, parts: list[DeclaredPart]) -> bool:
+    if name in ("Operands", "Regions"):
+        return [part.is_variable_length for part in parts if f"{part.kind}s" == name.lower()] != [True]
+    if name == "Type":
+        return [part.kind for part in parts].count("result") != 1
+    return name in ("AttributeNames", "Attributes", "Operation")
 
 
 def _check_sizes(parts: list[DeclaredPart], kind: str, traits: set[str | None]) -> None:
@@ -59,11 +75,11 @@ def _check_sizes(parts: list[DeclaredPart], kind: str, traits: set[str | None]) 
 
 def _check_accessors(op: Record, parts: list[DeclaredPart]) -> None:
     """Each part gets a C++ method, named after it."""
-    seen: set[str] = set()
+    seen: dict[str, DeclaredPart] = {}
     for part in (each for each in parts if each.name):
-        name = re.sub(r"(?:^|_)([a-z])", lambda found: found[1].upper(), part.name)
-        if name in seen:
-            dialect = op["opDialect"].text("name")
-            message = f"Unexpected overlap when generating `get{name}` for {dialect}.{op.text('opName')}"
-            raise Mistake(message, part.field, part=part.name)
-        seen.add(name)
+        name = _accessor(part)
+        if (first := seen.setdefault(name, part)) is not part or name in ("Attributes", "AttributeNames", "Properties"):
+            are_attributes = first is not part and first.kind == part.kind == "attribute"
+            method = f"Adaptor::get{name}Attr" if are_attributes else f"get{name}"
+            subject = f"{op['opDialect'].text('name')}.{op.text('opName')}"
+            raise Mistake(f"Unexpected overlap when generating `{method}` for {subject}", part.field, part=part.name)

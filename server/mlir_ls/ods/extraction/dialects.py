@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from ...ir.base import Undecided
+from ...tablegen.syntax.source import Place
 from ..catalogue import Json
 from .constraints import Tables, default_value, without_blanks
 from .cpp import plain_name
@@ -26,8 +27,13 @@ _BROKEN = (Undecided, AttributeError, LookupError, TypeError)
 _ZEROS = {"bool": False, "integer": 0, "string": "", "array": ["list"]}
 
 
-def catalogue(roots: Sequence[Records], is_wanted: Callable[[Record], bool] = lambda _: True) -> dict[str, Json]:
+def catalogue(
+    roots: Sequence[Records],
+    is_wanted: Callable[[Record], bool] = lambda _: True,
+    is_broken: Callable[[Record], object] = lambda _: False,
+) -> dict[str, Json]:
     """An entry for each dialect. One that is not wanted, but has definitions that are, is marked as `extends`."""
+    makers: dict[tuple[str, str], Place] = {}
     index = NameIndex(roots)
     dialects: dict[str, Json] = {}
     tables: dict[str, Tables] = {}
@@ -52,7 +58,10 @@ def catalogue(roots: Sequence[Records], is_wanted: Callable[[Record], bool] = la
                 entry, scope, table = home(dialect)
                 is_value = key[0] in "!#"
                 section, name = (entry["values"], key) if is_value else (entry["ops"], record["opName"])
-                if name not in section:
+                is_twin = makers.setdefault((key, record.place.path.name), record.place) != record.place
+                if (is_twin and not is_value) or (name not in section and is_broken(record)):
+                    section[name] = {"opaque": True}
+                elif name not in section:
                     section[name] = _entry(_value_entry if is_value else op_entry, record, scope, table)
         for dialect in records.derived_from("Dialect"):
             if dialect["name"] and is_wanted(dialect):

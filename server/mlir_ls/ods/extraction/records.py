@@ -54,6 +54,10 @@ class Record:
         """Whether it or one of its classes is missing or broken, or a field that was read could not be evaluated."""
         return self._record.layout.is_opaque or self._record.has_failed
 
+    @property
+    def classes(self) -> list[str]:
+        return [*self._record.layout.classes]
+
     def is_a(self, class_name: str) -> bool:
         return class_name in self._record.layout.classes
 

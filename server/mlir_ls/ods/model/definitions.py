@@ -16,7 +16,7 @@ from ..fit import Fit, compare
 from ..hooks import Hook, Hooks, Spelling
 from ..releases import CURRENT, Release
 from .documentation import Documentation
-from .formats import Element, read_format
+from .formats import Element, expanded, read_format
 from .parts import Constraint, Parameter, Part, Relation
 from .printing import show_body
 
@@ -82,6 +82,7 @@ class OpDefinition:
         self.has_verifier: bool = entry.get("verifier", False)
         self.predates_verifier = bool(current and current.get("verifier")) and not self.has_verifier
         self._has_other_format = bool(current) and self.format_text not in (None, current.get("format"))
+        self._directives: dict[str, str] = entry.get("directives", {})
         self._summary: str = entry.get("summary", "")
 
     @property
@@ -109,7 +110,7 @@ class OpDefinition:
 
     @cached_property
     def format(self) -> tuple[Element, ...] | None:
-        return None if self.format_text is None else read_format(self.format_text)
+        return None if self.format_text is None else expanded(read_format(self.format_text), self._directives)
 
     @cached_property
     def required_attributes(self) -> list[str]:
@@ -136,7 +137,11 @@ class AttrOrTypeDefinition:
         parameters = [Parameter(dialect, parameter) for parameter in entry.get("parameters", [])]
         self.parameters = {parameter.name: parameter for parameter in parameters if parameter.kind != ["self"]}
         self.own_type = next((parameter for parameter in parameters if parameter.kind == ["self"]), None)
-        self.format = read_format(entry["format"]) if "format" in entry else None
+        self.format = expanded(read_format(entry["format"]), entry.get("directives", {})) if "format" in entry else None
+        self.is_literal: bool = entry.get("is_literal", False)
+        """Whether the project's settings say that a type is the same only where its text is."""
+        self.is_given: bool = entry.get("is_given", False)
+        """Whether the project's settings give its format."""
         self.is_hand_written: bool = entry.get("hand_written", False)
         self.has_verifier: bool = entry.get("verifier", False)
         self.predates_verifier = bool(current and current.get("verifier")) and not self.has_verifier
@@ -232,6 +237,10 @@ class Dialect:
         extra = (name.removeprefix(prefix) for name in self.hooks.extra_ops if name.startswith(prefix))
         own = [*self._entry["ops"], *(each for each in extra if self._is_amended("ops", each))]
         return frozenset(own).union(self._additions.mnemonics if self._additions else ())
+
+    @property
+    def op_names(self) -> list[str]:
+        return sorted(f"{self.name}.{mnemonic}" for mnemonic in self.mnemonics)
 
     @cached_property
     def attr_or_type_keys(self) -> frozenset[str]:

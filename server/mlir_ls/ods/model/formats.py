@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 _TOKEN = re.compile(r'`[^`]*`|"(?:[^"\\]|\\.)*"|\$[A-Za-z_]\w*|[A-Za-z_][\w-]*|\S', re.A)
@@ -17,6 +17,8 @@ KEYWORDS = (
     *_WITH_ARGUMENTS, "attr-dict", "attr-dict-with-keyword", "prop-dict", "custom", "oilist", "operands", "results",
     "regions", "successors", "params", "struct",
 )  # fmt: skip
+OWN_TYPE = "<type>"
+"""The directive that reads types, those of the op's own dialect also without `!dialect.`."""
 NO_ELEMENT = "expected literal, variable, directive, or optional group"
 
 Extent = tuple[int, int]
@@ -120,6 +122,45 @@ def descendants(*elements: Element) -> Iterator[Element]:
 def variables(*elements: Element) -> list[str]:
     """The names that these elements mention, in order."""
     return [each.name for each in descendants(*elements) if isinstance(each, Variable)]
+
+
+def expanded(elements: Sequence[Element], meanings: Mapping[str, str]) -> tuple[Element, ...]:
+    """With what some `custom` directives read in their place: a type, an attribute, or a format of `$_0`, `$_1`…"""
+
+    def expand(element: Element) -> tuple[Element, ...]:
+        match element:
+            case Custom(name, arguments) if meanings.get(name) in ("type", "attribute"):
+                return tuple(map(_whole, arguments))
+            case Custom(name, arguments) if name in meanings:
+                return _replaced(read_format(meanings[name]), lambda each: _argument(each, arguments))
+        return (element,)
+
+    return _replaced(elements, expand)
+
+
+def _whole(argument: Element) -> Element:
+    if isinstance(argument, Variable):
+        return replace(argument, qualified=True)
+    return Custom(OWN_TYPE, (argument,)) if isinstance(argument, Directive) and argument.name == "type" else Space("")
+
+
+def _argument(element: Element, arguments: Sequence[Element]) -> tuple[Element, ...]:
+    return (arguments[int(element.name[1:])] if isinstance(element, Variable) else element,)
+
+
+def _replaced(elements: Sequence[Element], change: Callable[[Element], tuple[Element, ...]]) -> tuple[Element, ...]:
+    def one(element: Element) -> tuple[Element, ...]:
+        match element:
+            case Group(then, otherwise, anchor):
+                heirs = (each for each in (change(anchor) if anchor else ()) if variables(each))
+                return (Group(_replaced(then, change), _replaced(otherwise, change), next(heirs, anchor)),)
+            case Clauses(clauses):
+                return (Clauses(tuple(_replaced(each, change) for each in clauses)),)
+            case Directive(_, arguments):
+                return (replace(element, arguments=_replaced(arguments, change)),)
+        return change(element)
+
+    return tuple(each for element in elements for each in one(element))
 
 
 class _FormatReader:

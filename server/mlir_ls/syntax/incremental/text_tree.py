@@ -51,6 +51,10 @@ class TextTree:
         self._follow_aliases(change)
         return change
 
+    @property
+    def is_balanced(self) -> bool:
+        return not self._braces.faults
+
     def dismantle(self) -> None:
         """When it is no longer needed."""
         for page in self.pages:

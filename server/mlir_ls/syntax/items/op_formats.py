@@ -13,9 +13,21 @@ from ...ods.caches import per_context
 from ...ods.fit import Fit
 from ...ods.hooks import Hook
 from ...ods.model.definitions import OpDefinition
-from ...ods.model.formats import Clauses, Custom, Directive, Element, Group, Literal, Space, Variable, variables
+from ...ods.model.formats import (
+    OWN_TYPE,
+    Clauses,
+    Custom,
+    Directive,
+    Element,
+    Group,
+    Literal,
+    Space,
+    Variable,
+    variables,
+)
 from ...ods.model.parts import Part
 from ...ods.predicates.evaluation import is_known_class
+from ..parsing.dialect_syntax import parse_bare_type
 from ..parsing.op_parser import ALL_OPERANDS, ALL_RESULTS, OpParser
 from ..tokens import BANG, BLOCK, HASH, VALUE, WORD
 from ..tree.complaints import MissingToken
@@ -48,7 +60,7 @@ class _Compiler:
         self._definition = definition
         self._regions = {part.name: part for part in definition.regions}
         self._successors = {part.name: part for part in definition.successors}
-        self.elements = merge_unknown(definition, lambda custom: self._directive(custom) is None)
+        self.elements = merge_unknown(definition, lambda each: each.name != OWN_TYPE and not self._directive(each))
         self.spelt_types: list[str] = []
         """The groups whose types the format spells: where it does not get to them, they have none."""
 
@@ -73,6 +85,8 @@ class _Compiler:
                 return self._group(element)
             case Clauses(clauses):
                 return self._clauses(clauses)
+            case Custom(name, (Directive(_, (subject,)),)) if name == OWN_TYPE:
+                return self._own_types(self._spelt(subject))
             case Custom():
                 return self._custom(element)
             case Directive("type", (subject,), is_qualified):
@@ -150,6 +164,19 @@ class _Compiler:
             op.set_types(name, [type if is_whole else UNKNOWN for type in parse(op)])
 
         return tentative(parse_stripped) if self._has_own_class(part) else lambda op: op.set_types(name, parse(op))
+
+    def _own_types(self, name: str) -> Step:
+        dialect, part = self._definition.dialect, self._definition.parts.get(name)
+
+        def parse(op: OpParser) -> None:
+            def one() -> Type:
+                return parse_bare_type(op, dialect) or op.type()
+
+            is_absent = part and part.arity and not op.at_type() and f"!{dialect.name}.{op.token}" not in keys
+            op.set_types(name, [] if is_absent else op.separated(one) if not part or "*" in part.arity else [one()])
+
+        keys = dialect.attr_or_type_keys
+        return parse
 
     def _has_own_class(self, part: Part | None) -> bool:
         """Whether its C++ class may have a parser that no definition shows."""

@@ -9,7 +9,9 @@ from ...base.diagnostics import Code
 from ...base.spelling import is_typo_of, lookalikes
 from ...ir.attributes import StringAttr
 from ...ir.base import UNKNOWN, Undecided
+from ...ir.dialect_values import DialectType
 from ...ods.fit import Fit
+from ...ods.model.definitions import OpDefinition
 from ...ods.releases import CURRENT
 from ...ods.renames import todays_name
 from ..parsing.locations import parse_trailing_location
@@ -19,7 +21,7 @@ from ..tokens import ENTRY, INTEGER, STRING, VALUE, WORD, integer_value, opening
 from ..tree.complaints import Suggestion, UnknownOp, Worded
 from ..tree.parse_error import ParseError
 from ..tree.spans import ROW_SHIFT, Span
-from ..tree.templates import ANY_DIALECT, Mark, Role
+from ..tree.templates import ANY_DIALECT, Mark, OpTemplate, Role
 from .generic import parse_generic
 from .inference import complete
 from .op_formats import compile_format, tentative
@@ -90,8 +92,20 @@ def skim_op(op: OpParser, error: ParseError | None) -> None:
         template.error = error
     if op.unclosed and template.error is None:
         template.error = ParseError("expected '}' to close this region", op.unclosed)
+    if template.definition and not template.error:
+        _declared_types(template, template.definition)
     template.regions = template.bodies
     _describe(op)
+
+
+def _declared_types(template: OpTemplate, definition: OpDefinition) -> None:
+    """Whatever its syntax, a result that must be of a type with no parameters is of that type."""
+    results = definition.results
+    if [len(types) for types in template.defines] == [1] * len(results) and not any(part.arity for part in results):
+        for position, part in enumerate(results):
+            type = part.constraint.type
+            if isinstance(type, DialectType) and part.constraint.class_key == str(type) and not type.parameters:
+                template.defines[position] = (type,)
 
 
 def _result_names(op: OpParser) -> list[int]:

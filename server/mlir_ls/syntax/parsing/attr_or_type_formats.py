@@ -46,7 +46,7 @@ def parse_body(
         if (other := dialect.in_release(p.release).attr_or_type(definition.key)) and other is not definition:
             p.rewind(before)
             return parse_body(p, other, start, type)
-        is_declared = dialect.has_generated_parser(definition.key[0]) or definition.spelling
+        is_declared = dialect.has_generated_parser(definition.key[0]) or definition.spelling or definition.is_given
         if not (p.context.is_stock or is_declared or dialect.is_upstream or error.code is Code.UNDEFINED):
             raise Undecided from None
         error.definition = error.definition or definition

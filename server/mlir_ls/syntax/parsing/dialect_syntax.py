@@ -9,7 +9,7 @@ from ...base.diagnostics import Code
 from ...base.spelling import closest, is_typo_of
 from ...ir.attributes import type_of_attribute
 from ...ir.base import Attribute, Type, Undecided, expect
-from ...ir.dialect_values import OpaqueAttr, OpaqueType
+from ...ir.dialect_values import LiteralType, OpaqueAttr, OpaqueType
 from ...ods.predicates.undeclared import UndeclaredAttr, UndeclaredType
 from ..tokens import LOOSE_STRING, OPENERS, RESULTS, likely_end, opening
 from ..tree.complaints import Suggestion, UnknownMnemonic
@@ -23,12 +23,21 @@ if TYPE_CHECKING:
     from .parser import Parser
 
 _find_in_body = re.compile(rf"{LOOSE_STRING}|->|[][<>(){{}}]|[#!@][A-Za-z_][\w$]*+(?![.<\-])|(?<=\s)//.*").finditer
+_without_spaces = re.compile(rf"({LOOSE_STRING}|(?<=\w) (?=\w))|\s").sub
 _DEEPEST_BODY, _DEEPEST_LINE = 500, 2000
 """In open brackets, at the end of a line and within one. A level of a type may take several."""
 
 
 def parse_dialect_type(p: Parser) -> Type:
     return expect(_parse(p, None), Type)
+
+
+def parse_bare_type(p: Parser, dialect: Dialect) -> Type | None:
+    """One of the dialect's, by its mnemonic alone."""
+    head = f"!{dialect.name}.{p.token}"
+    if head not in dialect.attr_or_type_keys:
+        return None
+    return expect(_dialect_value(p, head, _Body(p) if p.text.startswith("<", p.end) else None, None), Type)
 
 
 def parse_dialect_attribute(p: Parser, type: Type | None) -> Attribute:
@@ -45,15 +54,15 @@ def _parse(p: Parser, type: Type | None) -> Type | Attribute:
         return p.alias()
 
     def parse() -> Type | Attribute:
-        return _dialect_value(p, _Body(p) if has_body else None, type)
+        return _dialect_value(p, p.token, _Body(p) if has_body else None, type)
 
     if p.token[0] == "#":
         return parse()
     return p.remembered(likely_end(p.text, p.end), lambda: expect(parse(), Type))
 
 
-def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | Attribute:
-    start, head, first = p.span, p.token, p.snapshot()
+def _dialect_value(p: Parser, head: str, body: _Body | None, type: Type | None) -> Type | Attribute:
+    start, first = p.span, p.snapshot()
     sigil, (dialect_name, dot, mnemonic) = head[0], head[1:].partition(".")
     spelling = mnemonic + (body.text if body else "") if dot else body.text[1:-1] if body else ""
 
@@ -81,6 +90,9 @@ def _dialect_value(p: Parser, body: _Body | None, type: Type | None) -> Type | A
                 raise ParseError(
                     UnknownMnemonic(message, dialect_name, is_typo, suggestion=suggestion), start, Code.UNDEFINED
                 )
+        if definition and definition.is_literal and dot and body and not {"!", "#"} & {*body.text}:
+            skip()
+            return LiteralType(dialect_name, _without_spaces(lambda each: each[1] or "", spelling))
         if definition is not None:
             prefix, p.prefix = p.prefix, ""
             try:

@@ -133,6 +133,8 @@ class Braces:
                 if first_op is None or kind not in STATEMENT_STARTS or text.rstrip().endswith(("{", "}")):
                     break
                 header_end = next(n for n in range(first_op - 1, -1, -1) if opening(self._lines[n]) != BLANK)
+                if self.lacks_opener(header_end):  # A line makes up for only one.
+                    break
                 self._add(header_end, -1)
                 return
             if kind in STATEMENT_STARTS:

@@ -255,7 +255,8 @@ class _Skimmer:
 
     def _region(self, has_brace: bool) -> None:
         op, definition = self._op, self._op.template.definition
-        dialect = definition.default_dialect if definition and self._is_broken else ANY_DIALECT
+        dialect = definition.default_dialect if definition else ANY_DIALECT
+        dialect = dialect if self._is_broken else dialect or ANY_DIALECT
         form = op.body(self._names, op.dialect if op.template.is_generic else dialect, False, has_brace)
         form.entry.is_guess = True
         form.entry.defines = [(UNKNOWN,)] * len(form.entry.arguments)
