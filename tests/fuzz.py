@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["mlir_ls"]):
     from mlir_ls.documents.document import Document
     from mlir_ls.ide.completion import complete
     from mlir_ls.ide.completion.signature_help import signature_help
-    from mlir_ls.ide.diagnostics.affine_findings import affine_findings
+    from mlir_ls.ide.diagnostics.findings import all_findings
     from mlir_ls.ide.diagnostics.reports import diagnostics
     from mlir_ls.ide.navigation import definitions as navigation
     from mlir_ls.ide.navigation import folding, outline
@@ -49,7 +49,7 @@ def z { code c = [{ text }]; string t = !cond(!eq(v, 1): "one", true: !substr("m
 
 def fuzz_mlir(text, rng):
     document = Document(text, CONTEXT)
-    found = diagnostics(document) + affine_findings(document)
+    found = diagnostics(document) + all_findings(document)
     assert all(each.range.start <= each.range.end and each.range.end.line < len(document.lines) for each in found)
     for feature in (outline.outline, folding.folds, semantic_tokens.all_tokens, formatting.formatting_edits):
         feature(document)

@@ -8,7 +8,7 @@ import pytest
 
 from mlir_ls.analysis.affine.simplify import holds_everything, is_empty, simplified
 from mlir_ls.base.positions import Position
-from mlir_ls.ide.diagnostics.affine_findings import affine_findings
+from mlir_ls.ide.diagnostics.findings import all_findings
 from mlir_ls.ide.presentation.affine_hover import explain_value
 from random_nests import Program, expression, spelt, value
 from support import document, errors, mlir_opt
@@ -68,7 +68,7 @@ def warnings_of(program, traces):
     """The line and the dimension of each, once its witness and each hint have been confirmed."""
     assert errors(program.text) == []
     found = set()
-    for each in affine_findings(document(program.text)):
+    for each in all_findings(document(program.text)):
         line = each.range.start.line
         if each.code == "never-runs":
             assert not any(trace[line, int("else" in each.message)] for trace in traces), (each, program.text)

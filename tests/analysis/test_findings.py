@@ -10,7 +10,7 @@ import pytest
 from documents.edits import apply, random_edit
 from mlir_ls.analysis.affine import exact, faults, questions
 from mlir_ls.base.positions import Position, Range
-from mlir_ls.ide.diagnostics.affine_findings import affine_findings, findings_so_far
+from mlir_ls.ide.diagnostics.findings import all_findings, findings_so_far
 from random_nests import Program
 from support import document, errors
 
@@ -23,7 +23,7 @@ HOLED = f"""affine.for %i = 0 to 50 {{
 def found(body):
     text = f"{HEADER}{body}\nreturn\n}}"
     assert errors(text) == []
-    return [each.message for each in affine_findings(document(text))]
+    return [each.message for each in all_findings(document(text))]
 
 
 def loop(body, bounds="0 to 41"):
@@ -97,14 +97,14 @@ def test_an_unknown_offset_that_no_value_makes_safe():
 
 def test_the_zero_divisor_of_an_alias_is_reported_once():
     text = "#m = affine_map<(d0) -> (d0 floordiv 0)>\n" + HEADER + "affine.apply #m(%n)\nreturn\n}"
-    assert [(each.range.start.line, each.severity) for each in affine_findings(document(text))] == [(0, "warning")]
+    assert [(each.range.start.line, each.severity) for each in all_findings(document(text))] == [(0, "warning")]
 
 
 def test_long_and_circular_chains_end():
     apply_to = "%v{} = affine.apply affine_map<(d0, d1) -> (d0 + d1)>(%v{n}, %v{n})\n".format
     for chain in ("".join(apply_to(n + 1, n=n) for n in range(200)), apply_to(200, n=200)):
         for body in (chain + LOAD("%v200"), loop(chain + LOAD("%v200"))):
-            assert affine_findings(document(f"{HEADER}{body}\nreturn\n}}")) == []
+            assert all_findings(document(f"{HEADER}{body}\nreturn\n}}")) == []
 
 
 def test_running_out_of_work_is_silence(monkeypatch):
@@ -151,7 +151,7 @@ def check_edits(seed):
         for _ in range(rng.randrange(4)):
             opened.fragments[0].findings.step()
         if rng.random() < 0.7:
-            assert affine_findings(opened) == affine_findings(document("\n".join(opened.lines))), seed
+            assert all_findings(opened) == all_findings(document("\n".join(opened.lines))), seed
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -161,22 +161,22 @@ def test_edits_end_in_what_a_fresh_open_gives(seed):
 
 def test_an_edit_examines_only_what_it_touches(monkeypatch):
     opened = document(HEADER + f"{loop(LOAD('%i'), '0 to 40')}\n" * 200 + "return\n}")
-    assert affine_findings(opened) == []
+    assert all_findings(opened) == []
     examined, find = [], faults.Examiner.examine
     monkeypatch.setattr(faults.Examiner, "examine", lambda *given: examined.append(given) or find(*given))
     opened.edit(Range(Position(301, 22), Position(301, 23)), "1")
-    assert [each.range.start.line for each in affine_findings(opened)] == [302]
+    assert [each.range.start.line for each in all_findings(opened)] == [302]
     assert len(examined) < 8
 
 
 def test_a_warning_stays_while_its_line_or_a_neighbour_is_typed():
     opened = document(f"{HEADER}{loop(LOAD('%i'))}\nreturn\n}}")
-    (warning,) = affine_findings(opened)
+    (warning,) = all_findings(opened)
     for line, column, text in [(2, 17, " + 0"), (3, 0, f"{LOAD(0)}\n"), (2, 0, f"{LOAD(1)}\n")]:
         opened.edit(Range(Position(line, column), Position(line, column)), text)
         (shown,) = findings_so_far(opened)
         assert shown.message == warning.message
-    assert [shown] == affine_findings(opened)
+    assert [shown] == all_findings(opened)
 
 
 def test_the_first_result_of_a_group_keeps_its_number():

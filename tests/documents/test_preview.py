@@ -24,7 +24,10 @@ def test_an_early_answer_is_the_one_that_reading_gives(path):
                 answered += 1
                 assert [feature(early, each) for each in places] == [feature(opened, each) for each in places]
         if early := preview(opened, range(number, number + 5), Need.TYPES):
-            assert inlay_hints(early, number, number + 5) == inlay_hints(opened, number, number + 5)
+            hints = (
+                [h for h in inlay_hints(each, number, number + 5) if h.kind != "verdict"] for each in (early, opened)
+            )
+            assert next(hints) == next(hints)
     assert answered or path != FILES[0]
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from mlir_ls.base.positions import Position, Range, to_units
 from mlir_ls.ide.completion import complete
-from mlir_ls.ide.diagnostics.affine_findings import affine_findings
+from mlir_ls.ide.diagnostics.findings import all_findings
 from mlir_ls.ide.diagnostics.reports import diagnostics
 from mlir_ls.ide.lit.filecheck import Checks
 from mlir_ls.ide.presentation import semantic_tokens
@@ -20,7 +20,7 @@ def test_a_zero_divisor_among_doubling_aliases_is_reported_once():
     aliases = "".join(f"#a{n + 1} = [#a{n}, #a{n}]\n" for n in range(100))
     zero = "affine_map<(d0) -> (d0 mod 0)>"
     text = f"#a0 = {zero}\n{aliases}module attributes {{a.b = [#a100, {zero}]}} {{}}"
-    assert [each.range.start.line for each in affine_findings(document(text))] == [0]
+    assert [each.range.start.line for each in all_findings(document(text))] == [0]
 
 
 def test_a_deep_expression_is_walked_and_asked_about_without_recursion():

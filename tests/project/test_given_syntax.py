@@ -90,11 +90,8 @@ def test_an_op_whose_definition_is_broken_draws_no_error(tmp_path):
 
 def test_only_what_reads_every_use_is_suggested(tmp_path, monkeypatch, capsys):
     uses = ["%s = toy.hand.add %f, %f : f32, f32 -> f32", "toy.hand.use %s : f32", "%k = toy.start now 1"]
-    body = "
-".join([*uses, "toy.wrap %b : box<f32>", "return"])
-    project_with(tmp_path, "", **{"a.mlir": f"func.func @f(%f: f32, {TILES}) {{
-{body}
-}}"})
+    body = "\n".join([*uses, "toy.wrap %b : box<f32>", "return"])
+    project_with(tmp_path, "", **{"a.mlir": f"func.func @f(%f: f32, {TILES}) {{\n{body}\n}}"})
     monkeypatch.chdir(tmp_path)
     assert main(["dialects", "--suggest"]) == 0
     suggested = capsys.readouterr().out

@@ -4,6 +4,7 @@ import * as vscode from "vscode";
 import { Asking } from "./asking";
 import { registerBytecode } from "./bytecode";
 import { detectMlir } from "./detection";
+import { registerGraphs } from "./graphs";
 import { registerLogs } from "./logs";
 import { registerPipelines } from "./pipelines";
 import { SECTION } from "./programs";
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.commands.registerCommand("mlir-ls.showLog", () => server.log.show()),
     registerBytecode(server),
     asking,
+    registerGraphs(asking),
     registerLogs(asking),
     registerPipelines(asking),
     registerTests(server, asking),

@@ -88,7 +88,22 @@ from ..ir.types import (
 )
 from ..ods.enums import Enum
 from ..ods.releases import Release
-from ..sema.interfaces import APPLIED_MAPS, EXTREME, FOLD, LOOP_BOUNDS, Bounds, Method
+from ..sema.interfaces import (
+    ACCESSES,
+    APPLIED_MAPS,
+    BUFFER_SOURCE,
+    EXTREME,
+    FOLD,
+    IS_CONCURRENT,
+    LOOP_BOUNDS,
+    LOOP_STEPS,
+    OPERATOR,
+    Access,
+    Bounds,
+    Method,
+    Steps,
+    indices_of,
+)
 from ..sema.op_text import OpText
 from ..sema.views import Block, Op, Problems, Region, Value
 from ..syntax.parsing.op_parser import ALL_OPERANDS, OpParser
@@ -137,24 +152,24 @@ from .registration import (
 from .signatures import Mismatch, Signature
 
 __all__ = [
-    "ALL_OPERANDS", "APPLIED_MAPS", "BF16", "DYNAMIC", "EXTREME", "F16", "F32", "F64", "FALSE", "FLOATS", "FOLD", "I1",
-    "I8", "I16", "I32", "I64", "INDEX", "LOOP_BOUNDS", "NONE", "TRUE", "UNIT", "UNKNOWN", "AffineExpr", "AffineMap",
-    "AffineStructure", "Argument", "ArrayAttr", "Attribute", "BaseMemRefType", "Binary", "Block", "Bounds", "Code",
-    "ComplexType", "Constant", "DenseArrayAttr", "DenseElementsAttr", "DialectAttr", "DialectType", "DialectValue",
-    "DictionaryAttr", "Dim", "DistinctAttr", "ElementsAttr", "Enum", "FloatAttr", "FloatType", "FunctionType",
-    "IndexType", "IntegerAttr", "IntegerSet", "IntegerType", "LocationAttr", "MemRefType", "Method", "Mismatch",
-    "NoneType", "Op", "OpParser", "OpText", "OpaqueAttr", "OpaqueType", "OpaqueValue", "Parser", "Problem", "Problems",
-    "RankedTensorType", "RankedType", "Region", "Release", "ShapedType", "Signature", "Span", "SparseElementsAttr",
+    "ACCESSES", "ALL_OPERANDS", "APPLIED_MAPS", "BF16", "BUFFER_SOURCE", "DYNAMIC", "EXTREME", "F16", "F32", "F64",
+    "FALSE", "FLOATS", "FOLD", "I1", "I8", "I16", "I32", "I64", "INDEX", "IS_CONCURRENT", "LOOP_BOUNDS", "LOOP_STEPS",
+    "NONE", "OPERATOR", "TRUE", "UNIT", "UNKNOWN", "Access", "AffineExpr", "AffineMap", "AffineStructure", "Argument",
+    "ArrayAttr", "Attribute", "BaseMemRefType", "Binary", "Block", "Bounds", "Code", "ComplexType", "Constant",
+    "DenseArrayAttr", "DenseElementsAttr", "DialectAttr", "DialectType", "DialectValue", "DictionaryAttr", "Dim",
+    "DistinctAttr", "ElementsAttr", "Enum", "FloatAttr", "FloatType", "FunctionType", "IndexType", "IntegerAttr",
+    "IntegerSet", "IntegerType", "LocationAttr", "MemRefType", "Method", "Mismatch", "NoneType", "Op", "OpParser",
+    "OpText", "OpaqueAttr", "OpaqueType", "OpaqueValue", "Parser", "Problem", "Problems", "RankedTensorType",
+    "RankedType", "Region", "Release", "ShapedType", "Signature", "Span", "SparseElementsAttr", "Steps",
     "StridedLayoutAttr", "StringAttr", "Symbol", "SymbolRefAttr", "TensorType", "TupleType", "Type", "TypeAttr",
     "Undecided", "UnitAttr", "UnrankedMemRefType", "UnrankedTensorType", "Use", "Value", "VectorType",
     "accept_unknown_ops", "advised", "all_hold", "any_holds", "attribute_invariant", "bare_or_quoted", "bit_width",
     "broadcast_shape", "closed_classes", "combine", "contiguous_strides", "cpp_class", "cpp_function", "define_dialect",
     "define_op", "define_value", "directive", "element_of", "expect", "extent_text", "extents_agree", "find_enum",
-    "find_op", "float_literal", "implements", "inference", "integers_of", "invariant", "is_foreign", "is_instance",
-    "is_named", "is_signless", "joined", "like", "make_attribute", "make_type", "ops_of",
-    "parameter_syntax", "plus", "quoted",
-    "reject_unknown_values", "release", "remembered", "shapes_agree", "signature", "signature_attribute_invariant",
-    "since", "strided_layout", "string_literal", "summaries", "syntax", "times", "type_of_attribute", "until",
-    "value_directive", "value_invariant", "value_syntax", "verify_signature_attribute",
+    "find_op", "float_literal", "implements", "indices_of", "inference", "integers_of", "invariant", "is_foreign",
+    "is_instance", "is_named", "is_signless", "joined", "like", "make_attribute", "make_type", "ops_of",
+    "parameter_syntax", "plus", "quoted", "reject_unknown_values", "release", "remembered", "shapes_agree", "signature",
+    "signature_attribute_invariant", "since", "strided_layout", "string_literal", "summaries", "syntax", "times",
+    "type_of_attribute", "until", "value_directive", "value_invariant", "value_syntax", "verify_signature_attribute",
     "with_echo",
 ]  # fmt: skip

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..api import (
-    FOLD,
     I1,
     INDEX,
+    OPERATOR,
     Attribute,
     DenseElementsAttr,
     ElementsAttr,
@@ -160,12 +160,19 @@ def keeps_the_width(source: Type, target: Type) -> bool:
     return is_numeric and _width(source) == _width(target) and keeps_the_layout(source, target)
 
 
-_OPERATORS = {"arith.addi": int.__add__, "arith.subi": int.__sub__, "arith.muli": int.__mul__}
+_OPERATORS = {
+    "addi": "+", "subi": "-", "muli": "*", "addf": "+", "subf": "-", "mulf": "*", "divf": "/", "negf": "negate",
+    "divsi": "div", "divui": "unsigned div", "remsi": "rem", "remui": "unsigned rem", "floordivsi": "floordiv",
+    "ceildivsi": "ceildiv", "minsi": "min", "maxsi": "max", "minui": "unsigned min", "maxui": "unsigned max",
+    "andi": "and", "ori": "or", "xori": "xor", "shli": "shl", "shrsi": "shr", "shrui": "unsigned shr",
+    "select": "select", "index_cast": "cast", "extsi": "cast", "trunci": "cast", "sitofp": "cast",
+    "extui": "unsigned cast", "index_castui": "unsigned cast",
+}  # fmt: skip
 
 
-@implements(FOLD, *_OPERATORS)
-def fold(op: OpText, operands: list[int | None]) -> int | None:
-    match operands:
-        case [int(left), int(right)]:
-            return _OPERATORS[op.name](left, right)
-    return None
+@implements(OPERATOR, "arith.cmpi", *(f"arith.{mnemonic}" for mnemonic in _OPERATORS))
+def operator(op: OpText) -> str:
+    if not op.is_a("arith.cmpi"):
+        return _OPERATORS[op.name.removeprefix("arith.")]
+    predicate = op.enum("predicate")
+    return f"unsigned {predicate[1:]}" if predicate[0] == "u" else predicate.removeprefix("s")

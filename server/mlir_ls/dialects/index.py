@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..api import INDEX, Type, summaries
+from ..api import INDEX, OPERATOR, OpText, Type, implements, summaries
 from .shared.casts import cast_rule
 
 summaries(
@@ -41,3 +41,14 @@ summaries(
 @cast_rule("index.casts", "index.castu")
 def has_index_on_one_side(source: Type, target: Type) -> bool:
     return (source is INDEX) != (target is INDEX)
+
+
+_OPERATORS = {
+    "add": "+", "sub": "-", "mul": "*", "divs": "div", "divu": "unsigned div", "rems": "rem", "remu": "unsigned rem",
+    "floordivs": "floordiv", "ceildivs": "ceildiv", "mins": "min", "maxs": "max", "casts": "cast",
+}  # fmt: skip
+
+
+@implements(OPERATOR, *(f"index.{mnemonic}" for mnemonic in _OPERATORS))
+def operator(op: OpText) -> str:
+    return _OPERATORS[op.name.removeprefix("index.")]

@@ -6,7 +6,7 @@ import logging
 import weakref
 from collections.abc import Collection, Iterator
 
-from ..analysis.affine.findings import Findings
+from ..analysis.findings import Findings
 from ..base import gc_policy
 from ..base.marked_lines import MarkedLines
 from ..base.positions import PositionMap

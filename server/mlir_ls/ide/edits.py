@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ..base.diagnostics import Diagnostic
@@ -25,6 +26,10 @@ class Action(NamedTuple):
     is_preferred: bool = False
     is_upgrade: bool = False
     """Whether it rewrites what an older release wrote."""
+    later: Callable[[], list[Edit]] | None = None
+    """Makes the edits, if that takes long or may be refused."""
+    new_file: Callable[[], str] | None = None
+    """Likewise the text of a new file."""
 
 
 def applied(lines: list[str], edits: list[Edit]) -> tuple[list[str], list[range]]:
@@ -45,3 +50,12 @@ def applied(lines: list[str], edits: list[Edit]) -> tuple[list[str], list[range]
         spans.append(range(first, len(result)))
         done = end
     return result, spans[:-1]
+
+
+def whole_lines(lines: list[str], where: Range) -> Range:
+    """With its line, if nothing else is on that and another follows."""
+    start, end = where
+    is_alone = not (lines[start.line][: start.column] + lines[end.line][end.column :]).strip()
+    return (
+        Range(Position(start.line, 0), Position(end.line + 1, 0)) if is_alone and end.line + 1 < len(lines) else where
+    )

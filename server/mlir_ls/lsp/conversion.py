@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from ..base.diagnostics import Diagnostic
+from ..base.diagnostics import Code, Diagnostic
 from ..base.positions import Position, Range, from_units, to_units
 from ..documents.buffer import Buffer
 from ..documents.document import Document
@@ -154,6 +154,8 @@ class OpenFile(Generic[T]):
             "source": "mlir-ls",
             "message": diagnostic.message,
         }
+        if diagnostic.code is Code.UNUSED:
+            item["tags"] = [types.DiagnosticTag.Unnecessary.value]
         if diagnostic.related and self.client.supports("text_document.publish_diagnostics.related_information"):
             item["relatedInformation"] = [
                 {"location": self.location(where), "message": message} for where, message in diagnostic.related

@@ -33,7 +33,7 @@ def likely_type(sema: Semantics, entity: Entity, number: int = 0) -> Type | None
     if spelt and (is_plain or not entity.definer.template.operands):
         return spelt
     alike = (each for each in uses(sema, entity) if each.use and each.use.number == number)
-    used = [type for type in map(_type_at, islice(alike, _MOST_USES)) if type is not UNKNOWN]
+    used = [type for type in map(type_at, islice(alike, _MOST_USES)) if type is not UNKNOWN]
     is_agreed = used and all(type is used[0] for type in used)
     return used[0] if is_agreed and not _is_ruled_out(entity, used[0], spelt) else spelt
 
@@ -59,7 +59,7 @@ def spelt_type(sema: Semantics, entity: Entity, number: int = 0) -> tuple[Type |
     return results[position] if len(results) == sum(counts) > position else None, signature.is_plain
 
 
-def _type_at(use: Occurrence) -> Type:
+def type_at(use: Occurrence) -> Type:
     assert use.use
     operands = use.node.template.operands
     if use.use.type is not UNKNOWN or use.use not in operands or use.node.bodies:

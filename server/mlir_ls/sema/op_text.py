@@ -88,6 +88,10 @@ class OpText:
             else [use.type for use in self._template.operands[where]]
         )
 
+    def positions(self, name: str) -> range:
+        """Of a group of operands, among them all."""
+        return range(len(self._known.operands))[self._group(name)[0]]
+
     def type(self, name: str) -> Type:
         return only(self.types(name))
 

@@ -11,7 +11,7 @@ from ...ir.affine import AffineExpr, AffineStructure
 from ...ir.base import Undecided
 from ...sema import Node, OpNode, OpTemplate, Use
 from ...sema.entities import operand_name
-from ...sema.interfaces import APPLIED_MAPS, LOOP_BOUNDS
+from ...sema.interfaces import APPLIED_MAPS, LOOP_BOUNDS, LOOP_STEPS
 from ...sema.views import text_view
 
 
@@ -38,7 +38,7 @@ def applications(template: OpTemplate) -> Sequence[Application]:
 
 
 def is_loop(op: OpNode) -> bool:
-    return LOOP_BOUNDS.of(op.template.definition) is not None
+    return bool(LOOP_BOUNDS.of(op.template.definition) or LOOP_STEPS.of(op.template.definition))
 
 
 def is_access(template: OpTemplate) -> bool:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial, reduce
 from itertools import islice
 from typing import Any
 
@@ -18,6 +19,7 @@ _MOST_OPERATIONS = 60_000
 _MOST_DIVIDED_TERMS = 20
 """With more variables than this under divisions, its numbers grow and each step is slow, so it gets fewer."""
 _MOST_VARIABLES = 40
+_MOST_ROWS_COUNTED = 2000
 
 
 def some_pass(nest: Nest, expression: AffineExpr, within: Interval) -> Point | None:
@@ -44,10 +46,59 @@ def extremes(nest: Nest, expression: AffineExpr) -> Interval | None:
     last = len(nest.variables)
     with _solver(nest._replace(variables=(*nest.variables, Computed("", "min", (expression,))))) as (_, iterations):
         found = iterations("true")
-        if found.is_empty():
-            return None
-        low, high = found.dim_min_val(last), found.dim_max_val(last)
-        return Interval(low.to_python() if low.is_int() else -math.inf, high.to_python() if high.is_int() else math.inf)
+        return None if found.is_empty() else _range(found, last)
+
+
+def carried(nest: Nest, distances: tuple[AffineExpr, ...]) -> list[tuple[Interval, ...] | None]:
+    """For each level, the range of each distance where the first that is not 0 is that one, and is positive.
+
+    A last level is for where all are 0. None stands for no iteration.
+    """
+    with _solver(nest) as (isl, iterations):
+        rest, found = _image(isl, iterations("true"), distances), list[tuple[Interval, ...] | None]()
+        for level in range(len(distances) + 1):
+            is_last = level == len(distances)
+            ahead = rest if is_last else rest.lower_bound_val(isl.dim_type.set, level, isl.Val.one(rest.get_ctx()))
+            found.append(None if ahead.is_empty() else tuple(_range(ahead, n) for n in range(len(distances))))
+            rest = rest if is_last else rest.fix_val(isl.dim_type.set, level, isl.Val.zero(rest.get_ctx()))
+        return found
+
+
+def count(parts: Sequence[tuple[Nest, tuple[AffineExpr, ...]]]) -> int:
+    """How many different points the expressions give, over all these nests."""
+    with _solver(parts[0][0]) as (isl, iterations):
+        context = iterations("true").get_ctx()
+        points = reduce(isl.Set.union, (_image(isl, _iterations(isl, context, nest), each) for nest, each in parts))
+        if points.is_empty():
+            return 0
+        box = [_range(points, n) for n in range(len(parts[0][1]))]
+        if any(math.isinf(high - low) for low, high in box):
+            raise Undecided
+        sides = [int(high - low) + 1 for low, high in box]
+        names = joined(f"d{n}" for n in range(len(box)))
+        inside = " and ".join(_lies(Dim(n), each) for n, each in enumerate(box)) or "true"
+        if isl.Set.read_from_str(context, f"{{ [{names}] : {inside} }}").is_subset(points):
+            return math.prod(sides)
+        if math.prod(sides) // max(sides) > _MOST_ROWS_COUNTED:
+            raise Undecided
+        return int(points.count_val().to_python())
+
+
+def _image(isl: Any, points: Any, expressions: tuple[AffineExpr, ...]) -> Any:
+    names = joined(f"d{n}" for n in range(points.dim(isl.dim_type.set)))
+    return points.apply(
+        isl.Map.read_from_str(points.get_ctx(), f"{{ [{names}] -> [{joined(map(_spelt, expressions))}] }}")
+    )
+
+
+def _range(points: Any, position: int) -> Interval:
+    low, high = points.dim_min_val(position), points.dim_max_val(position)
+    return Interval(low.to_python() if low.is_int() else -math.inf, high.to_python() if high.is_int() else math.inf)
+
+
+def _iterations(isl: Any, context: Any, nest: Nest, condition: str = "true") -> Any:
+    names = joined(f"d{n}" for n in range(len(nest.variables)))
+    return isl.Set.read_from_str(context, f"{{ [{names}] : {' and '.join([*_facts(nest), condition])} }}")
 
 
 @contextmanager
@@ -61,13 +112,8 @@ def _solver(nest: Nest) -> Iterator[tuple[Any, Callable[[str], Any]]]:
         raise Undecided from None
     context = islpy.Context()
     context.set_max_operations(_MOST_OPERATIONS // (4 if _divides_much(nest) else 1))
-    names, facts = joined(f"d{n}" for n in range(len(nest.variables))), list(_facts(nest))
-
-    def iterations(condition: str) -> Any:
-        return islpy.Set.read_from_str(context, f"{{ [{names}] : {' and '.join([*facts, condition])} }}")
-
     try:
-        yield islpy, iterations
+        yield islpy, partial(_iterations, islpy, context, nest)
     except islpy.Error:
         raise Undecided from None
 

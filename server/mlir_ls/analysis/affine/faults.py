@@ -12,19 +12,16 @@ from typing import NamedTuple
 from ...base.diagnostics import Code
 from ...ir.affine import AffineExpr, AffineStructure, Binary, Constant
 from ...ir.attributes import ArrayAttr
-from ...ir.base import joined
-from ...ir.types import DYNAMIC, MemRefType, VectorType
+from ...ir.base import expect, joined
+from ...ir.types import DYNAMIC, RankedType
 from ...sema import AliasTemplate, Node, OpNode, OpTemplate, Template
+from ..finding import Finding
 from .applications import Application, applications, is_access, is_loop
 from .intervals import INDICES, Interval
 from .nest import Computed, Nest, Point, Unknown
+from .parts import Span, has_offsets, parts_of
 from .questions import escape, never_runs
 from .scope import Scope, Scopes
-
-
-class Finding(NamedTuple):
-    code: Code
-    message: str
 
 
 class _Suspect(NamedTuple):
@@ -33,29 +30,32 @@ class _Suspect(NamedTuple):
     faults: tuple[Finding, ...]
     divisions: list[tuple[Application, Binary]]
     """Those whose divisors are given as operands."""
-    access: Application | None
+    is_access: bool
     has_conditional_bodies: bool
 
 
-class Examiner:
-    """Shares the work on the templates and the regions of a tree, until that is edited."""
-
-    def __init__(self) -> None:
-        self._scopes = Scopes()
-        self.suspect = cache(_suspect)
+class IndexFaults:
+    def __init__(self, scopes: Scopes) -> None:
+        self._scopes = scopes
+        self._suspect = cache(_suspect)
         self._escapes = cache(_escapes)
 
-    def examine(self, node: Node, suspect: _Suspect) -> tuple[list[Finding], tuple[Node, ...]]:
-        """Its faults, and the other nodes that decide them."""
+    def concerns(self, template: Template) -> bool:
+        return self._suspect(template) is not None
+
+    def examine(self, node: Node) -> tuple[list[Finding], tuple[object, ...]]:
+        suspect = expect(self._suspect(node.template), _Suspect)
         faults = list(suspect.faults)
         if not isinstance(node, OpNode):
             return faults, ()
         scope = self._scopes.at(node)
         if suspect.divisions:
             faults += _given_zero_divisors(node, suspect.divisions, scope)
-        if suspect.access:
-            indices = scope.results(node, suspect.access)
-            faults += self._escapes(node.template, scope.nest, indices)
+        for part in parts_of(node, scope) if suspect.is_access else ():
+            type = node.template.operands[part.access.operand].type
+            if part.offsets is not None and isinstance(type, RankedType) and not part.access.may_overhang:
+                spans = tuple(part.spans(scope.nest))
+                faults += self._escapes(type.shape, scope.nest, spans, is_access(node.template))
         reads = scope.reads
         for number, body in enumerate(node.bodies if suspect.has_conditional_bodies else ()):
             inner = self._scopes.inside(body)
@@ -70,8 +70,9 @@ class Examiner:
 def _suspect(template: Template) -> _Suspect | None:
     """None if no node of this template can have a fault."""
     faults = _spelt_zero_divisors(template)
-    if not isinstance(template, OpTemplate) or not (found := applications(template)):
-        return _Suspect(faults, [], None, False) if faults else None
+    if not isinstance(template, OpTemplate):
+        return _Suspect(faults, [], False, False) if faults else None
+    found = applications(template)
     divisions = [
         (each, division)
         for each in found
@@ -79,7 +80,7 @@ def _suspect(template: Template) -> _Suspect | None:
         for division in _divisions(each.structure)
         if not isinstance(division.right, Constant)
     ]
-    suspect = _Suspect(faults, divisions, found[0] if is_access(template) else None, bool(template.bodies))
+    suspect = _Suspect(faults, divisions, has_offsets(template), bool(found and template.bodies))
     return suspect if any(suspect) else None
 
 
@@ -129,24 +130,27 @@ def _divisions(structure: AffineStructure) -> list[Binary]:
     return [division for expression in structure.expressions for division in expression.divisions()]
 
 
-def _escapes(template: OpTemplate, nest: Nest, indices: tuple[AffineExpr, ...]) -> list[Finding]:
-    is_store = template.has_trait("AffineWriteOpInterface")
-    memref = template.operands[is_store].type
-    element = template.operands[0].type if is_store else next(iter(template.result_types), None)
-    if not isinstance(memref, MemRefType) or memref.rank != len(indices):
-        return []
-    # A vector lies along the last dimensions.
-    lanes = element.shape if isinstance(element, VectorType) and element is not memref.element_type else ()
-    widths = ((1,) * memref.rank + lanes)[len(lanes) :]
+def _escapes(shape: tuple[int, ...], nest: Nest, spans: tuple[Span, ...], is_vector: bool) -> list[Finding]:
     faults = []
-    for dimension, (index, size, width) in enumerate(zip(indices, memref.shape, widths)):
-        point = escape(nest, index, Interval(0, math.inf if size == DYNAMIC else size - width))
-        if point is None or not all(map(INDICES.holds, (*point, start := index.evaluate(point)))):
+    for dimension, ((first, last), size) in enumerate(zip(spans, shape) if len(spans) == len(shape) else ()):
+        allowed = Interval(0, math.inf if size == DYNAMIC else size - 1)
+        width = last - first if last else None
+        # Where the width is known, no value of an unknown has to fit both ends at once.
+        ends = (
+            [(first, Interval(0, allowed.high - width.value))]
+            if isinstance(width, Constant) and width.value >= 0
+            else [(first, allowed), (last, allowed)] * bool(last)
+        )
+        point = next(
+            (found for index, within in ends if index and (found := escape(nest, index, within)) is not None), None
+        )
+        if point is None or not last or not all(map(INDICES.holds, (*point, start := first.evaluate(point)))):
             continue
-        message = f"index {start if start < 0 else max(start, size)} is {_beyond(size)}"
-        message += _witness(nest, index, point)
-        details = [f"dimension {dimension}"] * (memref.rank > 1)
-        details += [f"the vector covers {start}..{start + width - 1}"] * (width > 1)
+        end = last.evaluate(point)
+        outside = start if not allowed.holds(start) else size if is_vector else end
+        message = f"index {outside} is {_beyond(size)}{_witness(nest, [first, last], point)}"
+        details = [f"dimension {dimension}"] * (len(shape) > 1)
+        details += [f"the {'vector' if is_vector else 'slice'} covers {start}..{end}"] * (start != end)
         faults.append(Finding(Code.OUT_OF_BOUNDS, f"{message} ({'; '.join(details)})" if details else message))
     return faults
 
@@ -155,8 +159,8 @@ def _beyond(size: int) -> str:
     return "negative" if size == DYNAMIC else f"outside 0..{size - 1}" if size else "outside an empty dimension"
 
 
-def _witness(nest: Nest, index: AffineExpr, point: Point) -> str:
-    inputs = [(nest.variables[position], point[position]) for position in sorted(nest.inputs_of([index]))]
+def _witness(nest: Nest, indices: list[AffineExpr], point: Point) -> str:
+    inputs = [(nest.variables[position], point[position]) for position in sorted(nest.inputs_of(indices))]
     values = [f"{each.name} = {value}" for each, value in inputs if not isinstance(each, Computed) and each.name]
     unknowns = [each.name for each, _ in inputs if isinstance(each, Unknown) and each.name]
     if not values:

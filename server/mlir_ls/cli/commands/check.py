@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from ...api import extensions
 from ...base.diagnostics import Diagnostic
 from ...documents.document import Document
-from ...ide.diagnostics.affine_findings import affine_findings
+from ...ide.diagnostics.findings import all_findings
 from ...ide.diagnostics.reports import diagnostics
 from ...ide.diagnostics.severities import with_severities
 from ...ods.context import Context
@@ -171,4 +171,4 @@ def _diagnose(
         return definitions.lines, tablegen_diagnostics(definitions)
     whole = Document(text, project.context, file.location)
     document = without_quiet_sections(whole, for_workers) if for_workers else whole
-    return whole.lines, sorted(diagnostics(document) + affine_findings(document), key=lambda each: each.range)
+    return whole.lines, sorted(diagnostics(document) + all_findings(document), key=lambda each: each.range)

@@ -5,7 +5,17 @@ from __future__ import annotations
 from itertools import accumulate, pairwise
 from typing import Literal
 
-from ...api import APPLIED_MAPS, EXTREME, LOOP_BOUNDS, AffineStructure, Bounds, OpText, Undecided, implements
+from ...api import (
+    APPLIED_MAPS,
+    EXTREME,
+    IS_CONCURRENT,
+    LOOP_BOUNDS,
+    AffineStructure,
+    Bounds,
+    OpText,
+    Undecided,
+    implements,
+)
 
 _COMPUTATIONS = ("affine.apply", "affine.min", "affine.max")
 _LAYOUTS: dict[str, tuple[str | None, ...]] = {
@@ -50,3 +60,8 @@ def parallel_bounds(op: OpText) -> list[Bounds]:
     if not len(lowers) == len(uppers) == len(op.integers("steps")):
         raise Undecided
     return [*map(Bounds, lowers, uppers, op.integers("steps"))]
+
+
+@implements(IS_CONCURRENT, "affine.parallel")
+def is_concurrent(_: OpText) -> bool:
+    return True

@@ -1,9 +1,9 @@
 """Buffers in memory."""
 
 from ...api import summaries
-from . import access, allocation, casts, reshapes, views
+from . import access, allocation, casts, meanings, reshapes, views
 
-__all__ = ["access", "allocation", "casts", "reshapes", "views"]
+__all__ = ["access", "allocation", "casts", "meanings", "reshapes", "views"]
 
 summaries(
     "memref",

@@ -1,9 +1,9 @@
 """Structured control flow."""
 
 from ...api import summaries
-from . import conditionals, loops, parallel
+from . import conditionals, loops, meanings, parallel
 
-__all__ = ["conditionals", "loops", "parallel"]
+__all__ = ["conditionals", "loops", "meanings", "parallel"]
 
 summaries(
     "scf",

@@ -1,9 +1,9 @@
 """Tensors as values."""
 
 from ...api import summaries
-from . import construction, reshapes, slices
+from . import construction, meanings, reshapes, slices
 
-__all__ = ["construction", "reshapes", "slices"]
+__all__ = ["construction", "meanings", "reshapes", "slices"]
 
 summaries(
     "tensor",

@@ -1,9 +1,9 @@
 """Vectors of any rank, fixed or scalable."""
 
 from ...api import summaries
-from . import arithmetic, casts, contractions, elements, masks, memory, slices, transfers
+from . import arithmetic, casts, contractions, elements, masks, meanings, memory, slices, transfers
 
-__all__ = ["arithmetic", "casts", "contractions", "elements", "masks", "memory", "slices", "transfers"]
+__all__ = ["arithmetic", "casts", "contractions", "elements", "masks", "meanings", "memory", "slices", "transfers"]
 
 summaries(
     "vector",

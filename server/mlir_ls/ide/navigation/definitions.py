@@ -37,3 +37,17 @@ def references(document: Document, position: Position, include_definition: bool)
     if found is None:
         return []
     return sorted({each.range for each in found.fellows()} - ({None} if include_definition else {found.definition}))
+
+
+def related_accesses(document: Document, position: Position) -> list[Range] | None:
+    """On the name of an op that accesses memory: those that it depends on, and those that depend on it."""
+    found = document.occurrence_at(position)
+    if not found or found.role is not Role.OP_NAME or not isinstance(op := found.node, OpNode):
+        return None
+    from ...analysis.memory.buffers import effects_of
+    from ...analysis.memory.related import dependences_of
+
+    if not effects_of(op):
+        return None
+    others = {touch.op for each in dependences_of(found.sema, op) for touch in (each.source, each.target)}
+    return sorted(map(found.sema.name_of, others | {op}))

@@ -10,18 +10,21 @@ from ...documents.document import Document
 from ...ir.attributes import bare_or_quoted
 from ...ir.base import UNKNOWN, Type, joined
 from ...ods.context import Context
-from ...sema import AliasNode, BlockNode, Identifier, OpNode, Role
+from ...sema import AliasNode, BlockNode, Identifier, OpNode, Role, Semantics
 from ...sema.entities import Entity
 from ...sema.likely_types import likely_type
 from ...sema.occurrences import Occurrence, uses
 from ...sema.signatures import symbol_type
+from ...sema.spelt import spelt_in
 from ...sema.structures import site_at
 from ..navigation.definitions import defined_name_at
 from .affine_hover import explain_structure, explain_value
+from .loop_hover import explain_memory
 from .markdown import code, code_block, description, escaped
 from .op_hover import describe_op
 from .op_syntax import op_syntax
 from .signatures import function_signature
+from .sizes import explain_constant, explain_shape
 
 
 class Hover(NamedTuple):
@@ -31,15 +34,22 @@ class Hover(NamedTuple):
 
 def hover(document: Document, position: Position) -> Hover | None:
     found, site = document.occurrence_at(position), site_at(document.semantics_at(position.line), position)
-    if found and (
-        paragraphs := [*_in_log(document, found), *_describe(found, document.context), *explain_structure(site)]
-    ):
+    if found and (paragraphs := [*_in_log(document, found), *_describe(found, document), *explain_structure(site)]):
         return Hover("\n\n".join(paragraphs), found.range)
     if site:
         return Hover("\n\n".join([code_block(str(site.structure)), *explain_structure(site)]), site.range)
     named = defined_name_at(document, position)
     if named and (paragraphs := _documentation(document.context, named.key)):
         return Hover("\n\n".join([f"**{code(named.key)}**", *paragraphs]), named.range)
+    return _shaped_type(document.semantics_at(position.line), position)
+
+
+def _shaped_type(sema: Semantics, position: Position) -> Hover | None:
+    node = sema.node_at(position)
+    around = [each for each in spelt_in(sema, node) if each.range.start <= position < each.range.end] if node else []
+    for each in reversed(around):
+        if facts := [*explain_shape(each.value)]:
+            return Hover("\n\n".join([code_block(str(each.value)), *facts]), each.range)
     return None
 
 
@@ -51,12 +61,12 @@ def _in_log(document: Document, found: Occurrence) -> Iterator[str]:
         if found.role is Role.OP_NAME:
             yield from filter(None, [describe_origin(document.log, found.sema.line_of(found.node))])
         elif not found.entity and (earlier := earlier_definition(document, found)):
-            yield from _describe(earlier, document.context)
+            yield from _describe(earlier, document)
 
 
-def _describe(found: Occurrence, context: Context) -> Iterator[str]:
+def _describe(found: Occurrence, document: Document) -> Iterator[str]:
     if found.role is Role.OP_NAME and isinstance(found.node, OpNode):
-        yield from describe_op(found.node, context)
+        yield from describe_op(found.node, document.context, explain_memory(document, found.sema, found.node))
     elif found.identifier:
         yield _identifier(found.identifier)
     elif entity := found.entity:
@@ -89,7 +99,8 @@ def _value(entity: Entity, found: Occurrence) -> Iterator[str]:
     yield f"{origin}, on line {_line_number(found)}."
     if is_guessed and any(type is not UNKNOWN for type in types):
         yield "That op's syntax is unknown, so this is the type that its text or the uses suggest."
-    yield from explain_value(entity)
+    yield from explain_shape(types[0] if len(types) == 1 else None)
+    yield from [*explain_constant(definer)] or explain_value(entity)
 
 
 def _block(entity: Entity, found: Occurrence) -> Iterator[str]:
@@ -125,6 +136,7 @@ def _alias(entity: Entity, _: Occurrence) -> Iterator[str]:
     assert isinstance(entity.definer, AliasNode)
     value = entity.definer.template.value
     yield code_block(f"{entity.name} = {value}" if value else entity.name)
+    yield from explain_shape(value)
 
 
 def _identifier(identifier: Identifier) -> str:

@@ -1,4 +1,4 @@
-"""Inlay hints: result types that an op does not spell, and the operand that each map identifier stands for."""
+"""Inlay hints: result types that an op does not spell, the operands of maps, and whether a loop is parallel."""
 
 from __future__ import annotations
 
@@ -7,11 +7,14 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
+from ...analysis.affine.applications import is_loop
+from ...analysis.affine.scope import Scopes
 from ...base.positions import Position
 from ...documents.document import Document
 from ...ir.affine import AffineStructure
 from ...ir.base import UNKNOWN, joined
 from ...sema import Identifier, Node, OpNode, OpTemplate, Role, Semantics
+from ...sema.lexical import code_end
 from ...sema.likely_types import likely_type, spelt_type
 from ...sema.occurrences import Occurrence, maps_of, occurrences
 from ...sema.spelt import spells_type
@@ -19,13 +22,15 @@ from ...sema.structures import applied_to
 
 _LONGEST_LABEL = 48
 _LONGEST_TAIL = 200
+_MOST_LOOPS = 150
+"""For one request, which some editors make for a whole file."""
 _match_result = re.compile(r"(?:\s*:\s*\d+)?").match
 
 
 class Hint(NamedTuple):
     position: Position
     label: str
-    kind: Literal["type", "identifier", "operand"]
+    kind: Literal["type", "identifier", "operand", "verdict"]
     """An identifier stands before its operand, and an operand after its identifier."""
 
 
@@ -51,6 +56,8 @@ class _Finder:
         self._sema = sema
         self._plans: dict[OpTemplate, _Plan | None] = {}
         self._text = cache(str)
+        self._scopes = Scopes()
+        self._loops_left = _MOST_LOOPS
 
     def hints(self, node: Node) -> list[Hint]:
         if not isinstance(node, OpNode):
@@ -61,7 +68,18 @@ class _Finder:
         plan = self._plans[node.template]
         if node.template.is_tolerant and not node.template.error:
             plan = (plan or _Plan([], [], []))._replace(types=list(self._likely_types(node)))
-        return list(self._placed(node, plan)) if plan else []
+        return [*(self._placed(node, plan) if plan else ()), *self._verdict(node)]
+
+    def _verdict(self, op: OpNode) -> Iterator[Hint]:
+        if op.bodies and is_loop(op) and not op.template.is_tolerant and self._loops_left:
+            from ...analysis.memory.loops import Loop
+            from ...analysis.memory.verdicts import verdict_on
+
+            self._loops_left -= 1
+            line = self._sema.lines_of(op.bodies[0]).start
+            text = self._sema.line(line)
+            if (kind := verdict_on(Loop(op, self._scopes)).kind) != "unknown" and op.bodies[0].opens_line:
+                yield Hint(Position(line, len(text[: code_end(text)].rstrip())), kind, "verdict")
 
     def _likely_types(self, node: OpNode) -> Iterator[tuple[Occurrence, str]]:
         """These depend on the uses, so ops of one template may differ."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from ...ir.base import UNKNOWN, Type, joined
@@ -26,8 +26,8 @@ _MOST_IN_GROUP = 4
 _ARITIES = {"": "", "?": " (optional)", "*": " (any number)", "**": " (lists)"}
 
 
-def describe_op(node: OpNode, context: Context) -> Iterator[str]:
-    """Paragraphs of Markdown."""
+def describe_op(node: OpNode, context: Context, analysis: Iterable[str] = ()) -> Iterator[str]:
+    """Paragraphs of Markdown. What an analysis says of this very op comes before what the manual does."""
     name, definition = node.template.name, node.template.definition
     if not name:
         return
@@ -37,6 +37,7 @@ def describe_op(node: OpNode, context: Context) -> Iterator[str]:
         yield from _excerpts(context, name) if documentation else ["This op has no definition here."]
         return
     yield f"**{code(name)}** {_summary(definition)}".rstrip()
+    yield from analysis
     if values := function_signature(node) or "\n".join(_values(node, definition)):
         yield code_block(values)
     yield from explain_op(node)

@@ -15,7 +15,7 @@ from ...sema import AliasNode, Node, Role, Semantics
 from ...sema.lexical import code_end, find_names, words_in
 from ...sema.occurrences import occurrences
 from ...sema.structures import Site, is_in_opaque_value, site_at
-from ..edits import Action, Edit
+from ..edits import Action, Edit, whole_lines
 
 _COMMENT_ON_NEXT_OP = re.compile(r"\s*//(?!\s*RUN:| -----| \*\*\* IR Dump)")
 
@@ -60,7 +60,7 @@ def inline_alias(document: Document, selection: Range) -> Iterator[Action]:
     if site.node is not site.alias:
         yield Action(f"Inline {name} here", [Edit(site.range, text)])
     elif uses := _uses(site.sema, name):
-        definition = _whole_lines(document.lines, site.sema.extent_of(site.alias))
+        definition = whole_lines(document.lines, site.sema.extent_of(site.alias))
         edits = [Edit(definition, ""), *(Edit(use, text) for use in uses)]
         yield Action(f"Inline {name} everywhere", edits)
 
@@ -104,12 +104,3 @@ def _uses(sema: Semantics, name: str) -> list[Range]:
     ranges = sorted({each.range for each in found})
     code = (line[: code_end(line)] for line in sema.texts(sema.lines) if name in line)
     return ranges if sum(each[0] == name for line in code for each in find_names(line)) <= len(ranges) + 1 else []
-
-
-def _whole_lines(lines: list[str], where: Range) -> Range:
-    """With its line, if nothing else is on that and another follows."""
-    start, end = where
-    is_alone = not (lines[start.line][: start.column] + lines[end.line][end.column :]).strip()
-    return (
-        Range(Position(start.line, 0), Position(end.line + 1, 0)) if is_alone and end.line + 1 < len(lines) else where
-    )

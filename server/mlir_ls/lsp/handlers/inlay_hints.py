@@ -14,6 +14,7 @@ _STYLES: dict[str, Json] = {
     "type": {"kind": types.InlayHintKind.Type.value},
     "identifier": {"kind": types.InlayHintKind.Parameter.value, "paddingRight": True},
     "operand": {"kind": types.InlayHintKind.Parameter.value, "paddingLeft": True},
+    "verdict": {"paddingLeft": True},
 }
 
 

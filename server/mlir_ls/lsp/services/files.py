@@ -114,7 +114,8 @@ class Files:
                 self._refuse(file.uri, isinstance(document, TableGenDocument))
                 return
         file.version = version
-        self._scheduler.cancel(file.uri, "publish")
+        for name in ("publish", "analysis"):
+            self._scheduler.cancel(file.uri, name)
         if isinstance(document, TableGenDocument):
             document.follow_buffer()
             self._projects.note_edit(document.path)

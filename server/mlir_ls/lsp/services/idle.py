@@ -1,4 +1,4 @@
-"""The work that waits for the user to pause: the index of names, the search for affine faults, freeing old trees."""
+"""The work that waits for the user to pause: the index of names, the search for faults, freeing old trees."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from typing import Any
 
 from lsprotocol import types
 
+from ...analysis.findings import Findings
+from ...analysis.unused import UnusedResults
 from ...base import gc_policy
 from ...base.diagnostics import Diagnostic
 from ...base.jobs import give_way
 from ...base.scheduler import Priority, Scheduler
 from ...documents.document import Document
-from ...ide.diagnostics.affine_findings import findings_so_far
+from ...ide.diagnostics.findings import fading_fragments, findings_so_far, unused_so_far
 from ..conversion import MlirFile, OpenFile
 from ..transport.connection import Connection
 from .files import Files
@@ -36,18 +38,21 @@ class IdleWork:
 
     def _amend(self, file: MlirFile, others: list[Diagnostic]) -> list[Diagnostic]:
         """Adds what is known already, and never waits for more."""
-        shown = findings_so_far(file.document)
-        if not all(fragment.findings.is_settled for fragment in file.document.checked_fragments):
+        shown = _so_far(file.document)
+        work: list[Findings | UnusedResults] = [*_findings(file.document), *_unused(file.document)]
+        if not all(each.is_settled for each in work):
             search = partial(self._search, file, shown)
             self._scheduler.start(search, Priority.BACKGROUND, file.uri, "analysis", after=_SEARCH_PAUSE)
         return others + shown
 
     def _search(self, file: MlirFile, shown: list[Diagnostic]) -> None:
-        for findings in [fragment.findings for fragment in file.document.checked_fragments]:
+        for findings in _findings(file.document):
             while not findings.is_settled:
                 findings.step()
                 give_way()
-        if shown != findings_so_far(file.document):
+        for unused in _unused(file.document):
+            unused.settle()
+        if shown != _so_far(file.document):
             self._publisher.publish_soon(file)
 
     def _index_soon(self, file: OpenFile[Any]) -> None:
@@ -68,3 +73,15 @@ class IdleWork:
         gc_policy.sweep()
         if sum(len(file.document.lines) for file in self._files.open.values()) < _QUICKLY_COLLECTED:
             gc_policy.collect()
+
+
+def _so_far(document: Document) -> list[Diagnostic]:
+    return findings_so_far(document) + unused_so_far(document)
+
+
+def _findings(document: Document) -> list[Findings]:
+    return [fragment.findings for fragment in document.checked_fragments]
+
+
+def _unused(document: Document) -> list[UnusedResults]:
+    return [fragment.sema.follower(UnusedResults) for fragment in fading_fragments(document)]

@@ -6,9 +6,10 @@ from typing import Any
 
 from lsprotocol import types
 
+from ...analysis.affine.applications import is_loop
 from ...documents.document import Document
 from ...documents.preview import Need, preview
-from ...sema import Role
+from ...sema import OpNode, Role
 from ..conversion import MlirFile, OpenFile
 from ..transport.connection import Connection
 from .files import Files
@@ -54,5 +55,9 @@ def _preview_for(file: MlirFile, method: object, params: Any) -> Document | None
             types.TEXT_DOCUMENT_INLAY_HINT | types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE,
             {"range": {"start": {"line": int(first)}, "end": {"line": int(last)}}},
         ) if 0 <= first <= last:
-            return preview(file.document, range(first, last + 1), Need.TYPES)
+            document = preview(file.document, range(first, last + 1), Need.TYPES)
+            nodes = document.fragments[0].sema.nodes_on(range(first, last + 1)) if document else ()
+            has_loop = any(isinstance(node, OpNode) and is_loop(node) for node in nodes)
+            # A loop's hint rests on all of its body.
+            return None if has_loop and method == types.TEXT_DOCUMENT_INLAY_HINT else document
     return None

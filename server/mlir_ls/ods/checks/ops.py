@@ -78,7 +78,8 @@ def _check_accessors(op: Record, parts: list[DeclaredPart]) -> None:
     seen: dict[str, DeclaredPart] = {}
     for part in (each for each in parts if each.name):
         name = _accessor(part)
-        if (first := seen.setdefault(name, part)) is not part or name in ("Attributes", "AttributeNames", "Properties"):
+        is_taken = part.kind in ("attribute", "property") and name in ("Attributes", "AttributeNames", "Properties")
+        if (first := seen.setdefault(name, part)) is not part or is_taken:
             are_attributes = first is not part and first.kind == part.kind == "attribute"
             method = f"Adaptor::get{name}Attr" if are_attributes else f"get{name}"
             subject = f"{op['opDialect'].text('name')}.{op.text('opName')}"
