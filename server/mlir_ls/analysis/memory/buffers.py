@@ -10,7 +10,8 @@ from ...dialects.shared.destinations import destinations
 from ...ir.base import Undecided
 from ...ir.types import BaseMemRefType
 from ...sema import BlockNode, Node, OpNode, RegionNode, Semantics, Use, resolve
-from ...sema.entities import Entity
+from ...sema.dominance import dominators_of
+from ...sema.entities import Entity, value_name
 from ...sema.interfaces import BUFFER_SOURCE, Access
 from ...sema.occurrences import uses
 from ...sema.views import view
@@ -24,6 +25,9 @@ class Value(NamedTuple):
     definer: Node
     name: str
     number: int = 0
+
+    def __str__(self) -> str:
+        return value_name(*self)
 
 
 class Origin(NamedTuple):
@@ -131,6 +135,18 @@ def is_inside(node: Node, region: RegionNode) -> bool:
     while own.depth > region.depth:
         own = own.owner.block.region
     return own is region
+
+
+def surely_follows(later: Node, earlier: Node) -> bool:
+    """Whether the earlier op has run whenever the later one does."""
+    region = earlier.block.region
+    while later.block.region.depth > region.depth:
+        later = later.block.region.owner
+    if later.block.region is not region or (region.form.may_be_graph and region.depth > 0):
+        return False
+    if later.block is earlier.block:
+        return earlier.precedes(later)
+    return dominators_of(region).reaches(later.block) and dominators_of(region).dominates(earlier.block, later.block)
 
 
 def _is_memref(use: Use) -> bool:

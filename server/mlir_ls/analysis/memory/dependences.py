@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from ...ir.affine import AffineExpr, Dim
+from ...ir.types import BaseMemRefType, FloatType, IndexType, IntegerType, VectorType
 from ...sema import Node, OpNode, RegionNode
 from ..affine import exact
 from ..affine.intervals import Interval
 from ..affine.nest import Computed, Condition, Counter, Nest, Unknown, Variable
-from .buffers import Value, is_inside
+from .buffers import Origin, Value, is_inside, origin_of, surely_follows, value_of
 from .touches import Touch
 
+_MOST_OPS = 500
+_PLAIN_TYPES = (IntegerType, FloatType, IndexType, VectorType)
 _carried = lru_cache(maxsize=1024)(exact.carried)
 
 
@@ -127,15 +131,42 @@ def may_overlap(first: Touch, second: Touch) -> bool:
     one, other = first.origin, second.origin
     if one.key == other.key:
         return True
-    # What was there before an allocation is no part of it.
-    is_apart = any(
-        fresh.kind == "fresh"
-        and isinstance(op := old.value.definer, OpNode)
-        and op.precedes(fresh.value.definer)
-        and not any(is_inside(fresh.value.definer, body) for body in op.bodies)
-        for fresh, old in ((one, other), (other, one))
+    if "unknown" not in (one.kind, other.kind) or _is_newer(one, other) or _is_newer(other, one):
+        return False
+    unknown, known = (one, other) if one.kind == "unknown" else (other, one)
+    return known.kind != "outside" or _may_come_from(unknown, known, set())
+
+
+def _may_come_from(unknown: Origin, source: Origin, seen: set[Node]) -> bool:
+    """An op can give back only a buffer that it takes, or that its regions name or make."""
+    definer = unknown.value.definer
+    maker = _op_of(definer)
+    nodes = [*islice(maker.walk(), _MOST_OPS)]
+    is_branch_argument = maker is not definer and definer is not definer.block.region.first_block
+    if is_branch_argument or len(nodes) == _MOST_OPS or source.value.definer in nodes:
+        return True
+    seen.add(maker)
+    for op in (each for each in nodes if isinstance(each, OpNode)):
+        for use in (each for each in op.template.operands if not isinstance(each.type, _PLAIN_TYPES)):
+            origin = origin_of(value) if (value := value_of(op, use)) else None
+            if origin is None or origin.key == source.key or not isinstance(use.type, BaseMemRefType):
+                return True
+            if (
+                origin.kind == "unknown"
+                and _op_of(origin.value.definer) not in seen
+                and _may_come_from(origin, source, seen)
+            ):
+                return True
+    return False
+
+
+def _is_newer(fresh: Origin, other: Origin) -> bool:
+    """What was there before an allocation is no part of it."""
+    old, allocation = other.value.definer, fresh.value.definer
+    is_own_block = old is allocation.block or (
+        old is old.block.region.entry and is_inside(allocation, old.block.region)
     )
-    return "unknown" in (one.kind, other.kind) and not is_apart
+    return fresh.kind == "fresh" and (is_own_block or surely_follows(allocation, old))
 
 
 def _confusing(source: Touch, target: Touch) -> Node:

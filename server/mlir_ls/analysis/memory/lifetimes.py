@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ...base.diagnostics import Code
 from ...ir.affine import Constant
 from ...sema import Node, OpNode, OpTemplate, RegionNode, Semantics, Template
-from ...sema.dominance import dominators_of
 from ...sema.entities import Entity, operand_name
 from ...sema.interfaces import BUFFER_SOURCE
 from ...sema.occurrences import uses
@@ -17,7 +16,17 @@ from ..affine.parts import accesses_of
 from ..affine.questions import never_runs
 from ..affine.scope import Scopes
 from ..finding import Finding
-from .buffers import Value, effects_of, is_allocation, origin_of, regions_between, users_of, value_of, views_up_from
+from .buffers import (
+    Value,
+    effects_of,
+    is_allocation,
+    origin_of,
+    regions_between,
+    surely_follows,
+    users_of,
+    value_of,
+    views_up_from,
+)
 from .loops import Loop
 
 Verdict = tuple[list[Finding], tuple[object, ...]]
@@ -139,15 +148,3 @@ class ConsumedHandles:
             if each.use and each.use.number == value.number and surely_follows(each.node, consumer):
                 message = f"the handle '{each.text}' is used after '{consumer.template.name}' has consumed it"
                 yield Finding(Code.CONSUMED_HANDLE, message, each.node, ((consumer, "consumed here"),))
-
-
-def surely_follows(later: Node, earlier: Node) -> bool:
-    """Whether the earlier op has run whenever the later one does."""
-    region = earlier.block.region
-    while later.block.region.depth > region.depth:
-        later = later.block.region.owner
-    if later.block.region is not region or (region.form.may_be_graph and region.depth > 0):
-        return False
-    if later.block is earlier.block:
-        return earlier.precedes(later)
-    return dominators_of(region).reaches(later.block) and dominators_of(region).dominates(earlier.block, later.block)

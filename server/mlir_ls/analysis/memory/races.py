@@ -91,7 +91,7 @@ def _finding(pair: Pair, depth: int, point: Point) -> Finding:
 
     source, target = pair.source, pair.target
     verbs = ["writes" if each.is_write else "reads" for each in (source, target)]
-    buffer = pair.buffer.name if isinstance(pair.buffer, Value) else f"@{pair.buffer}"
+    buffer = pair.buffer if isinstance(pair.buffer, Value) else f"@{pair.buffer}"
     element = f"{buffer}[{joined(each.evaluate(point) for each in pair.indices[: len(pair.indices) // 2])}]"
     message = f"race: the iteration {iteration(0)} {verbs[0]} {element}, which {iteration(1)} {verbs[1]}"
     notes = dict.fromkeys([(source.op, f"this {verbs[0]} it"), (target.op, f"this {verbs[1]} it")])

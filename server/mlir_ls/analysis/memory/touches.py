@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
-from ...ir.affine import AffineExpr, Constant
-from ...ir.attributes import StridedLayoutAttr
+from ...ir.affine import AffineExpr, Constant, combine
+from ...ir.attributes import ArrayAttr, StridedLayoutAttr, integers_of
 from ...ir.base import Type
 from ...ir.types import DYNAMIC, MemRefType
 from ...sema import OpNode
@@ -62,6 +64,9 @@ def _in_source(view: Value, at: tuple[AffineExpr, ...], scope: Scope) -> tuple[t
         op.template.operands[0].type,
         op.template.result_types[0],
     )
+    groups = op.template.attributes.get("reassociation")
+    if isinstance(groups, ArrayAttr) and isinstance(source, MemRefType) and isinstance(result, MemRefType):
+        return _regrouped(at, [*map(integers_of, groups.elements)], source.shape, result.shape), source
     if part is None or part.offsets is None or not isinstance(result, MemRefType):
         return None, source
     if part.access.sizes is None:
@@ -75,6 +80,24 @@ def _in_source(view: Value, at: tuple[AffineExpr, ...], scope: Scope) -> tuple[t
             scope.assume(part.sizes[dimension] - index - 1)
     steps = enumerate(zip(part.offsets, part.strides))
     return tuple(offset + inner.get(n, Constant(0)) * stride for n, (offset, stride) in steps), source
+
+
+def _regrouped(
+    at: Sequence[AffineExpr], groups: Sequence[Sequence[int]], source: Sequence[int], result: Sequence[int]
+) -> tuple[AffineExpr, ...] | None:
+    """Each group has the dimensions of the longer shape that are one dimension of the shorter."""
+    longer, indices = max(source, result, key=len), list[AffineExpr]()
+    if not groups or any(longer[dimension] in (DYNAMIC, 0) for group in groups for dimension in group[1:]):
+        return None
+    for position, group in enumerate(groups):
+        strides = [math.prod(longer[each] for each in group[n + 1 :]) for n in range(len(group))]
+        if longer is result:
+            indices.append(reduce(AffineExpr.__add__, (at[each] * stride for each, stride in zip(group, strides))))
+            continue
+        for dimension, stride in zip(group, strides):
+            index = combine("floordiv", at[position], Constant(stride))
+            indices.append(index if dimension == group[0] else combine("mod", index, Constant(longer[dimension])))
+    return tuple(indices)
 
 
 def _kept_dimensions(sizes: Sequence[object], shape: Sequence[int]) -> list[int] | None:

@@ -19,7 +19,7 @@ def subview(op: OpText) -> list[Access]:
 @implements(ACCESSES, "memref.cast", "memref.assume_alignment", "memref.memory_space_cast")
 def same_elements(op: OpText) -> list[Access]:
     source = op.operand_types[0]
-    return [Access("view", 0, [0] * source.rank if isinstance(source, MemRefType) else None)]
+    return [Access("view", 0, [0] * source.rank if isinstance(source, MemRefType) else None, may_overhang=True)]
 
 
 @implements(ACCESSES, "memref.copy")

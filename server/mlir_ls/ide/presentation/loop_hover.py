@@ -100,8 +100,7 @@ class _Explainer:
 
 
 def _name(origin: Origin) -> str:
-    value = origin.value
-    return f"@{origin.symbol}" if origin.symbol else value.name + f"#{value.number}" * bool(value.number)
+    return f"@{origin.symbol}" if origin.symbol else str(origin.value)
 
 
 def _trips(loop: Loop) -> str:
