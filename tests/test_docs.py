@@ -26,6 +26,12 @@ GOOD = "module {\n}\n"
 FILES = {
     "bad.mlir": "func.func @f(%value: i32) -> i32 {\n  return %valeu : i32\n}\n",
     "model.mlir": GOOD,
+    "sum.mlir": """func.func @f(%a: f32, %b: f32) {
+  %square = arith.mulf %a, %a : f32
+  %other = arith.negf %b : f32
+  %sum = arith.addf %square, %b : f32
+  return
+}""",
     "test/a.mlir": GOOD,
     "examples/matmul.mlir": (ROOT / "examples/matmul.mlir").read_text("utf-8"),
     "third_party/stablehlo/README.md": "",

@@ -183,3 +183,36 @@ def test_an_op_is_added_broken_mended_and_used(editor):
     editor.type("func.func @f(%b: !toy.box<f32>) {\ntoy.show %b : !toy.box<i32>\nreturn\n}")
     editor.go_to(2, 13)
     expect(editor.hover()).to_contain_text("expects different type")
+
+
+def test_a_loop_is_explained_drawn_and_cut_apart(editor):
+    (editor.workspace / "loop.mlir").write_text(
+        "func.func @f(%m: memref<9xf32>, %x: f32) {\n"
+        "  %unused = arith.negf %x : f32\n"
+        "  affine.for %i = 0 to 8 {\n"
+        "    %v = affine.load %m[%i] : memref<9xf32>\n"
+        "    %sum = arith.addf %v, %x : f32\n"
+        "    affine.store %sum, %m[%i + 1] : memref<9xf32>\n"
+        "  }\n  return\n}\n"
+    )
+    editor.open("loop.mlir")
+    expect(editor.text).to_contain_text("sequential")
+    editor.go_to(3, 8)
+    expect(editor.hover()).to_contain_text("read after write")
+    editor.look("loop")
+    editor.press("Escape")
+
+    editor.go_to(6, 8)
+    editor.command("Show Graph of This Function or Op")
+    graph = editor.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+    expect(graph.locator("#L4")).to_contain_text("affine.load")
+    editor.look("graph")
+    graph.locator("#L5").click()
+    expect(editor.page.locator(".statusbar")).to_contain_text("Ln 5, Col 1")
+
+    editor.press("Shift+ArrowDown", "Control+.")
+    editor.page.locator(".action-widget .monaco-list-row", has_text="Extract to function").wait_for()
+    editor.look("actions")
+    editor.press("Enter")
+    expect(editor.text).to_contain_text("call @extracted(%v, %x)")
+    editor.look("extracted")

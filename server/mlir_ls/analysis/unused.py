@@ -59,6 +59,8 @@ def is_unused(sema: Semantics, node: Node, ignoring: Collection[Node] = ()) -> b
     if not _has_no_effect(node.template) or not node.block.region.depth:
         return False
     names = set(node.bindings())
+    if any(node.block.region.names.get(name) is not node for name in names):
+        return False  # It is defined twice.
     users = (each for each in sema.mentioning(names, node.block.region) if each is not node and each not in ignoring)
     return not any(resolve(user, name)[0] is node for user in users for name in names.intersection(_uses(user)))
 

@@ -77,7 +77,9 @@ def parts_of(op: OpNode, scope: Scope) -> list[Part]:
 
 def _accesses(template: OpTemplate) -> Sequence[Access] | None:
     with suppress(Undecided, LookupError):
-        return method(text_view(template)) if (method := ACCESSES.of(template.definition)) else [_affine(template)]
+        found = method(text_view(template)) if (method := ACCESSES.of(template.definition)) else [_affine(template)]
+        if not template.is_tolerant and all(each.operand < len(template.operands) for each in found):
+            return found
     return None
 
 

@@ -22,10 +22,10 @@ def wrappings(document: Document, selection: Range) -> Iterator[Action]:
     fragment = document.fragment_at(selection.start.line)
     loose = (
         node
-        for node, own in fragment.problems.items()
-        if not node.block.region.depth
-        for each in own
-        if (each.misspelt or " ")[0] == "%"
+        for node in fragment.problems
+        if isinstance(node, OpNode) and not node.block.region.depth and not _is_declaration(node)
+        for each in occurrences(fragment.sema, node, Role.VALUE_USE)
+        if not each.entity
     )
     if next(loose, None):
         ops = [each for each in fragment.sema.root.items if isinstance(each, OpNode) and not _is_declaration(each)]
