@@ -83,8 +83,11 @@ def measure(part: str, folder: Path, options: argparse.Namespace) -> None:
 def measure_ir(path: Path, kind: str, lines: int, rounds: int) -> None:
     folder = path.parent
     path.write_text(generate(kind, lines), "utf-8")
+    texts = path.read_text("utf-8").split("\n")
+    last_op = max(number for number, text in enumerate(texts, 1) if text.startswith(" ") and " = " in text)
     ours = chain(
         editing(OURS, path, rounds),
+        *(run(name, folder, [[*OURS, name, f"{path}:{last_op}"]], rounds) for name in ("slice", "graph")),
         run("check", folder, [[*OURS, "check", path]], rounds),
         run("format", folder, [[*OURS, "format", "--check", path]], rounds),
         upgrading(path, rounds),

@@ -189,6 +189,12 @@ def _requests(document: Document, operand: Place, function: Place) -> Figures:
         yield from _all_tokens(document, operand[0])
     if document.session.capabilities.get("callHierarchyProvider"):
         yield from _calls(document, function)
+    if document.session.capabilities.get("implementationProvider"):
+        document.session.request("mlir-ls/graph", {"textDocument": {"uri": document.uri}, "line": operand[0]})
+        yield "mlir-ls/graph", document.session.elapsed
+        for loop in _places(document, r"affine\.f")[-1:]:
+            document.ask("hover", loop)
+            yield "hover, on a loop", document.session.elapsed
     if document.session.capabilities.get("workspaceSymbolProvider"):
         document.session.request("workspace/symbol", {"query": "a"})
         yield "workspace/symbol", document.session.elapsed

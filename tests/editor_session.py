@@ -23,7 +23,9 @@ class Editor(Session):
         def hear(message):
             self.heard.append(message)
             if message.get("method") == "textDocument/publishDiagnostics":
-                self.shown[message["params"]["uri"]] = [each["message"] for each in message["params"]["diagnostics"]]
+                self.shown[message["params"]["uri"]] = [
+                    each["message"] for each in message["params"]["diagnostics"] if each["code"] != "unused"
+                ]
             return is_wanted(message)
 
         return super().wait(hear)

@@ -63,7 +63,7 @@ class Reader:
         if HINT.search(code):
             document, *lines = whole(text)
             hints = [((place, place), f"«{label}»") for place, label, _ in inlay_hints(document, *lines)]
-            assert edited(document.lines, hints) == code
+            assert edited(document.lines, hints) == code.replace(CURSOR, "")
         self._write("example.mlir", text)
         assert self._shell("mlir-ls check example.mlir") == (0, "")
         self._write("example.mlir", text.replace("expected-error", "expected"))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 sys.path.append(str(Path(__file__).parents[1] / "scripts"))
-from lsp_client import Document, Session
+from lsp_client import Document, Session, span
 
 CAPPED = """
 import resource, signal, sys
@@ -75,10 +75,17 @@ def server():
         yield session
 
 
+def complete_diagnostics(document):
+    """Those of a big file come bit by bit, until it is checked. A code action waits for that."""
+    document.ask("codeAction", range=span((0, 0), (0, 0)), context={"diagnostics": [], "only": ["quickfix"]})
+    document.session.send(document.change((0, 0), (0, 0), ""))
+    return document.diagnostics()
+
+
 def served(server, text, uri="untitled:a.mlir"):
     """The diagnostics on opening, once the server has also answered requests and an edit."""
     document = Document(server, uri, text)
-    found = document.diagnostics()
+    found = complete_diagnostics(document)
     place = ((len(document.lines) - 1) // 2, 3)
     assert len(json.dumps(document.ask("hover", place))) < 10_000
     document.ask("completion", place)
@@ -134,7 +141,7 @@ def test_what_is_absurd_gets_one_error(server, name):
 
 def test_100_000_errors_are_cut_with_a_count(server):
     document = Document(server, "untitled:a.mlir", function(numbered("math.absi %uN : i32", 100_000)))
-    found = [(each["code"], each["message"]) for each in document.diagnostics()]
+    found = [(each["code"], each["message"]) for each in complete_diagnostics(document)]
     document.close()
     assert len(found) == MOST_SHOWN + 1
     assert ("limit", "99000 more ops below have errors") in found

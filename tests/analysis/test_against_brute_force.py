@@ -73,6 +73,8 @@ def warnings_of(program, traces):
         if each.code == "never-runs":
             assert not any(trace[line, int("else" in each.message)] for trace in traces), (each, program.text)
             continue
+        if each.code == "race":
+            continue  # `test_dependences.py` confirms those.
         dimension = int(re.search(r"dimension (\d)", each.message)[1])
         witness = {name: int(number) for name, number in re.findall(r"(%\w+) = (-?\d+)", each.message)}
         index = int(re.search(r"covers (-?\d+)" if "covers" in each.message else r"index (-?\d+)", each.message)[1])

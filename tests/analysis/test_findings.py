@@ -8,7 +8,8 @@ import sys
 import pytest
 
 from documents.edits import apply, random_edit
-from mlir_ls.analysis.affine import exact, faults, questions
+from mlir_ls.analysis.affine import exact, questions
+from mlir_ls.analysis.examiner import Examiner
 from mlir_ls.base.positions import Position, Range
 from mlir_ls.ide.diagnostics.findings import all_findings, findings_so_far
 from random_nests import Program
@@ -162,8 +163,8 @@ def test_edits_end_in_what_a_fresh_open_gives(seed):
 def test_an_edit_examines_only_what_it_touches(monkeypatch):
     opened = document(HEADER + f"{loop(LOAD('%i'), '0 to 40')}\n" * 200 + "return\n}")
     assert all_findings(opened) == []
-    examined, find = [], faults.Examiner.examine
-    monkeypatch.setattr(faults.Examiner, "examine", lambda *given: examined.append(given) or find(*given))
+    examined, find = [], Examiner.examine
+    monkeypatch.setattr(Examiner, "examine", lambda *given: examined.append(given) or find(*given))
     opened.edit(Range(Position(301, 22), Position(301, 23)), "1")
     assert [each.range.start.line for each in all_findings(opened)] == [302]
     assert len(examined) < 8

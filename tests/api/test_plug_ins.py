@@ -1,4 +1,5 @@
 import asyncio
+import subprocess
 import sys
 from textwrap import dedent
 
@@ -245,3 +246,12 @@ def test_a_plug_in_names_ops_by_a_pattern_and_lists_them(site):
     """)
     errors, _ = site.check("demo.y\ndemo.x.a\ndemo.x.b")
     assert errors == [(2, "'demo.x.a' op is one of 3"), (3, "'demo.x.b' op is one of 3")]
+
+
+def test_a_dialect_that_an_analysis_imports_first_keeps_its_rules():
+    script = "import mlir_ls.dialects.shared.destinations, mlir_ls.cli; mlir_ls.cli.main(['check', '-'])"
+    text = (
+        "%v = ub.poison : vector<4xf32>\nlinalg.softmax dimension(0) ins(%v : vector<4xf32>) outs(%v : vector<4xf32>)"
+    )
+    run = subprocess.run([sys.executable, "-c", script], input=text, capture_output=True, text=True)
+    assert "is a tensor or a memref" in run.stdout

@@ -116,7 +116,7 @@ def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
 def test_a_file_is_read_only_when_its_turn_comes(tmp_path, monkeypatch):
     from mlir_ls.cli.commands import check
 
-    def diagnose(_, file, content):
+    def diagnose(_, file, content, for_workers):
         seen.append(content)
         write(tmp_path, {"b.mlir": "later"})
         return [], []

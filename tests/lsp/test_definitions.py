@@ -37,7 +37,7 @@ class Editor:
         async with asyncio.timeout(30):
             while True:
                 published = await self._published.get()
-                found = [each.message for each in published.diagnostics]
+                found = [each.message for each in published.diagnostics if each.code != "unused"]
                 if published.uri == self.uri(name) and len(found) == len(messages):  # noqa: SIM102
                     if all(wanted in each for wanted, each in zip(messages, found)):
                         return

@@ -31,7 +31,8 @@ def test_formatting_is_whole_or_by_lines(file):
 
 
 def test_a_fix_names_its_error_and_counts_the_client_s_columns(file):
-    (fix,) = on_code_action(file, types.CodeActionParams(NAME, span(1, 0, 1, 0), types.CodeActionContext([])))
+    context = types.CodeActionContext([], [types.CodeActionKind.QuickFix])
+    (fix,) = on_code_action(file, types.CodeActionParams(NAME, span(1, 0, 1, 0), context))
     (edit,) = fix["edit"]["changes"][URI]
     assert (edit["range"], edit["newText"]) == (fix["diagnostics"][0]["range"], "%value")
     assert (edit["range"]["start"]["character"], fix["isPreferred"]) == (40, True)

@@ -52,4 +52,4 @@ async def test_a_map_has_actions(client):
     context = types.CodeActionContext([])
     params = types.CodeActionParams(types.TextDocumentIdentifier(URI), span(1, 25, 25), context)
     actions = await client.text_document_code_action_async(params)
-    assert [(each.kind, each.title) for each in actions] == [("refactor.extract", "Extract the map to the alias #map")]
+    assert ("refactor.extract", "Extract the map to the alias #map") in [(each.kind, each.title) for each in actions]

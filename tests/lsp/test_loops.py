@@ -31,7 +31,9 @@ def opened(tmp_path_factory):
     folder = tmp_path_factory.mktemp("loops")
     with Editor(folder, capabilities=CAPABILITIES) as editor:
         opened = editor.open(folder / "a.mlir", TEXT)
-        editor.until(opened, "'%unused' is never used")
+        while not (faded := opened.diagnostics()):
+            pass
+        assert [(each["message"], each["tags"]) for each in faded] == [("'%unused' is never used", [1])]
         yield opened
 
 

@@ -217,7 +217,9 @@ def test_a_file_is_upgraded_from_one_of_its_old_ops(tmp_path):
         editor.until(document, "last accepted by MLIR 21", "last accepted by MLIR 21")
         at = {"line": 1, "character": 8}
         about = {"textDocument": {"uri": document.uri}, "range": {"start": at, "end": at}}
-        one, whole = editor.request("textDocument/codeAction", about | {"context": {"diagnostics": []}})
+        one, whole = editor.request(
+            "textDocument/codeAction", about | {"context": {"diagnostics": [], "only": ["quickfix"]}}
+        )
         assert (one["title"], whole["title"]) == ("Change to 'vector.broadcast'", "Upgrade this file")
         resolved = editor.request("codeAction/resolve", {"title": whole["title"], "data": whole["data"]})
         assert [len(each["edit"]["changes"][document.uri]) for each in (one, whole, resolved)] == [1, 2, 2]

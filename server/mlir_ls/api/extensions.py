@@ -5,10 +5,12 @@ from __future__ import annotations
 import logging
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from contextvars import ContextVar
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from ..ir.base import Undecided
@@ -53,6 +55,24 @@ class Extension:
 
 
 importing: ContextVar[Extension] = ContextVar("importing")
+BUILT_IN = Extension()
+owners = {"mlir_ls.dialects": BUILT_IN}
+"""By package."""
+
+
+class _Finder:
+    """Anything may import an extension's module, whose registrations must still be its own."""
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        owner = next((each for package, each in owners.items() if f"{name}.".startswith(f"{package}.")), None)
+        spec: Any = owner and PathFinder.find_spec(name, path)
+        if owner and spec and spec.has_location:
+            spec.loader.exec_module = owner.collecting()(spec.loader.exec_module)
+            return spec  # type: ignore[no-any-return]
+        return None
+
+
+sys.meta_path.insert(0, _Finder())
 
 
 class PlugIn(Extension):

@@ -7,16 +7,13 @@ import importlib
 import importlib.util
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from contextlib import redirect_stdout
 from functools import cache
 from importlib import metadata
-from importlib.machinery import ModuleSpec, PathFinder
-from types import ModuleType
-from typing import Any
 
 from .. import dialects
-from ..api.extensions import Extension, PlugIn
+from ..api.extensions import BUILT_IN, Extension, PlugIn, owners
 from ..base.spelling import closest, did_you_mean
 from ..ods.context import Context
 from ..ods.model.definitions import Dialect
@@ -28,29 +25,17 @@ class Library:
     """The extensions that are installed. Python imports a module once, so every context shares what it registered."""
 
     def __init__(self) -> None:
-        self.built_in = Extension()
         self.plug_ins: dict[str, list[tuple[PlugIn, str]]] = defaultdict(list)
         """By dialect, each with its module. A package with several entry points is one plug-in."""
-        self._owners: dict[str, Extension] = {dialects.__name__: self.built_in}
         by_package: dict[str, PlugIn] = {}
         for entry in metadata.entry_points(group=ENTRY_POINT_GROUP):
             package = entry.dist.name if entry.dist else entry.name
-            plug_in = self._owners[entry.module] = by_package.setdefault(package, PlugIn(package))
+            plug_in = owners[entry.module] = by_package.setdefault(package, PlugIn(package))
             self.plug_ins[entry.name].append((plug_in, entry.module))
-        sys.meta_path.insert(0, self)
 
     @property
     def faults(self) -> list[str]:
         return sorted({plug_in.fault for each in self.plug_ins.values() for plug_in, _ in each if plug_in.fault})
-
-    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
-        """One extension may import another, whose registrations must still be its own."""
-        owner = next((each for package, each in self._owners.items() if f"{name}.".startswith(f"{package}.")), None)
-        spec: Any = owner and PathFinder.find_spec(name, path)
-        if owner and spec and spec.has_location:
-            spec.loader.exec_module = owner.collecting()(spec.loader.exec_module)
-            return spec  # type: ignore[no-any-return]
-        return None
 
 
 installed = cache(Library)
@@ -75,7 +60,7 @@ class ExtensionLoader:
         module = f"{dialects.__name__}.{dialect}"
         if dialect.isidentifier() and importlib.util.find_spec(module):
             importlib.import_module(module)
-            self._apply(context, self._library.built_in)
+            self._apply(context, BUILT_IN)
 
     def load_plug_ins(self, context: Context, dialect: str) -> None:
         """All that one registers takes effect, or none: half a dialect would give false errors."""

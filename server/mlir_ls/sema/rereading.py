@@ -14,10 +14,12 @@ from ..syntax.tree.nodes import Node, OpNode
 from .semantics import Semantics
 
 
-def is_read_by(sema: Semantics, first: Node, last: Node, release: Release) -> bool:
+def may_be_read_by(sema: Semantics, first: Node, last: Node, release: Release) -> bool:
     """The own text of the nodes from the first to the last, which has an error, with their regions left empty."""
     if not (_may_differ(sema, first, release) or _may_differ(sema, last, release)):
         return False
+    if any(_is_foreign(sema, node) for node in (first, last)):
+        return True  # Only a context of that release has its dialect.
     numbers = sorted({line for node in (first, last) for run in sema.own_lines(node) for line in run})
     lines = [*map(sema.line, numbers)]
     region = first.block.region
@@ -30,6 +32,11 @@ def is_read_by(sema: Semantics, first: Node, last: Node, release: Release) -> bo
         if node.template.error or parser.kind == END or parser.token == "}":
             return not node.template.error
         line, column = parser.line, parser.start
+
+
+def _is_foreign(sema: Semantics, node: Node) -> bool:
+    prefix, dot, _ = node.template.name.partition(".") if isinstance(node, OpNode) else ("", "", "")
+    return bool(dot) and not sema.context.dialect(prefix)
 
 
 def _may_differ(sema: Semantics, node: Node, release: Release) -> bool:

@@ -11,11 +11,11 @@ from ..ods.releases import OLDER, Release
 from ..sema import Change, Node, OpNode, Outside, Problem, Semantics
 from ..sema.excerpts import excerpt
 from ..sema.foreign_dialects import ForeignDialects
-from ..sema.rereading import is_read_by
+from ..sema.rereading import may_be_read_by
 from ..syntax.tree.complaints import Worded
 from .checker import Checker
 
-_OF_ALL_RELEASES = (Code.TYPE_MISMATCH, Code.DOMINANCE, Code.ISOLATION, Code.LIMIT)
+_OF_ALL_RELEASES = (Code.DOMINANCE, Code.ISOLATION, Code.LIMIT)
 _NEAR = 200
 """In lines: how much of a long op is read, and how far around it the text must suit a release."""
 
@@ -63,7 +63,7 @@ class OtherReleases:
         """Far quicker to find out, and so for most of what is half typed."""
         first = first_on_line(self._sema, node)
         if node.template.error:
-            return is_read_by(self._sema, first, node, release)
+            return may_be_read_by(self._sema, first, node, release)
         if any(map(is_of_all_releases, problems)):
             return False
         if any(each.code in (Code.INVARIANT, Code.UNDEFINED) for each in problems):  # Hooks may ask for the release.

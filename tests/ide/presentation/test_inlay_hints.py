@@ -20,7 +20,7 @@ CASES = [
     '%g = "arith.cmpi"(%a, %b) <{predicate = 0}> : (i8, i8) -> i1\n%u = d.op %a\n%broken = arith.cmpi eq, (',
     "%r«: index» = affine.apply affine_map<(d0«= %i»)[s0«= %p#1»] -> (d0 + s0)>(%i)[%p#1]",
     "#m = affine_map<(row, j)[n] -> (row + n)>\n%r«: index» = affine.apply #m(«row:»%i, %j)[«n:»%size]",
-    "#m = affine_map<()[n] -> (n)>\naffine.for %i = #m()[«n:»%a] to affine_map<(k«= %b») -> (k)>(%b) {\n}",
+    "#m = affine_map<()[n] -> (n)>\naffine.for %i = #m()[«n:»%a] to affine_map<(k«= %b») -> (k)>(%b) {«parallel»\n}",
     "affine.if affine_set<(d0«= %i») : (d0 >= 0)>(%i) {\n}",
     '%r = "affine.apply"(%i) <{map = affine_map<(d0«= %i») -> (d0)>}> : (index) -> index',
     "#m = affine_map<(d0) -> (d0)>\nd.apply #m(«d0:»%i)\nd.op {map = #m} ins(%a)\nd.op [affine_map<(x) -> (x)>] (%a)",
