@@ -53,6 +53,8 @@ def editing_tablegen(command: Sequence[str], path: Path, rounds: int) -> Figures
         for use in random.Random(0).choices(_places(document, "outs Own_Q"), k=rounds):
             yield from _insert_and_undo("keystroke", document, use, "_", breaks=True)
             yield from _navigation(document, use)
+            yield from _ask(document, "completion", "completion", use)
+        yield from _ask(document, "implementation", "implementation", _places(document, r"^def Own_S")[0])
 
 
 def bytecode(path: Path) -> Figures:

@@ -92,6 +92,17 @@ class Window:
         self.press("Control+K", "Control+I")
         return self.page.locator(".monaco-hover:visible")
 
+    def hover_until(self, text):
+        """A hover that is open does not change, so it is asked for again."""
+
+        def says_it():
+            self.press("Escape")
+            hover = self.hover()
+            self.page.wait_for_timeout(500)
+            return any(text in " ".join(each.split()) for each in hover.all_text_contents())
+
+        self.wait_until(says_it)
+
     def wait_for_status(self, pattern, patience=PATIENCE):
         expect(self.status).to_have_attribute("aria-label", re.compile(pattern), timeout=patience * 1000)
 

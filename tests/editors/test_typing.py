@@ -167,22 +167,21 @@ def test_an_op_is_added_broken_mended_and_used(editor):
     editor.type(' attr-dict";\n}\n')
     expect(editor.errors).to_have_count(1)
     editor.go_to(OPS.count("\n") + 3, 9)
-    expect(editor.hover()).to_contain_text("type of operand #0, named 'box', is not buildable")
+    editor.hover_until("type of operand #0, named 'box', is not buildable")
     editor.look("format")
     editor.press("Escape")
     editor.command("Auto Fix")
     expect(editor.text).to_contain_text("type($box)")
     expect(editor.errors).to_have_count(0)
     editor.go_to(OPS.count("\n") + 1, 7)
-    editor.page.wait_for_timeout(2000)  # The dialect is read again.
-    expect(editor.hover()).to_contain_text("toy.show %box")
+    editor.hover_until("toy.show %box")
     editor.look("definition")
 
     (editor.workspace / "use.mlir").touch()
     editor.open("use.mlir")
     editor.type("func.func @f(%b: !toy.box<f32>) {\ntoy.show %b : !toy.box<i32>\nreturn\n}")
     editor.go_to(2, 13)
-    expect(editor.hover()).to_contain_text("expects different type")
+    editor.hover_until("expects different type")
 
 
 def test_a_loop_is_explained_drawn_and_cut_apart(editor):
@@ -198,7 +197,7 @@ def test_a_loop_is_explained_drawn_and_cut_apart(editor):
     editor.open("loop.mlir")
     expect(editor.text).to_contain_text("sequential")
     editor.go_to(3, 8)
-    expect(editor.hover()).to_contain_text("read after write")
+    editor.hover_until("read after write")
     editor.look("loop")
     editor.press("Escape")
 

@@ -25,6 +25,7 @@ function pageWith(svg: string): string {
   return `<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'nonce-${nonce}'; script-src 'nonce-${nonce}'">
 <style nonce="${nonce}">
+  svg { zoom: 0.75; } /* Graphviz measures in points, and the editor in pixels. */
   .graph > polygon { fill: none; }
   text { fill: var(--vscode-editor-foreground); }
   .node polygon, .edge path { stroke: var(--vscode-editor-foreground); }
