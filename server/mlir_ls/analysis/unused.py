@@ -10,7 +10,8 @@ from ..sema import Change, Node, OpTemplate, RegionNode, Semantics, is_alive, re
 from ..sema.interfaces import BUFFER_SOURCE
 
 MOST_SHOWN = 40
-"""Each is sent again at every keystroke."""
+_ON_SCREEN = 60
+"""In lines from an edit. Those further away are not sent at each keystroke, but again at the next pause."""
 _MOST_FOLLOWED = 500
 """With more changed nodes than these, the whole text is searched anew."""
 
@@ -18,7 +19,8 @@ _MOST_FOLLOWED = 500
 class UnusedResults:
     def __init__(self, sema: Semantics) -> None:
         self.shown: list[Node] = []
-        """Those nearest to the last edit."""
+        self._nearest: list[Node] = []
+        """To the last edit."""
         self._sema = sema
         self._all: set[Node] | None = None
         self._doubtful: set[Node] = set()
@@ -27,15 +29,19 @@ class UnusedResults:
 
     def follow(self, change: Change) -> None:
         self.is_settled = False
+        self._last_edit = change.added[0].line if change.added else self._last_edit
+        if change.added:
+            self.shown = [
+                each for each in self.shown if is_alive(each) and abs(each.line - self._last_edit) < _ON_SCREEN
+            ]
         changed = change.added + change.removed
         if self._all is None or len(changed) + len(self._doubtful) > _MOST_FOLLOWED:
             self._all, self._doubtful = None, set()
             return
         names = {name for node in changed for name in node.names if name[0] == "%"}
-        self._doubtful.update(change.added, (node for node in self.shown if not names.isdisjoint(node.names)))
+        self._doubtful.update(change.added, (node for node in self._nearest if not names.isdisjoint(node.names)))
         for region in change.edited:
             self._doubtful.update(filter(None, (resolve(region.entry, name)[0] for name in names)))
-        self._last_edit = change.added[0].line if change.added else self._last_edit
 
     def settle(self) -> None:
         """For a job, which the next edit is to cancel."""
@@ -48,10 +54,10 @@ class UnusedResults:
             node = self._doubtful.pop()
             (self._all.add if is_alive(node) and is_unused(self._sema, node) else self._all.discard)(node)
         self._all = set(filter(is_alive, self._all))
-        self.shown = heapq.nsmallest(
+        self._nearest = heapq.nsmallest(
             MOST_SHOWN, self._all, key=lambda node: (abs(node.line - self._last_edit), node.position)
         )
-        self.shown.sort(key=lambda node: node.position)
+        self.shown = sorted(self._nearest, key=lambda node: node.position)
         self.is_settled = True
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from ..ir.base import Undecided
 from ..ods.catalogue import shipped_dialects
 from ..ods.releases import Release
 from ..syntax.incremental.reader import Reader
@@ -20,6 +21,22 @@ def may_be_read_by(sema: Semantics, first: Node, last: Node, release: Release) -
         return False
     if any(_is_foreign(sema, node) for node in (first, last)):
         return True  # Only a context of that release has its dialect.
+    return not _reread(sema, first, last, release).template.error
+
+
+def is_typed_otherwise_by(sema: Semantics, op: OpNode, release: Release) -> bool:
+    """Whether its syntax there implies other types for the values that it uses or defines."""
+    try:
+        return _may_differ(sema, op, release) and _types(_reread(sema, op, op, release)) != _types(op)
+    except Undecided:
+        return True
+
+
+def _types(node: Node) -> object:
+    return node.template.uses, node.template.defines
+
+
+def _reread(sema: Semantics, first: Node, last: Node, release: Release) -> Node:
     numbers = sorted({line for node in (first, last) for run in sema.own_lines(node) for line in run})
     lines = [*map(sema.line, numbers)]
     region = first.block.region
@@ -30,7 +47,7 @@ def may_be_read_by(sema: Semantics, first: Node, last: Node, release: Release) -
     while True:
         node, parser = read_as(reader, line, column, region.dialect, region.depth, release)
         if node.template.error or parser.kind == END or parser.token == "}":
-            return not node.template.error
+            return node
         line, column = parser.line, parser.start
 
 

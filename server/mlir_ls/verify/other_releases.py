@@ -11,7 +11,7 @@ from ..ods.releases import OLDER, Release
 from ..sema import Change, Node, OpNode, Outside, Problem, Semantics
 from ..sema.excerpts import excerpt
 from ..sema.foreign_dialects import ForeignDialects
-from ..sema.rereading import may_be_read_by
+from ..sema.rereading import is_typed_otherwise_by, may_be_read_by
 from ..syntax.tree.complaints import Worded
 from .checker import Checker
 
@@ -61,11 +61,13 @@ class OtherReleases:
 
     def _may_accept(self, node: Node, problems: list[Problem], release: Release) -> bool:
         """Far quicker to find out, and so for most of what is half typed."""
-        first = first_on_line(self._sema, node)
         if node.template.error:
-            return may_be_read_by(self._sema, first, node, release)
+            return may_be_read_by(self._sema, first_on_line(self._sema, node), node, release)
         if any(map(is_of_all_releases, problems)):
             return False
+        if mismatch := next((each for each in problems if each.code is Code.TYPE_MISMATCH), None):
+            ends = (node, *(note.place.node for note in mismatch.notes))
+            return any(isinstance(op, OpNode) and is_typed_otherwise_by(self._sema, op, release) for op in ends)
         if any(each.code in (Code.INVARIANT, Code.UNDEFINED) for each in problems):  # Hooks may ask for the release.
             return True
         ops = [node, node.block.region.owner, *(note.place.node for each in problems for note in each.notes)]
@@ -98,6 +100,8 @@ def _faulty_lines(context: Context, lines: tuple[str, ...], outside: Outside) ->
 def first_on_line(sema: Semantics, node: Node) -> Node:
     """What follows an op on its line may be only the part of it that we could not read."""
     line = sema.line_of(node)
+    if not sema.line(line)[: node.column].strip():
+        return node
     before = (each for each in sema.nodes_on(range(line, line + 1)) if each.block is node.block)
     return next((each for each in before if sema.last_line_of(each) == line), node)
 
