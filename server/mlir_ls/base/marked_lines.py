@@ -26,7 +26,8 @@ def lines_holding(lines: list[str], *words: str) -> list[int]:
     found = set()
     for first in range(0, len(lines), _BATCH):
         text = "\n".join(lines[first : first + _BATCH])
-        for word in words:
+        # One character is found many times faster than a word, and most lines of IR have no capital.
+        for word in (word for word in words if all(map(text.__contains__, word))):
             number, done = first, 0
             while (offset := text.find(word, done)) >= 0:
                 number += text.count("\n", done, offset)

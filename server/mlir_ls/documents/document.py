@@ -8,6 +8,7 @@ from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..base import gc_policy
 from ..base.file_types import is_other_language
 from ..base.jobs import give_way
 from ..base.marked_lines import MarkedLines, lines_holding
@@ -39,7 +40,8 @@ class Document:
         self._log: Log | None = None
         self._recent: list[Fragment] = []
         self.kind = self._find_kind()
-        self.fragments = self._split(0, len(self.lines), [])
+        with gc_policy.building():
+            self.fragments = self._split(0, len(self.lines), [])
 
     @property
     def is_mlir(self) -> bool:

@@ -28,6 +28,7 @@ _TEXTS_KEPT = 16
 class Log:
     def __init__(self) -> None:
         self._history = History()
+        self._last: DumpText | None = None
         self.text_of = lru_cache(_TEXTS_KEPT)(self._text_of)
 
     @property
@@ -45,7 +46,10 @@ class Log:
     def _add(self, line: int, raw: list[str]) -> None:
         give_way()
         if banner := banner_of(raw[0]):
-            self._history.add(line, banner, DumpText(raw, banner.prefix))
+            # Most passes change nothing, and the history does not read a text's banner.
+            if not self._last or self._last.raw[1:] != raw[1:]:
+                self._last = DumpText(raw, banner.prefix)
+            self._history.add(line, banner, self._last)
 
     def _text_of(self, index: int) -> DumpText:
         return DumpText(self._raw(index), self.dumps[index].banner.prefix)
