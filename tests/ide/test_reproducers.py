@@ -131,6 +131,15 @@ def test_pasted_ops_are_wrapped(pasted, header):
     assert header in after(wrappings, pasted)
 
 
+def test_maps_that_were_not_pasted_do_not_hide_the_types():
+    pasted = """‸%r = linalg.generic {indexing_maps = [#in, #out], iterator_types = ["parallel"]}
+      ins(%a : tensor<8xi1>) outs(%b : tensor<8xi1>) {
+      ^bb0(%x: i1, %y: i1):\n linalg.yield %x : i1\n} -> tensor<8xi1>"""
+    opened, (action,) = offered(wrappings, pasted)
+    result = "\n".join(applied(opened.lines, action.later())[0])
+    assert compiler_errors(f"#in = affine_map<(i) -> (i)>\n#out = #in\n{result}") == [], result
+
+
 def test_an_unused_op_goes_with_what_only_it_used():
     body = "%k = arith.constant 1 : i8\n %p = arith.addi %a, %k : i8\n ‸%q = arith.muli %p, %p : i8\n "
     assert after(deletions, f"func.func @f(%a: i8) {{\n {body}return\n}}") == "func.func @f(%a: i8) {\n return\n}"

@@ -79,3 +79,11 @@ def test_nesting_up_to_the_limit_is_fine_and_beyond_it_is_one_error():
     assert errors("module {\n" * 500 + "}\n" * 500) == []
     assert errors("module {\n" * 600 + "}\n" * 600) == [(501, "regions are nested more than 500 deep")]
     assert errors("#a = " + "[" * 50_000 + "]" * 50_000) == [(1, "this is nested too deeply")]
+
+
+def test_two_lost_headers_under_one_line_do_not_swallow_the_rest():
+    lost = (
+        "  %a = arith.constant 1 : i8\n      %b = arith.addi %a, %a : i8\n    }\n    %c = arith.addi %a, %a : i8\n  }\n"
+    )
+    text = f"func.func @f() {{\n{lost}  return\n}}\nfunc.func @g() -> i8 {{\n  return %x : i8\n}}"
+    assert [each for each in errors(text) if each[0] > 6] == [(10, "use of undeclared SSA value name")]

@@ -13,7 +13,7 @@ from ...ir.base import UNKNOWN, Type, joined
 from ...ir.types import FunctionType
 from ...sema import AliasNode, OpNode, Outside, Role, Semantics
 from ...sema.likely_types import type_at
-from ...sema.occurrences import occurrences
+from ...sema.occurrences import Occurrence, occurrences
 from ..edits import Action, Edit
 from .pieces import CannotExtract, fresh, result_list
 
@@ -24,14 +24,19 @@ def wrappings(document: Document, selection: Range) -> Iterator[Action]:
         node
         for node in fragment.problems
         if isinstance(node, OpNode) and not node.block.region.depth and not _is_declaration(node)
-        for each in occurrences(fragment.sema, node, Role.VALUE_USE)
-        if not each.entity
+        for each in occurrences(fragment.sema, node)
+        if _is_free(each)
     )
     if next(loose, None):
         ops = [each for each in fragment.sema.root.items if isinstance(each, OpNode) and not _is_declaration(each)]
         start, end = fragment.sema.position_of(ops[0]), fragment.sema.extent_of(ops[-1]).end
         if start.line <= selection.end.line and selection.start.line <= end.line:
             yield Action("Wrap in a function", [], later=partial(_wrapped, document, fragment.sema, Range(start, end)))
+
+
+def _is_free(name: Occurrence) -> bool:
+    """A broken op's operand may be taken for an argument of its region."""
+    return bool(name.use) and (not name.entity or name.entity.definer.block.region.owner is name.node)
 
 
 def _is_declaration(op: OpNode) -> bool:
@@ -50,7 +55,9 @@ def _wrapped(document: Document, sema: Semantics, where: Range) -> list[Edit]:
     where = where if indent.strip() else Range(Position(where.start.line, 0), where.end)
     body = textwrap.dedent(sema.text_of(where)).split("\n")
     aliases = [sema.text_of(sema.extent_of(each)) for each in items if isinstance(each, AliasNode)]
-    lost = {name for node in sema.root.walk() for name in node.template.aliases if not sema.alias(name)}
+    lost = {
+        each.text for node in sema.root.walk() for each in occurrences(sema, node, Role.ALIAS_USE) if not each.entity
+    }
     head = "\n".join(
         [*aliases, *(f"{name} = affine_map<() -> ()>" for name in sorted(lost) if name[0] == "#"), "func.func @f() {"]
     ).split("\n")
@@ -79,7 +86,7 @@ def _undefined(sema: Semantics, symbols: set[str]) -> tuple[dict[str, Type], dic
     callees: dict[str, FunctionType] = {}
     for node in sema.root.walk():
         for each in occurrences(sema, node):
-            if each.use and (not each.entity or each.entity.definer.block.region.owner is node):
+            if each.use and _is_free(each):
                 if each.use.number:
                     raise CannotExtract(f"'{each.text}' is one of a group, which an argument cannot be")
                 if values.get(name := each.name or "", UNKNOWN) is UNKNOWN:
