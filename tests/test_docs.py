@@ -59,7 +59,8 @@ class Reader:
             offer = complete(*at_cursor(code.split()[0] + CURSOR)).offers[0]
             assert re.sub(r"\$\{\d+:(.*?)\}|\$\d+|\\", r"\1", offer.snippet).split() == code.split()
             return
-        self.last_mlir, text = code, HINT.sub("", code).replace(CURSOR, "")
+        self.last_mlir = HINT.sub("", code)
+        text = self.last_mlir.replace(CURSOR, "")
         if HINT.search(code):
             document, *lines = whole(text)
             hints = [((place, place), f"«{label}»") for place, label, _ in inlay_hints(document, *lines)]

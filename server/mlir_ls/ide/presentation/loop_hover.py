@@ -95,7 +95,8 @@ class _Explainer:
 
     def _link(self, node: Node) -> str:
         line, column = self._sema.position_of(node)
-        text = f"{code(node.template.name if isinstance(node, OpNode) else node.names[0])} on line {line + 1}"
+        name = node.template.name if isinstance(node, OpNode) else node.names[0]
+        text = f"{code(name) if name else 'the text'} on line {line + 1}"
         return f"[{text}](<{self._uri}#L{line + 1},{column + 1}>)" if self._uri else text
 
 
