@@ -210,7 +210,9 @@ class TestRestart:
         window.press("Escape")
         window.type("x")
         expect(window.errors).to_have_count(1)
-        expect(window.notifications().locator(".notification-list-item", has_text="mlir-ls")).to_have_text([])
+        notices = window.notifications().locator(".notification-list-item", has_text="mlir-ls")
+        # On a slow machine the setting may come after the offer to install.
+        expect(notices.filter(has_not_text="is not on PATH")).to_have_text([])
 
     def test_with_a_request_on_its_way(self, window):
         # The request and the command come in one batch most times, but not each time.

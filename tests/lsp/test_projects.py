@@ -223,3 +223,12 @@ def test_a_file_is_upgraded_from_one_of_its_old_ops(tmp_path):
         assert (one["title"], whole["title"]) == ("Change to 'vector.broadcast'", "Upgrade this file")
         resolved = editor.request("codeAction/resolve", {"title": whole["title"], "data": whole["data"]})
         assert [len(each["edit"]["changes"][document.uri]) for each in (one, whole, resolved)] == [1, 2, 2]
+
+
+def test_opening_a_td_file_finds_a_dialect_of_which_the_client_said_nothing(folder):
+    capabilities = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+    with Editor(folder, capabilities=capabilities) as editor:
+        document = editor.open(folder / "a.mlir", NEGATES)
+        editor.until(document, "dialect 'toy' has no definition")
+        editor.open(toy(folder) / OPS_FILE, OPS)
+        editor.until(document, REFUSAL)

@@ -68,7 +68,7 @@ export class Server {
       const program =
         (await configuredProgram("path")) ??
         (await onPath("mlir-ls")) ??
-        (await bundledServer(this.context, this.log, async () => isLatest() && this.offerToInstall()));
+        (await bundledServer(this.context, this.log, () => this.offerToInstall(isLatest)));
       if (!program || !isLatest()) return;
       this.client = this.clientFor(program);
       await this.client.start();
@@ -86,7 +86,10 @@ export class Server {
     await this.stopped;
   }
 
-  private async offerToInstall(): Promise<boolean> {
+  private async offerToInstall(isLatest: () => boolean): Promise<boolean> {
+    // VS Code may deliver `mlir-ls.path` just after activation, and a notice cannot be taken back.
+    await new Promise((resolve) => setTimeout(resolve, 2000));
+    if (!isLatest()) return false;
     this.status.set("stopped", "The server is not installed.");
     const offer =
       "mlir-ls is not on PATH. Install the bundled copy in a private environment? " +

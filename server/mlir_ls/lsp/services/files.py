@@ -98,7 +98,7 @@ class Files:
             _ = project.discovery  # It gives way, which only a reading may.
             document = TableGenDocument(path or Path(quote(uri, safe="")), text, project, self._tablegen_reader)
             self._projects.open_texts[document.path] = document.lines
-            self._projects.note_edit(document.path)
+            self._projects.note_opening(document.path, project)
         else:
             document = Document(text, project.context, path)
         self.open[uri] = OpenFile(uri, version, document, project, self._connection.client)

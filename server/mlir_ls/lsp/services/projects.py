@@ -94,6 +94,12 @@ class Projects:
             if not project.is_loaded or _is_source(path, project.discovery, project.definitions):
                 self._refresh(following, Priority.SCREEN, must_search=False)
 
+    def note_opening(self, path: Path, project: Project) -> None:
+        """A client may not have told of a file in a folder that is new."""
+        if project.is_loaded and not _is_source(path, project.discovery, project.definitions):
+            self._refresh(self._follow(project), Priority.SCREEN)
+        self.note_edit(path)
+
     def keep_only(self, in_use: Iterable[Project]) -> None:
         """And those of the workspace's folders."""
         kept = {*in_use, *self._of_folders, self.workspace.projects.get(None)}
