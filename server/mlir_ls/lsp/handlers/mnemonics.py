@@ -74,8 +74,8 @@ def on_implementation(file: OpenFile[Any], params: types.ImplementationParams) -
 def on_prepare_rename(file: OpenFile[Any], params: types.PrepareRenameParams) -> Json | None:
     from ...ide.mnemonics.uses import mnemonic_in
 
-    named = _named(file, params.position)
-    if named is None or named.key not in file.project.definitions.documentation or "=" in named.key:
+    named = _renamable(file, params.position)
+    if named is None:
         return None
     mnemonic, end = mnemonic_in(named.key), named.range.end
     return {"range": file.range(Range(end._replace(column=end.column - len(mnemonic)), end)), "placeholder": mnemonic}
@@ -84,8 +84,8 @@ def on_prepare_rename(file: OpenFile[Any], params: types.PrepareRenameParams) ->
 @handles(types.TEXT_DOCUMENT_RENAME)
 @handles(types.TEXT_DOCUMENT_RENAME, kind=TableGenDocument)
 def on_rename(file: OpenFile[Any], params: types.RenameParams) -> Later | None:
-    named = _named(file, params.position)
-    if named is None or named.key not in file.project.definitions.documentation or "=" in named.key:
+    named = _renamable(file, params.position)
+    if named is None:
         return None
     from ...ide.mnemonics.renaming import rename
 
@@ -113,3 +113,8 @@ def edit_of(file: OpenFile[Any], editor: Editor, places: Iterable[Located], text
     for each in locations(file, editor, places):
         changes[each["uri"]].append({"range": each["range"], "newText": text})
     return {"changes": dict(changes)}
+
+
+def _renamable(file: OpenFile[Any], position: types.Position) -> Named | None:
+    named = _named(file, position)
+    return named if named and named.key in file.project.definitions.documentation and "=" not in named.key else None
